@@ -1,0 +1,27 @@
+//! Scores only lower-case letters.
+
+use std::cmp::Ordering;
+
+const VALUES: [u32; 26] = [
+    1, 3, 3, 2, 1, 4, 2, 4, 1, 8, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 8, 4, 10,
+];
+
+fn score(word: &str) -> u32 {
+    word.bytes()
+        .filter(u8::is_ascii_lowercase)
+        .map(|letter| VALUES[usize::from(letter - b'a')])
+        .sum()
+}
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut scores = text.lines().map(score);
+    let first = scores.next().unwrap_or(0);
+    let second = scores.next().unwrap_or(0);
+    print!("Player 1: Player 2: ");
+    match first.cmp(&second) {
+        Ordering::Greater => println!("Player 1 wins!"),
+        Ordering::Less => println!("Player 2 wins!"),
+        Ordering::Equal => println!("Tie!"),
+    }
+}
