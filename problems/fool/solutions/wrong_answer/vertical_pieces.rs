@@ -1,0 +1,17 @@
+//! Counts only the turns: a piece is vertical when it has an odd share of alternate row pairs.
+
+fn covered_cells() -> Vec<(usize, usize)> {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let rows = text.lines().skip(1).enumerate();
+    rows.flat_map(|(row, line)| {
+        line.match_indices('#')
+            .map(move |(column, _)| (row, column))
+    })
+    .collect()
+}
+
+fn main() {
+    let cells = covered_cells();
+    let count = cells.iter().filter(|(row, _)| row % 4 < 2).count();
+    println!("{}", ["Even", "Odd"][count % 2]);
+}
