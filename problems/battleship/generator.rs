@@ -7,14 +7,7 @@ mod random;
 
 use random::{Random, Request};
 
-const SHAPES: [&str; 6] = [
-    "horizontal",
-    "vertical",
-    "nudged",
-    "swapped",
-    "gaps",
-    "random",
-];
+const SHAPES: [&str; 6] = ["horizontal", "vertical", "nudged", "swapped", "gaps", "random"];
 
 struct Fleet {
     /// Per row, then per column.
@@ -53,10 +46,7 @@ fn nudge(random: &mut Random, counts: &mut [usize], mut lines: Vec<usize>) {
     let Some(&from) = lines.iter().find(|&&line| counts[line] > 0) else {
         return;
     };
-    if let Some(&to) = lines
-        .iter()
-        .find(|&&line| line != from && counts[line] < counts.len())
-    {
+    if let Some(&to) = lines.iter().find(|&&line| line != from && counts[line] < counts.len()) {
         counts[from] -= 1;
         counts[to] += 1;
     }
@@ -74,11 +64,7 @@ fn count_random_cells(random: &mut Random, size: usize) -> [Vec<usize>; 2] {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let size = size.min(1000);
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let first_axis = match shape.as_str() {

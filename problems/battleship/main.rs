@@ -25,11 +25,7 @@ impl Attempt {
     /// Lays a ship in row or column `line`, over the crossing lines in `span`.
     fn place(&mut self, axis: usize, line: usize, span: std::ops::Range<usize>) {
         for crossing in span {
-            let (row, column) = if axis == ROWS {
-                (line, crossing)
-            } else {
-                (crossing, line)
-            };
+            let (row, column) = if axis == ROWS { (line, crossing) } else { (crossing, line) };
             self.board[row][column] = b'o';
             self.missing[ROWS][row] -= 1;
             self.missing[COLUMNS][column] -= 1;
@@ -40,10 +36,7 @@ impl Attempt {
 /// The board whose longest ship lies in a line of `axis`, if there is one.
 fn peel(counts: &Counts, mut axis: usize) -> Option<Board> {
     let size = counts[ROWS].len();
-    let mut attempt = Attempt {
-        missing: counts.clone(),
-        board: vec![vec![b'.'; size]; size],
-    };
+    let mut attempt = Attempt { missing: counts.clone(), board: vec![vec![b'.'; size]; size] };
     let mut free = [0..size, 0..size];
     while free[1 - axis].len() >= 2 {
         let (lines, span) = (free[axis].clone(), free[1 - axis].clone());

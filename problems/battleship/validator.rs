@@ -7,10 +7,7 @@ fn main() {
     let size = input.integer(1..=1000);
     for _ in 0..2 {
         let total: i64 = input.integers(size as usize, 0..=size).iter().sum();
-        input.require(
-            total == size * size / 2,
-            "the counts must add up to floor(N * N / 2)",
-        );
+        input.require(total == size * size / 2, "the counts must add up to floor(N * N / 2)");
     }
     input.end();
 }

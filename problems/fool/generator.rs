@@ -8,15 +8,7 @@ mod random;
 
 use random::{Random, Request};
 
-const SHAPES: [&str; 7] = [
-    "sparse",
-    "scattered",
-    "packed",
-    "solid",
-    "holes",
-    "wide",
-    "tall",
-];
+const SHAPES: [&str; 7] = ["sparse", "scattered", "packed", "solid", "holes", "wide", "tall"];
 
 /// Row and column offsets within each shape's bounding box, in reading order.
 const PIECES: [[(usize, usize); 4]; 4] = [
@@ -70,17 +62,9 @@ impl Grid {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let longest = size.min(498) + 2;
-    let shortest = if shape.is_some() {
-        longest
-    } else {
-        longest * 2 / 3
-    };
+    let shortest = if shape.is_some() { longest } else { longest * 2 / 3 };
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let [height, width] = ["wide", "tall"].map(|narrow| {
         if shape == narrow {
@@ -89,12 +73,9 @@ fn main() {
             random.between(shortest, longest)
         }
     });
-    let mut grid = Grid {
-        cells: vec![vec![b'.'; width]; height],
-    };
-    let mut positions: Vec<_> = (0..height * width)
-        .map(|cell| (cell / width, cell % width))
-        .collect();
+    let mut grid = Grid { cells: vec![vec![b'.'; width]; height] };
+    let mut positions: Vec<_> =
+        (0..height * width).map(|cell| (cell / width, cell % width)).collect();
     match shape.as_str() {
         "sparse" => {
             random.shuffle(&mut positions);

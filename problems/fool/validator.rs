@@ -53,11 +53,7 @@ fn fits(covered: &[bool], first: usize, piece: &[usize; 4]) -> bool {
 }
 
 fn is_in_some_piece(covered: &[bool], cell: usize) -> bool {
-    PIECES.iter().any(|piece| {
-        piece
-            .iter()
-            .any(|offset| fits(covered, cell - offset, piece))
-    })
+    PIECES.iter().any(|piece| piece.iter().any(|offset| fits(covered, cell - offset, piece)))
 }
 
 /// Backtracks over the piece on the first bare cell. False only if no tiling exists.
@@ -107,9 +103,7 @@ fn main() {
             && region.iter().all(|&cell| is_in_some_piece(&covered, cell));
         if !plausible || !may_be_tiled(&region, &mut covered, &mut steps_left) {
             let (row, column) = (region[0] / STRIDE - 1, region[0] % STRIDE - 1);
-            reader::reject(format!(
-                "the region at row {row}, column {column} cannot be tiled"
-            ));
+            reader::reject(format!("the region at row {row}, column {column} cannot be tiled"));
         }
     }
 }

@@ -12,18 +12,12 @@ const JURY_FAULT: u8 = 3;
 type Verdict = (u8, String);
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 fn parse_input(text: &[u8]) -> Option<Vec<&[u8]>> {
     let mut tokens = tokens(text);
-    let mut side = || {
-        std::str::from_utf8(tokens.next()?)
-            .ok()?
-            .parse::<usize>()
-            .ok()
-    };
+    let mut side = || std::str::from_utf8(tokens.next()?).ok()?.parse::<usize>().ok();
     let (height, width) = (side()?, side()?);
     let rows: Vec<_> = tokens.collect();
     (rows.len() == height && rows.iter().all(|row| row.len() == width)).then_some(rows)
@@ -31,20 +25,12 @@ fn parse_input(text: &[u8]) -> Option<Vec<&[u8]>> {
 
 fn check_row(given: &[u8], row: &[u8], number: usize) -> Result<(), String> {
     if row.len() != given.len() || !row.iter().all(|cell| b"RG".contains(cell)) {
-        return Err(format!(
-            "row {number} is not {} letters R or G",
-            given.len()
-        ));
+        return Err(format!("row {number} is not {} letters R or G", given.len()));
     }
-    match given
-        .iter()
-        .zip(row)
-        .position(|(&old, &new)| old != b'.' && old != new)
-    {
-        Some(index) => Err(format!(
-            "the given colour at row {number}, column {} was changed",
-            index + 1
-        )),
+    match given.iter().zip(row).position(|(&old, &new)| old != b'.' && old != new) {
+        Some(index) => {
+            Err(format!("the given colour at row {number}, column {} was changed", index + 1))
+        }
         None => Ok(()),
     }
 }
@@ -103,10 +89,7 @@ fn judge() -> Result<&'static str, Verdict> {
         (true, true) => Ok("the colouring is valid"),
         (false, false) => Ok("no colouring exists"),
         (true, false) => Err((WRONG, "answered No, but a colouring exists".into())),
-        (false, true) => Err((
-            JURY_FAULT,
-            "the colouring is valid, but the jury says No".into(),
-        )),
+        (false, true) => Err((JURY_FAULT, "the colouring is valid, but the jury says No".into())),
     }
 }
 

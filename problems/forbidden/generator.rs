@@ -14,9 +14,7 @@ mod random;
 
 use random::{Random, Request};
 
-const SHAPES: [&str; 7] = [
-    "open", "maze", "saddle", "taut", "overtaut", "flipped", "noise",
-];
+const SHAPES: [&str; 7] = ["open", "maze", "saddle", "taut", "overtaut", "flipped", "noise"];
 
 #[derive(Clone, Copy)]
 struct Grid {
@@ -48,9 +46,7 @@ fn random_heights(random: &mut Random, grid: Grid) -> Vec<usize> {
 }
 
 fn saddle_heights(grid: Grid) -> Vec<usize> {
-    grid.cells()
-        .map(|(row, column)| row.abs_diff(column))
-        .collect()
+    grid.cells().map(|(row, column)| row.abs_diff(column)).collect()
 }
 
 /// Heights that climb along the border from the middle of the top, and level off at `summit`.
@@ -60,11 +56,7 @@ fn climbing_heights(grid: Grid, summit: usize) -> Vec<usize> {
     let height = |(row, column): (usize, usize)| {
         let by_left = middle + row + column;
         let by_right = 2 * (grid.columns - 1) - middle + row - column;
-        let walked = if row == 0 {
-            column.abs_diff(middle)
-        } else {
-            by_left.min(by_right)
-        };
+        let walked = if row == 0 { column.abs_diff(middle) } else { by_left.min(by_right) };
         if walked <= summit {
             walked
         } else {
@@ -97,17 +89,9 @@ fn grow_corridors(random: &mut Random, grid: Grid, given: &mut [bool], percent: 
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let longest = size.min(199) + 1;
-    let shortest = if shape.is_some() {
-        longest
-    } else {
-        (longest * 2 / 3).max(2)
-    };
+    let shortest = if shape.is_some() { longest } else { (longest * 2 / 3).max(2) };
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let grid = Grid {
         rows: random.between(shortest, longest),
@@ -126,11 +110,8 @@ fn main() {
     };
     // Every offset keeps a valid board valid, and gives it other colours.
     let offset = random.below(4);
-    let mut is_red: Vec<bool> = grid
-        .cells()
-        .zip(heights)
-        .map(|(cell, height)| colour(height + offset, cell))
-        .collect();
+    let mut is_red: Vec<bool> =
+        grid.cells().zip(heights).map(|(cell, height)| colour(height + offset, cell)).collect();
     let mut given: Vec<bool> = grid.cells().map(|cell| grid.on_border(cell)).collect();
     let percent = match shape.as_str() {
         "maze" => random.between(10, 50),

@@ -53,11 +53,8 @@ struct Network {
 impl Network {
     fn new(board: &Board) -> Self {
         let points = board.cells.len();
-        let mut network = Self {
-            width: board.width,
-            need: vec![0; points],
-            open: vec![[false; 4]; points],
-        };
+        let mut network =
+            Self { width: board.width, need: vec![0; points], open: vec![[false; 4]; points] };
         for point in board.inner_points() {
             network.need[point] = 2;
             for (direction, colours) in board.sides(point).into_iter().enumerate() {
@@ -141,9 +138,8 @@ impl Network {
 
     /// Finds a maximum flow, and tells whether it meets the needs of black and white points alike.
     fn meet_needs(&mut self) -> bool {
-        let mut sources: Vec<usize> = (0..self.need.len())
-            .filter(|&point| self.is_black(point))
-            .collect();
+        let mut sources: Vec<usize> =
+            (0..self.need.len()).filter(|&point| self.is_black(point)).collect();
         let mut progressed = true;
         while progressed {
             progressed = false;

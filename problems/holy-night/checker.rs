@@ -20,9 +20,7 @@ struct Puzzle {
 
 /// Digits only, without a leading zero.
 fn plain_number(word: &str) -> Option<usize> {
-    word.parse()
-        .ok()
-        .filter(|number: &usize| number.to_string() == word)
+    word.parse().ok().filter(|number: &usize| number.to_string() == word)
 }
 
 fn parse_puzzle(text: &str) -> Option<Puzzle> {
@@ -40,20 +38,13 @@ fn parse_puzzle(text: &str) -> Option<Puzzle> {
         && state_count >= 1
         && states.len() == state_count
         && numbers.iter().all(|&number| number <= state_count);
-    is_consistent.then_some(Puzzle {
-        width,
-        letters,
-        states,
-    })
+    is_consistent.then_some(Puzzle { width, letters, states })
 }
 
 /// Turns each cell's position into the cells in path order.
 fn parse_path(words: &[&str], length: usize) -> Result<Vec<usize>, String> {
     if words.len() != length {
-        return Err(format!(
-            "expected {length} numbers after Yes, found {}",
-            words.len()
-        ));
+        return Err(format!("expected {length} numbers after Yes, found {}", words.len()));
     }
     let mut path = vec![None; length];
     for (cell, word) in words.iter().enumerate() {
@@ -76,10 +67,7 @@ fn check_path(puzzle: &Puzzle, path: &[usize]) -> Result<(), String> {
     for (position, step) in (1..).zip(path.windows(2)) {
         let (from, to) = (step[0], step[1]);
         if (from / width).abs_diff(to / width) + (from % width).abs_diff(to % width) != 1 {
-            return Err(format!(
-                "positions {position} and {} do not share a side",
-                position + 1
-            ));
+            return Err(format!("positions {position} and {} do not share a side", position + 1));
         }
     }
     let mut state = 1;
@@ -95,9 +83,7 @@ fn check_path(puzzle: &Puzzle, path: &[usize]) -> Result<(), String> {
     }
     match puzzle.states[state - 1][4] {
         1 => Ok(()),
-        _ => Err(format!(
-            "the path ends in state {state}, which is not accepting"
-        )),
+        _ => Err(format!("the path ends in state {state}, which is not accepting")),
     }
 }
 

@@ -33,9 +33,7 @@ fn path_word(random: &mut Random, board: &[Vec<usize>]) -> Vec<usize> {
             path.reverse();
         }
     }
-    path.iter()
-        .map(|&(row, column)| board[row][column])
-        .collect()
+    path.iter().map(|&(row, column)| board[row][column]).collect()
 }
 
 fn random_automaton(random: &mut Random, state_count: usize) -> Vec<State> {
@@ -65,17 +63,10 @@ fn word_automaton(word: &[usize]) -> Vec<State> {
 fn ending_automaton(ending: &[usize]) -> Vec<State> {
     let next = |matched: usize, letter: usize| {
         let seen = [&ending[..matched], &[letter]].concat();
-        1 + (0..=ending.len())
-            .rfind(|&length| seen.ends_with(&ending[..length]))
-            .unwrap_or(0)
+        1 + (0..=ending.len()).rfind(|&length| seen.ends_with(&ending[..length])).unwrap_or(0)
     };
     (0..=ending.len())
-        .map(|matched| {
-            (
-                [0, 1, 2, 3].map(|letter| next(matched, letter)),
-                matched == ending.len(),
-            )
-        })
+        .map(|matched| ([0, 1, 2, 3].map(|letter| next(matched, letter)), matched == ending.len()))
         .collect()
 }
 
@@ -90,21 +81,13 @@ fn miscount_automaton(word: &[usize], modulus: usize) -> Vec<State> {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let longest = (size / 2 + 2).min(6);
     let shortest = if shape.is_some() { longest } else { 1 };
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
-    let (height, width) = (
-        random.between(shortest, longest),
-        random.between(shortest, longest),
-    );
-    let board: Vec<Vec<usize>> = (0..height)
-        .map(|_| (0..width).map(|_| random.below(4)).collect())
-        .collect();
+    let (height, width) = (random.between(shortest, longest), random.between(shortest, longest));
+    let board: Vec<Vec<usize>> =
+        (0..height).map(|_| (0..width).map(|_| random.below(4)).collect()).collect();
     let word = path_word(&mut random, &board);
     let state_count = size.min(49) + 1;
     let states = match shape.as_str() {
@@ -120,12 +103,7 @@ fn main() {
 
     println!("{height} {width}");
     for row in board {
-        println!(
-            "{}",
-            row.iter()
-                .map(|&letter| LETTERS[letter])
-                .collect::<String>()
-        );
+        println!("{}", row.iter().map(|&letter| LETTERS[letter]).collect::<String>());
     }
     println!("{}", states.len());
     for (transitions, accepting) in states {

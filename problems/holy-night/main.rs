@@ -69,18 +69,12 @@ fn is_connected(cells: Cells) -> bool {
 /// For each length, the mask of the states from which some word of that length is accepted.
 fn hopeful_states(states: &[State], longest: usize) -> Vec<u64> {
     let mask_of = |holds: &dyn Fn(&State) -> bool| -> u64 {
-        states
-            .iter()
-            .enumerate()
-            .map(|(index, state)| u64::from(holds(state)) << index)
-            .sum()
+        states.iter().enumerate().map(|(index, state)| u64::from(holds(state)) << index).sum()
     };
     let mut hopeful = vec![mask_of(&|state| state.accepting)];
     for length in 0..longest {
         let shorter = hopeful[length];
-        hopeful.push(mask_of(&|state| {
-            state.next.iter().any(|next| (shorter >> next) & 1 == 1)
-        }));
+        hopeful.push(mask_of(&|state| state.next.iter().any(|next| (shorter >> next) & 1 == 1)));
     }
     hopeful
 }
@@ -127,11 +121,7 @@ impl Search<'_> {
 
 fn find_path(board: &Board, states: &[State]) -> Option<Vec<usize>> {
     let length = board.height * board.width;
-    let search = Search {
-        board,
-        states,
-        hopeful: hopeful_states(states, length),
-    };
+    let search = Search { board, states, hopeful: hopeful_states(states, length) };
     let mut path = search.finish(board.cells, board.cells, length, START_STATE)?;
     path.reverse();
     Some(path)
@@ -182,12 +172,10 @@ fn parse_number(word: Option<&str>, name: &str, range: RangeInclusive<usize>) ->
     let word = word.ok_or_else(|| format!("the input ends before {name}"))?;
     match word.trim().parse() {
         Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(format!(
-            "{name} must be an integer from {} to {}",
-            range.start(),
-            range.end()
-        )
-        .into()),
+        _ => {
+            Err(format!("{name} must be an integer from {} to {}", range.start(), range.end())
+                .into())
+        }
     }
 }
 

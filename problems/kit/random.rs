@@ -19,11 +19,7 @@ impl Request {
             eprintln!("usage: generator SEED SIZE [SHAPE]");
             std::process::exit(2);
         };
-        Self {
-            random: Random(seed),
-            size: size as usize,
-            shape: arguments.next(),
-        }
+        Self { random: Random(seed), size: size as usize, shape: arguments.next() }
     }
 }
 

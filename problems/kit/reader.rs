@@ -16,10 +16,7 @@ impl Reader {
             reject("the input does not end with a line feed");
         }
         let lines: Vec<String> = text.split_terminator('\n').map(String::from).collect();
-        Self {
-            lines: lines.into_iter(),
-            line_number: 0,
-        }
+        Self { lines: lines.into_iter(), line_number: 0 }
     }
 
     /// Rejects the input, naming the line read last, unless `holds`.

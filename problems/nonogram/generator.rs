@@ -17,10 +17,7 @@ fn blocks(random: &mut Random, side: usize) -> Vec<bool> {
     let mut cells = vec![false; side * side];
     for _ in 0..random.between(1, side / 2) {
         let (top, left) = (random.below(side), random.below(side));
-        let (bottom, right) = (
-            random.between(top, side - 1),
-            random.between(left, side - 1),
-        );
+        let (bottom, right) = (random.between(top, side - 1), random.between(left, side - 1));
         for row in top..=bottom {
             for column in left..=right {
                 cells[row * side + column] ^= true;
@@ -31,11 +28,7 @@ fn blocks(random: &mut Random, side: usize) -> Vec<bool> {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let side = (2 * size.min(50) + random.between(3, 4)).min(50);
     let cells = match shape.as_str() {
@@ -48,9 +41,6 @@ fn main() {
             std::process::exit(2);
         }
     };
-    let cells: String = cells
-        .iter()
-        .map(|&filled| if filled { " 1" } else { " 0" })
-        .collect();
+    let cells: String = cells.iter().map(|&filled| if filled { " 1" } else { " 0" }).collect();
     println!("{side}{cells}");
 }

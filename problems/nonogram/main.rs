@@ -15,11 +15,8 @@ type Clue = Vec<usize>;
 const MAX_INPUT_BYTES: usize = 1 << 20;
 
 fn clue(cells: &[bool]) -> Clue {
-    let runs: Clue = cells
-        .split(|&filled| !filled)
-        .map(<[bool]>::len)
-        .filter(|&length| length > 0)
-        .collect();
+    let runs: Clue =
+        cells.split(|&filled| !filled).map(<[bool]>::len).filter(|&length| length > 0).collect();
     if runs.is_empty() { vec![0] } else { runs }
 }
 
@@ -48,10 +45,7 @@ fn sheet(picture: &[Vec<bool>]) -> String {
     let margin = " ".repeat(width);
     let mut sheet = String::new();
     for depth in (1..=height).rev() {
-        sheet += &format!(
-            "{margin} {}\n",
-            header_fields(&column_clues, depth).trim_end()
-        );
+        sheet += &format!("{margin} {}\n", header_fields(&column_clues, depth).trim_end());
     }
     sheet += &format!("{margin}+{}\n", "--".repeat(side));
     for label in labels {
@@ -77,12 +71,10 @@ fn parse_number(word: Option<&str>, name: &str, range: RangeInclusive<usize>) ->
     let word = word.ok_or_else(|| format!("the input ends before {name}"))?;
     match word.trim().parse() {
         Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(format!(
-            "{name} must be an integer from {} to {}",
-            range.start(),
-            range.end()
-        )
-        .into()),
+        _ => {
+            Err(format!("{name} must be an integer from {} to {}", range.start(), range.end())
+                .into())
+        }
     }
 }
 

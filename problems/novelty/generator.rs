@@ -9,16 +9,8 @@ mod random;
 
 use random::{Random, Request};
 
-const SHAPES: [&str; 8] = [
-    "shifted",
-    "turned",
-    "glided",
-    "spoiled",
-    "symmetric",
-    "random",
-    "full",
-    "dented",
-];
+const SHAPES: [&str; 8] =
+    ["shifted", "turned", "glided", "spoiled", "symmetric", "random", "full", "dented"];
 
 /// Where a motion takes the unit steps down and right.
 type Orientation = [(i32, i32); 2];
@@ -26,12 +18,8 @@ type Orientation = [(i32, i32); 2];
 const UNTURNED: Orientation = [(1, 0), (0, 1)];
 const HALF_TURN: Orientation = [(-1, 0), (0, -1)];
 const QUARTER_TURNS: [Orientation; 2] = [[(0, 1), (-1, 0)], [(0, -1), (1, 0)]];
-const FLIPS: [Orientation; 4] = [
-    [(-1, 0), (0, 1)],
-    [(1, 0), (0, -1)],
-    [(0, 1), (1, 0)],
-    [(0, -1), (-1, 0)],
-];
+const FLIPS: [Orientation; 4] =
+    [[(-1, 0), (0, 1)], [(1, 0), (0, -1)], [(0, 1), (1, 0)], [(0, -1), (-1, 0)]];
 
 struct Canvas {
     height: usize,
@@ -94,25 +82,13 @@ fn choose_motion(random: &mut Random, shape: &str) -> (Orientation, (i32, i32)) 
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let longest = size.min(49) + 1;
-    let shortest = if shape.is_some() {
-        longest
-    } else {
-        longest / 2
-    };
+    let shortest = if shape.is_some() { longest } else { longest / 2 };
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let mut height = random.between(shortest, longest);
     let width = random.between(shortest, longest);
-    let most_blocks = if size <= 6 {
-        2 * longest + 2
-    } else {
-        height * width
-    };
+    let most_blocks = if size <= 6 { 2 * longest + 2 } else { height * width };
     let solid = shape == "full" || shape == "dented";
     if solid {
         height = height.min(most_blocks / width);
@@ -120,12 +96,7 @@ fn main() {
     let mut order: Vec<usize> = (0..height * width).collect();
     random.shuffle(&mut order);
     let cells = vec![if solid { b'#' } else { b'.' }; height * width];
-    let mut canvas = Canvas {
-        height,
-        width,
-        cells,
-        order,
-    };
+    let mut canvas = Canvas { height, width, cells, order };
     let pairs = random.between(most_blocks / 3, most_blocks / 2);
     match shape.as_str() {
         "shifted" | "turned" | "glided" | "spoiled" | "symmetric" => {

@@ -52,26 +52,14 @@ impl Motion {
     fn all_between(from: Point, to: Point) -> impl Iterator<Item = Self> {
         let signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter();
         signs.flat_map(move |signs| {
-            [false, true].map(|transposes| Self {
-                from,
-                to,
-                transposes,
-                signs,
-            })
+            [false, true].map(|transposes| Self { from, to, transposes, signs })
         })
     }
 
     fn apply(&self, (row, column): Point) -> Point {
         let (down, right) = (row - self.from.0, column - self.from.1);
-        let (down, right) = if self.transposes {
-            (right, down)
-        } else {
-            (down, right)
-        };
-        (
-            self.to.0 + down * self.signs.0,
-            self.to.1 + right * self.signs.1,
-        )
+        let (down, right) = if self.transposes { (right, down) } else { (down, right) };
+        (self.to.0 + down * self.signs.0, self.to.1 + right * self.signs.1)
     }
 
     fn inverse(&self) -> Self {
@@ -80,11 +68,7 @@ impl Motion {
             from: self.to,
             to: self.from,
             transposes: self.transposes,
-            signs: if self.transposes {
-                (horizontal, vertical)
-            } else {
-                self.signs
-            },
+            signs: if self.transposes { (horizontal, vertical) } else { self.signs },
         }
     }
 }

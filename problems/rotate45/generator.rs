@@ -16,9 +16,7 @@ fn text(random: &mut Random, shape: &str) -> String {
         return char::from(b'a' + random.below(26) as u8).to_string();
     }
     let length = random.between(1, 10);
-    let word: String = (0..length)
-        .map(|_| char::from(random.between(33, 126) as u8))
-        .collect();
+    let word: String = (0..length).map(|_| char::from(random.between(33, 126) as u8)).collect();
     if word == "NIL" || random.chance(25) {
         random.pick(&LOOKALIKES).to_string()
     } else {
@@ -27,11 +25,7 @@ fn text(random: &mut Random, shape: &str) -> String {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let longest = size.min(99) + 1;
     let (shortest, gap_percent) = match shape.as_str() {

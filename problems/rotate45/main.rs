@@ -56,9 +56,7 @@ fn render(lines: &HashMap<isize, Line>, step: usize) -> String {
     let mut text = String::new();
     for line in walk(lines, 1) {
         let tokens = match line {
-            Some(line) => walk(line, step)
-                .map(|token| *token.unwrap_or(&GAP))
-                .collect(),
+            Some(line) => walk(line, step).map(|token| *token.unwrap_or(&GAP)).collect(),
             None => vec![GAP],
         };
         text += &tokens.join(" ");
@@ -89,9 +87,7 @@ fn parse(text: &str) -> Result<(usize, Vec<Vec<&str>>)> {
     let mut lines = text.lines();
     let turns = parse_number(lines.next(), "n", 0..=7)?;
     let row_count = parse_number(lines.next(), "R", 1..=MAX_ROWS)?;
-    let rows = (0..row_count)
-        .map(|_| parse_row(lines.next()))
-        .collect::<Result<Vec<_>>>()?;
+    let rows = (0..row_count).map(|_| parse_row(lines.next())).collect::<Result<Vec<_>>>()?;
     if lines.any(|line| !line.trim().is_empty()) {
         return Err("the input goes on after the last row".into());
     }
@@ -105,12 +101,10 @@ fn parse_number(word: Option<&str>, name: &str, range: RangeInclusive<usize>) ->
     let word = word.ok_or_else(|| format!("the input ends before {name}"))?;
     match word.trim().parse() {
         Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(format!(
-            "{name} must be an integer from {} to {}",
-            range.start(),
-            range.end()
-        )
-        .into()),
+        _ => {
+            Err(format!("{name} must be an integer from {} to {}", range.start(), range.end())
+                .into())
+        }
     }
 }
 

@@ -10,10 +10,7 @@ fn main() {
         let row = input.line();
         input.require(row.split(' ').count() <= 100, "expected at most 100 tokens");
         for token in row.split(' ') {
-            input.require(
-                (1..=10).contains(&token.len()),
-                "a token has 1 to 10 characters",
-            );
+            input.require((1..=10).contains(&token.len()), "a token has 1 to 10 characters");
             let printable = token.bytes().all(|byte| byte.is_ascii_graphic());
             input.require(printable, "expected printable ASCII characters");
             has_text |= token != "NIL";

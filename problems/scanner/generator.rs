@@ -13,16 +13,8 @@ use random::{Random, Request};
 
 const SHAPES: [&str; 4] = ["noise", "ambiguous", "shifted", "miscounted"];
 /// Every line meets this octagon in no corner or in two, one at an even index and one at an odd.
-const OCTAGON: [(usize, usize); 8] = [
-    (0, 1),
-    (0, 2),
-    (1, 3),
-    (2, 3),
-    (3, 2),
-    (3, 1),
-    (2, 0),
-    (1, 0),
-];
+const OCTAGON: [(usize, usize); 8] =
+    [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1), (2, 0), (1, 0)];
 
 type Picture = [[bool; 15]; 10];
 type Scan = [Vec<usize>; 4];
@@ -30,20 +22,14 @@ type Scan = [Vec<usize>; 4];
 fn picture(random: &mut Random, size: usize, ambiguous: bool) -> Picture {
     let height = (size + 2).min(random.between(7, 10));
     let width = (size + 2).min(100 / height);
-    let (top, left) = (
-        random.between(0, 10 - height),
-        random.between(0, 15 - width),
-    );
+    let (top, left) = (random.between(0, 10 - height), random.between(0, 15 - width));
     let mut picture = [[random.chance(50); 15]; 10];
     let percent = random.between(25, 75);
     for row in &mut picture[top..top + height] {
         row[left..left + width].fill_with(|| random.chance(percent));
     }
     if ambiguous && height >= 4 {
-        let (top, left) = (
-            top + random.below(height - 3),
-            left + random.below(width - 3),
-        );
+        let (top, left) = (top + random.below(height - 3), left + random.below(width - 3));
         for (index, (row, column)) in OCTAGON.into_iter().enumerate() {
             picture[top + row][left + column] = index % 2 == 0;
         }
@@ -68,9 +54,8 @@ fn corrupt(random: &mut Random, readings: &mut Scan, keep_total: bool) {
     let direction = random.below(4);
     let lengths = &scan(&[[true; 15]; 10])[direction];
     let group = &mut readings[direction];
-    let mut lines: Vec<usize> = (0..group.len())
-        .filter(|&line| (1..lengths[line]).contains(&group[line]))
-        .collect();
+    let mut lines: Vec<usize> =
+        (0..group.len()).filter(|&line| (1..lengths[line]).contains(&group[line])).collect();
     random.shuffle(&mut lines);
     if let [raised, lowered, ..] = lines[..] {
         group[raised] += 1;
@@ -79,11 +64,7 @@ fn corrupt(random: &mut Random, readings: &mut Scan, keep_total: bool) {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let shape = shape.as_deref().unwrap_or("mixed");
     if shape != "mixed" && !SHAPES.contains(&shape) {
         eprintln!("SHAPE is mixed or one of {}", SHAPES.join(", "));
@@ -92,11 +73,7 @@ fn main() {
     let size = size.min(20);
     println!("{size}");
     for _ in 0..size {
-        let shape = if shape == "mixed" {
-            *random.pick(&SHAPES)
-        } else {
-            shape
-        };
+        let shape = if shape == "mixed" { *random.pick(&SHAPES) } else { shape };
         let mut readings = scan(&picture(&mut random, size, shape == "ambiguous"));
         if matches!(shape, "shifted" | "miscounted") {
             corrupt(&mut random, &mut readings, shape == "shifted");

@@ -43,14 +43,9 @@ impl Geometry {
             ]
         });
         let cells_on = std::array::from_fn(|line| {
-            (0..CELLS)
-                .filter(|&cell| lines_through[cell].contains(&line))
-                .collect()
+            (0..CELLS).filter(|&cell| lines_through[cell].contains(&line)).collect()
         });
-        Self {
-            lines_through,
-            cells_on,
-        }
+        Self { lines_through, cells_on }
     }
 }
 
@@ -71,11 +66,7 @@ impl<'a> Draft<'a> {
             let length = geometry.cells_on[line].len() as u8;
             needs[line] = [length.checked_sub(reading)?, reading];
         }
-        let mut draft = Self {
-            geometry,
-            picture: [None; CELLS],
-            needs,
-        };
+        let mut draft = Self { geometry, picture: [None; CELLS], needs };
         for line in 0..LINES {
             draft.propagate(line)?;
         }
@@ -118,13 +109,8 @@ impl<'a> Draft<'a> {
     /// A guess on a nearly finished line forces the most, so a wrong one fails soonest.
     fn cell_to_guess(&self) -> Option<usize> {
         let undecided = |&line: &usize| self.needs[line][0] + self.needs[line][1];
-        let line = (0..LINES)
-            .filter(|line| undecided(line) > 0)
-            .min_by_key(undecided)?;
-        self.geometry.cells_on[line]
-            .iter()
-            .copied()
-            .find(|&cell| self.picture[cell].is_none())
+        let line = (0..LINES).filter(|line| undecided(line) > 0).min_by_key(undecided)?;
+        self.geometry.cells_on[line].iter().copied().find(|&cell| self.picture[cell].is_none())
     }
 
     /// Adds the completions of this draft to `found`, until that holds two.
@@ -158,10 +144,7 @@ fn unique_picture(geometry: &Geometry, readings: &Readings) -> Result<Option<Pic
 fn render(picture: &Picture) -> String {
     let mut text = String::new();
     for row in picture.chunks(COLUMNS) {
-        text.extend(
-            row.iter()
-                .map(|&cell| if cell == Some(true) { '#' } else { '.' }),
-        );
+        text.extend(row.iter().map(|&cell| if cell == Some(true) { '#' } else { '.' }));
         text.push('\n');
     }
     text
@@ -183,12 +166,10 @@ fn parse_number(word: Option<&str>, name: &str, range: RangeInclusive<usize>) ->
     let word = word.ok_or_else(|| format!("the input ends before {name}"))?;
     match word.trim().parse() {
         Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(format!(
-            "{name} must be an integer from {} to {}",
-            range.start(),
-            range.end()
-        )
-        .into()),
+        _ => {
+            Err(format!("{name} must be an integer from {} to {}", range.start(), range.end())
+                .into())
+        }
     }
 }
 

@@ -41,14 +41,9 @@ fn undecided_cells(readings: &[i64]) -> Option<usize> {
 fn main() {
     let mut input = reader::Reader::from_stdin();
     for _ in 0..input.integer(1..=20) {
-        let readings = [10, 24, 15, 24]
-            .map(|count| input.integers(count, 0..=15))
-            .concat();
+        let readings = [10, 24, 15, 24].map(|count| input.integers(count, 0..=15)).concat();
         let within_limit = undecided_cells(&readings).is_none_or(|count| count <= 100);
-        input.require(
-            within_limit,
-            "propagation leaves more than 100 cells undecided",
-        );
+        input.require(within_limit, "propagation leaves more than 100 cells undecided");
     }
     input.end();
 }

@@ -23,11 +23,7 @@ fn anagram(random: &mut Random, word: &[u8]) -> Vec<u8> {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let shape = shape.unwrap_or_else(|| random.pick(&SHAPES).to_string());
     let alphabet: Vec<u8> = match shape.as_str() {
         "letters" => (b'A'..=b'Z').chain(b'a'..=b'z').collect(),

@@ -11,9 +11,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const MAX_WORD_LENGTH: usize = 1000;
 
 /// The values of A to Z.
-const LETTER_VALUES: [u32; 26] = [
-    1, 3, 3, 2, 1, 4, 2, 4, 1, 8, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 8, 4, 10,
-];
+const LETTER_VALUES: [u32; 26] =
+    [1, 3, 3, 2, 1, 4, 2, 4, 1, 8, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 8, 4, 10];
 
 fn score(word: &[u8]) -> u32 {
     word.iter()
@@ -31,12 +30,7 @@ fn ask_word(player: u8) -> Result<Vec<u8>> {
 
     let longest_line = (MAX_WORD_LENGTH + "\r\n".len()) as u64;
     let mut line = Vec::new();
-    if io::stdin()
-        .lock()
-        .take(longest_line)
-        .read_until(b'\n', &mut line)?
-        == 0
-    {
+    if io::stdin().lock().take(longest_line).read_until(b'\n', &mut line)? == 0 {
         return Err(format!("the input ends before the word of player {player}").into());
     }
     let word = line.strip_suffix(b"\n").unwrap_or(&line);

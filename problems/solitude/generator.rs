@@ -14,15 +14,8 @@ mod random;
 use random::{Random, Request};
 use std::fmt::Write;
 
-const SHAPES: [&str; 7] = [
-    "random",
-    "most-cycles",
-    "long-cycle",
-    "long-path",
-    "mixed",
-    "stirred",
-    "subtle",
-];
+const SHAPES: [&str; 7] =
+    ["random", "most-cycles", "long-cycle", "long-path", "mixed", "stirred", "subtle"];
 
 struct Board {
     /// The rows, then the same numbers as columns.
@@ -47,10 +40,8 @@ impl Board {
         };
         let row = |row| (0..size).map(|column| number(row, column)).collect();
         let column = |column| (0..size).map(|row| number(row, column)).collect();
-        let lines: [Vec<Vec<usize>>; 2] = [
-            (0..size).map(row).collect(),
-            (0..size).map(column).collect(),
-        ];
+        let lines: [Vec<Vec<usize>>; 2] =
+            [(0..size).map(row).collect(), (0..size).map(column).collect()];
         let twins = [0, 1].map(|axis| lines[axis].iter().map(|line| find_twins(line)).collect());
         Self { lines, twins }
     }
@@ -67,9 +58,7 @@ impl Board {
     fn every_line_has_a_shadeable_cell(&self) -> bool {
         (0..2).all(|axis| {
             self.twins[axis].iter().enumerate().all(|(line, twins)| {
-                twins
-                    .iter()
-                    .any(|&crossing| self.twins[1 - axis][crossing].contains(&line))
+                twins.iter().any(|&crossing| self.twins[1 - axis][crossing].contains(&line))
             })
         })
     }
@@ -89,9 +78,7 @@ impl Board {
             false
         };
         rows.iter().enumerate().any(|(row, twins)| {
-            twins
-                .iter()
-                .any(|&column| !columns[column].contains(&row) && is_even_from(row, column))
+            twins.iter().any(|&column| !columns[column].contains(&row) && is_even_from(row, column))
         })
     }
 
@@ -100,9 +87,8 @@ impl Board {
     fn stir(&mut self, random: &mut Random, keep: fn(&Self) -> bool) {
         let size = self.lines[0].len();
         let (axis, line) = (random.below(2), random.below(size));
-        let mut spare: Vec<usize> = (0..size)
-            .filter(|&crossing| self.twins[1 - axis][crossing].contains(&line))
-            .collect();
+        let mut spare: Vec<usize> =
+            (0..size).filter(|&crossing| self.twins[1 - axis][crossing].contains(&line)).collect();
         random.shuffle(&mut spare);
         if let [first, second, ..] = spare[..] {
             self.swap(axis, line, [first, second]);
@@ -115,11 +101,7 @@ impl Board {
     fn stir_until_subtle(&mut self, random: &mut Random) {
         let size = self.lines[0].len();
         // A small board finds its way back from a stuck line by chance; a large one never would.
-        let keep = if size < 8 {
-            |_: &Self| true
-        } else {
-            Self::every_line_has_a_shadeable_cell
-        };
+        let keep = if size < 8 { |_: &Self| true } else { Self::every_line_has_a_shadeable_cell };
         for _ in 0..5000 {
             self.stir(random, keep);
             if self.every_line_has_a_shadeable_cell() && self.has_even_path() {
@@ -131,9 +113,7 @@ impl Board {
 
 /// Writing a divisor d of N all along the diagonal makes d cycles.
 fn proper_divisors(size: usize) -> Vec<usize> {
-    (1..size)
-        .filter(|&divisor| size.is_multiple_of(divisor))
-        .collect()
+    (1..size).filter(|&divisor| size.is_multiple_of(divisor)).collect()
 }
 
 fn choose_diagonal(random: &mut Random, size: usize, shape: &str) -> Vec<usize> {
@@ -143,10 +123,9 @@ fn choose_diagonal(random: &mut Random, size: usize, shape: &str) -> Vec<usize> 
         "most-cycles" => (divisors[divisors.len() - 1], 0),
         "long-cycle" => (1, 0),
         "long-path" => (1, 1),
-        "mixed" | "stirred" | "subtle" => (
-            *random.pick(&divisors[divisors.len() / 2..]),
-            random.between(1, size / 8 + 2),
-        ),
+        "mixed" | "stirred" | "subtle" => {
+            (*random.pick(&divisors[divisors.len() / 2..]), random.between(1, size / 8 + 2))
+        }
         other => {
             eprintln!("unknown shape {other:?}; the shapes are {SHAPES:?}");
             std::process::exit(2);
@@ -179,18 +158,10 @@ fn print_shuffled(random: &mut Random, board: &[Vec<usize>]) {
 }
 
 fn main() {
-    let Request {
-        mut random,
-        size,
-        shape,
-    } = Request::from_arguments();
+    let Request { mut random, size, shape } = Request::from_arguments();
     let size = size.min(999) + 1;
     // Only stirring can bring the answer to 0, so half of all boards get it.
-    let usual_shapes = if random.chance(50) {
-        &SHAPES[..5]
-    } else {
-        &SHAPES[5..]
-    };
+    let usual_shapes = if random.chance(50) { &SHAPES[..5] } else { &SHAPES[5..] };
     let shape = shape.unwrap_or_else(|| random.pick(usual_shapes).to_string());
     let mut board = Board::with_diagonal(&choose_diagonal(&mut random, size, &shape));
     match shape.as_str() {

@@ -33,9 +33,7 @@ impl Twins {
     /// One end of every edge.
     fn edge_ends(&self) -> Vec<Cell> {
         let lines = self.in_row.iter().zip(&self.in_column).enumerate();
-        lines
-            .flat_map(|(line, (columns, rows))| [(line, columns[0]), (rows[0], line)])
-            .collect()
+        lines.flat_map(|(line, (columns, rows))| [(line, columns[0]), (rows[0], line)]).collect()
     }
 }
 
@@ -53,12 +51,7 @@ fn component_shadings(twins: &Twins, start: Cell, seen: &mut HashSet<Cell>) -> u
         let neighbours = twins.neighbours(cell);
         cells += 1;
         is_cycle &= !neighbours.contains(&None);
-        pending.extend(
-            neighbours
-                .into_iter()
-                .flatten()
-                .filter(|&next| seen.insert(next)),
-        );
+        pending.extend(neighbours.into_iter().flatten().filter(|&next| seen.insert(next)));
     }
     // A path's ends are each alone in some line, so both stay unshaded. Alternating from one
     // reaches the other unshaded only over an odd number of cells.

@@ -14,10 +14,7 @@ fn main() {
     let mut board = Vec::new();
     for _ in 0..size {
         let row = input.integers(size, 1..=size as i64 - 1);
-        input.require(
-            holds_every_number(row.iter().copied(), size),
-            "the row lacks a number",
-        );
+        input.require(holds_every_number(row.iter().copied(), size), "the row lacks a number");
         board.push(row);
     }
     input.end();

@@ -57,10 +57,7 @@ fn fill(board: &mut [Vec<u8>], rows: &mut [i32], columns: &mut [i32], cell: usiz
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<i32> = text
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<i32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     let size = numbers[0] as usize;
     let (rows, columns) = numbers[1..].split_at(size);
     let mut board = vec![vec![b'.'; size]; size];

@@ -37,10 +37,7 @@ fn search(
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<i32> = text
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<i32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     let size = numbers[0] as usize;
     let (rows, columns) = numbers[1..].split_at(size);
     let mut board = vec![vec![b'.'; size]; size];

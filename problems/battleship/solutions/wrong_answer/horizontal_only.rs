@@ -7,9 +7,8 @@ fn peel(mut counts: [Vec<i32>; 2], mut axis: usize) -> Option<Vec<Vec<u8>>> {
     for _ in 1..size {
         let (lines, span) = (free[axis].clone(), free[1 - axis].clone());
         let allowed = |line| line == lines.start || line == lines.end - 1 || span.len() == 1;
-        let line = lines
-            .clone()
-            .find(|&line| allowed(line) && counts[axis][line] == span.len() as i32)?;
+        let line =
+            lines.clone().find(|&line| allowed(line) && counts[axis][line] == span.len() as i32)?;
         for crossing in span {
             let (row, column) = [(line, crossing), (crossing, line)][axis];
             board[row][column] = b'o';
@@ -23,19 +22,12 @@ fn peel(mut counts: [Vec<i32>; 2], mut axis: usize) -> Option<Vec<Vec<u8>>> {
         }
         axis = 1 - axis;
     }
-    counts
-        .concat()
-        .iter()
-        .all(|&count| count == 0)
-        .then_some(board)
+    counts.concat().iter().all(|&count| count == 0).then_some(board)
 }
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<i32> = text
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<i32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     let size = numbers[0] as usize;
     let (rows, columns) = numbers[1..].split_at(size);
     match peel([rows.to_vec(), columns.to_vec()], 0) {

@@ -12,17 +12,12 @@ const PIECES: [[(usize, usize); 4]; 4] = [
 fn covered_cells() -> Vec<(usize, usize)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).enumerate();
-    rows.flat_map(|(row, line)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column))
-    })
-    .collect()
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(column, _)| (row, column)))
+        .collect()
 }
 
 fn parity_under(mask: u16, cells: &[(usize, usize)]) -> usize {
-    let masked = cells
-        .iter()
-        .filter(|(row, column)| (mask >> (row % 4 * 4 + column % 4)) & 1 == 1);
+    let masked = cells.iter().filter(|(row, column)| (mask >> (row % 4 * 4 + column % 4)) & 1 == 1);
     masked.count() % 2
 }
 

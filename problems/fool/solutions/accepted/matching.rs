@@ -4,11 +4,8 @@
 fn covered_cells() -> Vec<(usize, usize)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).enumerate();
-    rows.flat_map(|(row, line)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column))
-    })
-    .collect()
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(column, _)| (row, column)))
+        .collect()
 }
 
 /// Cells are numbered along rows of this length, which leaves an empty margin around any grid.
@@ -27,12 +24,8 @@ impl Matching {
         if std::mem::replace(&mut self.visited[cell], round) == round {
             return false;
         }
-        let mut corners = [
-            cell - STRIDE - 1,
-            cell - STRIDE + 1,
-            cell + STRIDE - 1,
-            cell + STRIDE + 1,
-        ];
+        let mut corners =
+            [cell - STRIDE - 1, cell - STRIDE + 1, cell + STRIDE - 1, cell + STRIDE + 1];
         // Varying the order, and trying free cells first, keeps the number of rounds small.
         corners.rotate_left(round % 4);
         corners.sort_by_key(|&corner| self.partner[corner].is_some());
@@ -50,11 +43,8 @@ impl Matching {
 
 fn main() {
     let area = STRIDE * STRIDE;
-    let mut matching = Matching {
-        covered: vec![false; area],
-        partner: vec![None; area],
-        visited: vec![0; area],
-    };
+    let mut matching =
+        Matching { covered: vec![false; area], partner: vec![None; area], visited: vec![0; area] };
     let mut unmatched = Vec::new();
     for (row, column) in covered_cells() {
         let cell = (row + 1) * STRIDE + column + 1;

@@ -3,11 +3,8 @@
 fn covered_cells() -> Vec<(usize, usize)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).enumerate();
-    rows.flat_map(|(row, line)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column))
-    })
-    .collect()
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(column, _)| (row, column)))
+        .collect()
 }
 
 fn main() {
@@ -19,9 +16,7 @@ fn main() {
     let mut count = 0;
     for first in 0..1000 {
         if diagonals[first] % 2 != 0 {
-            diagonals[first..first + 4]
-                .iter_mut()
-                .for_each(|cells| *cells -= 1);
+            diagonals[first..first + 4].iter_mut().for_each(|cells| *cells -= 1);
             count += 1;
         }
     }

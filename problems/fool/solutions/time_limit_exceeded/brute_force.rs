@@ -7,11 +7,7 @@ fn shapes() -> Vec<(Piece, usize)> {
     let mut shapes = vec![([(0, 1), (0, 2), (1, 0), (1, 1)], 0)];
     let mut done = 0;
     while let Some(&(piece, operations)) = shapes.get(done) {
-        let right = piece
-            .iter()
-            .map(|cell: &(usize, usize)| cell.1)
-            .max()
-            .unwrap();
+        let right = piece.iter().map(|cell: &(usize, usize)| cell.1).max().unwrap();
         let turned = piece.map(|(row, column)| (right - column, row));
         let mirrored = piece.map(|(row, column)| (row, right - column));
         for mut next in [turned, mirrored] {
@@ -28,21 +24,15 @@ fn shapes() -> Vec<(Piece, usize)> {
 fn covered_cells() -> Vec<(usize, usize)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).enumerate();
-    rows.flat_map(|(row, line)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column))
-    })
-    .collect()
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(column, _)| (row, column)))
+        .collect()
 }
 
 /// The cells of `piece` with its first on `(row, column)`, if all of them are still bare.
 fn fit(bare: &[[bool; 502]], piece: Piece, (row, column): (usize, usize)) -> Option<Piece> {
     let left = column.checked_sub(piece[0].1)?;
     let cells = piece.map(|(down, right)| (row + down, left + right));
-    cells
-        .iter()
-        .all(|&(row, column)| bare[row][column])
-        .then_some(cells)
+    cells.iter().all(|&(row, column)| bare[row][column]).then_some(cells)
 }
 
 /// The operations behind some tiling of the cells still bare.

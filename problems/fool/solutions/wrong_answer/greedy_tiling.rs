@@ -12,11 +12,8 @@ const PIECES: [[(usize, usize); 4]; 4] = [
 fn covered_cells() -> Vec<(usize, usize)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).enumerate();
-    rows.flat_map(|(row, line)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column))
-    })
-    .collect()
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(column, _)| (row, column)))
+        .collect()
 }
 
 /// The cells of `piece` with its first on `(row, column)`, if all of them are still bare.
@@ -27,10 +24,7 @@ fn fit(
 ) -> Option<[(usize, usize); 4]> {
     let left = column.checked_sub(piece[0].1)?;
     let cells = piece.map(|(down, right)| (row + down, left + right));
-    cells
-        .iter()
-        .all(|&(row, column)| bare[row][column])
-        .then_some(cells)
+    cells.iter().all(|&(row, column)| bare[row][column]).then_some(cells)
 }
 
 fn main() {

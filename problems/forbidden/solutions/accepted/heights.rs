@@ -19,21 +19,12 @@ fn main() {
     let (width, mut cells) = (rows[0].len(), rows.concat().into_bytes());
     let area = cells.len();
     let neighbours = |cell: usize| {
-        let near = [
-            cell.wrapping_sub(width),
-            cell.wrapping_sub(1),
-            cell + 1,
-            cell + width,
-        ];
+        let near = [cell.wrapping_sub(width), cell.wrapping_sub(1), cell + 1, cell + width];
         near.into_iter()
             .filter(move |&next| next < area && (next % width).abs_diff(cell % width) <= 1)
     };
     // The first cell has height 0, and the colour of each cell fixes its height modulo 4.
-    let (same, other) = if cells[0] == b'R' {
-        (b'R', b'G')
-    } else {
-        (b'G', b'R')
-    };
+    let (same, other) = if cells[0] == b'R' { (b'R', b'G') } else { (b'G', b'R') };
     let colour = |cell: usize, height: i32| {
         let pattern = [[0, 1], [3, 2]][cell / width % 2][cell % width % 2];
         if (height - pattern) % 4 == 0 {

@@ -36,17 +36,12 @@ fn main() {
     let (width, mut cells) = (rows[0].len(), rows.concat().into_bytes());
     let area = cells.len();
     let is_black = |point: usize| (point / width + point % width).is_multiple_of(2);
-    let mut flow = Flow {
-        need: vec![0; area],
-        arcs: vec![Vec::new(); area],
-        seen: Vec::new(),
-    };
+    let mut flow = Flow { need: vec![0; area], arcs: vec![Vec::new(); area], seen: Vec::new() };
     for point in (width..area).filter(|point| point % width > 0) {
         let square = [point - width - 1, point - width, point, point - 1].map(|cell| cells[cell]);
         flow.need[point] = 2;
-        for (side, next) in [point - width, point + 1, point + width, point - 1]
-            .into_iter()
-            .enumerate()
+        for (side, next) in
+            [point - width, point + 1, point + width, point - 1].into_iter().enumerate()
         {
             let colours = [square[side], square[(side + 1) % 4]];
             if !colours.contains(&b'.') {
@@ -73,11 +68,7 @@ fn main() {
     for cell in 0..area {
         if cells[cell] == b'.' {
             let has_line = flow.arcs[cell].contains(&(cell + width)) != is_black(cell);
-            cells[cell] = if (cells[cell - 1] == b'R') != has_line {
-                b'R'
-            } else {
-                b'G'
-            };
+            cells[cell] = if (cells[cell - 1] == b'R') != has_line { b'R' } else { b'G' };
         }
     }
     println!("Yes");

@@ -9,10 +9,7 @@ impl Puzzle {
     fn accepts(&self, path: &[(usize, usize)]) -> bool {
         let mut state = 1;
         for &(r, c) in path {
-            let letter = "クリスマ"
-                .chars()
-                .position(|known| known == self.board[r][c])
-                .unwrap();
+            let letter = "クリスマ".chars().position(|known| known == self.board[r][c]).unwrap();
             state = self.states[state - 1][letter];
             if state == 0 {
                 return false;
@@ -30,12 +27,7 @@ impl Puzzle {
         if path.len() == height * width && self.accepts(path) {
             return true;
         }
-        for (r, c) in [
-            (r, c + 1),
-            (r + 1, c),
-            (r, c.wrapping_sub(1)),
-            (r.wrapping_sub(1), c),
-        ] {
+        for (r, c) in [(r, c + 1), (r + 1, c), (r, c.wrapping_sub(1)), (r.wrapping_sub(1), c)] {
             if self.extend(path, r, c) {
                 return true;
             }
@@ -52,10 +44,7 @@ fn main() {
         |line: &&str| -> Vec<usize> { line.split(' ').map(|word| word.parse().unwrap()).collect() };
     let (height, width) = (numbers(&lines[0])[0], numbers(&lines[0])[1]);
     let puzzle = Puzzle {
-        board: lines[1..=height]
-            .iter()
-            .map(|row| row.chars().collect())
-            .collect(),
+        board: lines[1..=height].iter().map(|row| row.chars().collect()).collect(),
         states: lines[height + 2..].iter().map(numbers).collect(),
     };
     let mut path = Vec::new();

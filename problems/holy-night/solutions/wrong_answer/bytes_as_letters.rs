@@ -53,19 +53,12 @@ fn main() {
         |line: &&str| -> Vec<usize> { line.split(' ').map(|word| word.parse().unwrap()).collect() };
     let (height, width) = (numbers(&lines[0])[0], numbers(&lines[0])[1]);
     let states = lines[height + 2..].iter().map(numbers).collect();
-    let mut search = Search {
-        letters: [0; 48],
-        states,
-        positions: [0; 48],
-    };
+    let mut search = Search { letters: [0; 48], states, positions: [0; 48] };
     let mut cells = 0;
     for (r, row) in lines[1..=height].iter().enumerate() {
         for (c, letter) in row.bytes().take(width).enumerate() {
-            search.letters[8 * r + c] = "クリスマ"
-                .bytes()
-                .position(|known| known == letter)
-                .unwrap()
-                / 3;
+            search.letters[8 * r + c] =
+                "クリスマ".bytes().position(|known| known == letter).unwrap() / 3;
             cells |= 1 << (8 * r + c);
         }
     }

@@ -35,11 +35,7 @@ fn main() {
         paint_ending_at(&mut canvas[CORNER + 1 + index], CORNER, &label);
         let field_end = CORNER + 2 * index + 2;
         paint_ending_at(&mut canvas[CORNER], field_end, "--");
-        for (above, number) in clue(side, |row| filled(row, index))
-            .iter()
-            .rev()
-            .enumerate()
-        {
+        for (above, number) in clue(side, |row| filled(row, index)).iter().rev().enumerate() {
             paint_ending_at(&mut canvas[CORNER - 1 - above], field_end, number);
         }
     }

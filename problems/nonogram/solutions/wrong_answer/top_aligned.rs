@@ -22,9 +22,7 @@ fn main() {
     let words: Vec<&str> = text.split_whitespace().collect();
     let n: usize = words[0].parse().unwrap();
     let filled = |r: usize, c: usize| words[1 + r * n + c] == "1";
-    let labels: Vec<_> = (0..n)
-        .map(|r| clue((0..n).map(|c| filled(r, c))).join(" "))
-        .collect();
+    let labels: Vec<_> = (0..n).map(|r| clue((0..n).map(|c| filled(r, c))).join(" ")).collect();
     let columns: Vec<_> = (0..n).map(|c| clue((0..n).map(|r| filled(r, c)))).collect();
     let width = labels.iter().map(String::len).max().unwrap();
     let height = columns.iter().map(Vec::len).max().unwrap();

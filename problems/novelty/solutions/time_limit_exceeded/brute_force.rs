@@ -4,32 +4,21 @@ fn read_blocks() -> Vec<(i32, i32)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).zip(0..);
     rows.flat_map(|(line, row)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column as i32))
+        line.match_indices('#').map(move |(column, _)| (row, column as i32))
     })
     .collect()
 }
 
 fn orient((row, column): (i32, i32), orientation: usize) -> (i32, i32) {
-    let flipped = if orientation < 4 {
-        (row, column)
-    } else {
-        (column, row)
-    };
+    let flipped = if orientation < 4 { (row, column) } else { (column, row) };
     (0..orientation % 4).fold(flipped, |(row, column), _| (column, -row))
 }
 
 /// The group in one orientation, sorted and shifted to start at the origin.
 fn normalise(group: &[(i32, i32)], orientation: usize) -> Vec<(i32, i32)> {
-    let mut moved: Vec<_> = group
-        .iter()
-        .map(|&block| orient(block, orientation))
-        .collect();
+    let mut moved: Vec<_> = group.iter().map(|&block| orient(block, orientation)).collect();
     moved.sort_unstable();
-    moved
-        .iter()
-        .map(|(row, column)| (row - moved[0].0, column - moved[0].1))
-        .collect()
+    moved.iter().map(|(row, column)| (row - moved[0].0, column - moved[0].1)).collect()
 }
 
 /// Deals `rest` out to the groups in every way, and counts the congruent outcomes up to two.

@@ -4,18 +4,13 @@ fn read_blocks() -> Vec<(i32, i32)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).zip(0..);
     rows.flat_map(|(line, row)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column as i32))
+        line.match_indices('#').map(move |(column, _)| (row, column as i32))
     })
     .collect()
 }
 
 fn orient((row, column): (i32, i32), orientation: usize) -> (i32, i32) {
-    let flipped = if orientation < 4 {
-        (row, column)
-    } else {
-        (column, row)
-    };
+    let flipped = if orientation < 4 { (row, column) } else { (column, row) };
     (0..orientation % 4).fold(flipped, |(row, column), _| (column, -row))
 }
 
@@ -27,10 +22,7 @@ fn alternate(image: &[Option<usize>]) -> Option<Vec<bool>> {
     }
     let mut group = vec![None; image.len()];
 
-    for start in (0..image.len())
-        .filter(|&block| !is_image[block])
-        .chain(0..image.len())
-    {
+    for start in (0..image.len()).filter(|&block| !is_image[block]).chain(0..image.len()) {
         let mut next = Some(start);
         while let Some(block) = next.filter(|&block| group[block].is_none()) {
             let partner = image[block].filter(|&partner| partner != block)?;
@@ -50,16 +42,11 @@ fn main() {
     let at = |row: i32, column: i32| *index.get(row as usize)?.get(column as usize)?;
     let mut splits = Vec::new();
     for orientation in 0..8 {
-        let moved: Vec<_> = blocks
-            .iter()
-            .map(|&block| orient(block, orientation))
-            .collect();
+        let moved: Vec<_> = blocks.iter().map(|&block| orient(block, orientation)).collect();
         for target in &blocks[1..] {
             let (down, right) = (target.0 - moved[0].0, target.1 - moved[0].1);
-            let image: Vec<_> = moved
-                .iter()
-                .map(|(row, column)| at(row + down, column + right))
-                .collect();
+            let image: Vec<_> =
+                moved.iter().map(|(row, column)| at(row + down, column + right)).collect();
             let Some(split) = alternate(&image) else {
                 continue;
             };
@@ -72,12 +59,5 @@ fn main() {
             }
         }
     }
-    println!(
-        "{}",
-        if splits.is_empty() {
-            "Invalid"
-        } else {
-            "Valid"
-        }
-    );
+    println!("{}", if splits.is_empty() { "Invalid" } else { "Valid" });
 }

@@ -4,8 +4,7 @@ fn read_blocks() -> Vec<(i32, i32)> {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let rows = text.lines().skip(1).zip(0..);
     rows.flat_map(|(line, row)| {
-        line.match_indices('#')
-            .map(move |(column, _)| (row, column as i32))
+        line.match_indices('#').map(move |(column, _)| (row, column as i32))
     })
     .collect()
 }
@@ -22,10 +21,7 @@ fn alternate(image: &[Option<usize>]) -> Option<(Vec<bool>, bool)> {
     }
     let mut group = vec![None; image.len()];
     let mut has_cycle = false;
-    for start in (0..image.len())
-        .filter(|&block| !is_image[block])
-        .chain(0..image.len())
-    {
+    for start in (0..image.len()).filter(|&block| !is_image[block]).chain(0..image.len()) {
         has_cycle |= group[start].is_none() && is_image[start];
         let mut next = Some(start);
         while let Some(block) = next.filter(|&block| group[block].is_none()) {
@@ -34,10 +30,7 @@ fn alternate(image: &[Option<usize>]) -> Option<(Vec<bool>, bool)> {
             next = image[partner];
         }
     }
-    Some((
-        group.iter().map(|&side| side == group[0]).collect(),
-        has_cycle,
-    ))
+    Some((group.iter().map(|&side| side == group[0]).collect(), has_cycle))
 }
 
 fn main() {
@@ -49,16 +42,11 @@ fn main() {
     let at = |row: i32, column: i32| *index.get(row as usize)?.get(column as usize)?;
     let mut splits = Vec::new();
     for orientation in 0..4 {
-        let moved: Vec<_> = blocks
-            .iter()
-            .map(|&block| orient(block, orientation))
-            .collect();
+        let moved: Vec<_> = blocks.iter().map(|&block| orient(block, orientation)).collect();
         for target in &blocks[1..] {
             let (down, right) = (target.0 - moved[0].0, target.1 - moved[0].1);
-            let image: Vec<_> = moved
-                .iter()
-                .map(|(row, column)| at(row + down, column + right))
-                .collect();
+            let image: Vec<_> =
+                moved.iter().map(|(row, column)| at(row + down, column + right)).collect();
             let Some((split, has_cycle)) = alternate(&image) else {
                 continue;
             };
@@ -71,12 +59,5 @@ fn main() {
             }
         }
     }
-    println!(
-        "{}",
-        if splits.is_empty() {
-            "Invalid"
-        } else {
-            "Valid"
-        }
-    );
+    println!("{}", if splits.is_empty() { "Invalid" } else { "Valid" });
 }

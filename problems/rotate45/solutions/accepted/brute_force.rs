@@ -3,11 +3,7 @@
 
 fn trim<T>(items: &[T], is_gap: impl Fn(&T) -> bool) -> &[T] {
     let start = items.iter().take_while(|item| is_gap(item)).count();
-    let trailing = items[start..]
-        .iter()
-        .rev()
-        .take_while(|item| is_gap(item))
-        .count();
+    let trailing = items[start..].iter().rev().take_while(|item| is_gap(item)).count();
     &items[start..items.len() - trailing]
 }
 
@@ -23,9 +19,7 @@ fn main() {
         padded[(width - row.len()) / 2..][..row.len()].copy_from_slice(row);
     }
     for _ in 0..n / 2 {
-        grid = (0..grid[0].len())
-            .map(|c| grid.iter().rev().map(|row| row[c]).collect())
-            .collect();
+        grid = (0..grid[0].len()).map(|c| grid.iter().rev().map(|row| row[c]).collect()).collect();
     }
     if n % 2 == 1 {
         let mut diagonals = vec![Vec::new(); grid.len() + grid[0].len()];
@@ -36,10 +30,8 @@ fn main() {
         }
         grid = diagonals;
     }
-    let lines: Vec<String> = grid
-        .iter()
-        .map(|row| trim(row, |&token| token == "NIL").join(" "))
-        .collect();
+    let lines: Vec<String> =
+        grid.iter().map(|row| trim(row, |&token| token == "NIL").join(" ")).collect();
     for line in trim(&lines, String::is_empty) {
         println!("{}", if line.is_empty() { "NIL" } else { line });
     }

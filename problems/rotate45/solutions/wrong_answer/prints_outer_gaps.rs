@@ -23,10 +23,8 @@ fn main() {
             continue;
         };
         let span = *line.keys().next().unwrap()..=*line.keys().last().unwrap();
-        let tokens: Vec<&str> = span
-            .step_by(1 + n % 2)
-            .map(|x| *line.get(&x).unwrap_or(&"NIL"))
-            .collect();
+        let tokens: Vec<&str> =
+            span.step_by(1 + n % 2).map(|x| *line.get(&x).unwrap_or(&"NIL")).collect();
         println!("{}", tokens.join(" "));
     }
 }

@@ -40,10 +40,7 @@ impl Search {
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<i32> = text
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<i32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     for (index, readings) in numbers[1..].chunks(73).enumerate() {
         let mut search = Search {
             missing: readings.to_vec(),

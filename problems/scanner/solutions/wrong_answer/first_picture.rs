@@ -54,10 +54,7 @@ fn main() {
         }
     }
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<usize> = text
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     for readings in numbers[1..].chunks(73) {
         let mut found = Vec::new();
         search(&lines, readings, [b'?'; 150], &mut found);

@@ -54,19 +54,20 @@ fn main() {
         }
     }
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<usize> = text
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
     for readings in numbers[1..].chunks(73) {
         let mut found = Vec::new();
         search(&lines, readings, [b'?'; 150], &mut found);
         let picture = match found[..] {
             [] => [b'.'; 150],
             [only] => only,
-            _ => propagate(&lines, readings, [b'?'; 150])
-                .unwrap()
-                .map(|symbol| if symbol == b'#' { b'#' } else { b'.' }),
+            _ => propagate(&lines, readings, [b'?'; 150]).unwrap().map(|symbol| {
+                if symbol == b'#' {
+                    b'#'
+                } else {
+                    b'.'
+                }
+            }),
         };
         for row in picture.chunks(15) {
             println!("{}", String::from_utf8_lossy(row));

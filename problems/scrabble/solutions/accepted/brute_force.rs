@@ -1,14 +1,7 @@
 //! Counts how often each letter of each row of the value table occurs, in either case.
 
-const TABLE: [(usize, &str); 7] = [
-    (1, "AEILNORSTU"),
-    (2, "DG"),
-    (3, "BCMP"),
-    (4, "FHVWY"),
-    (5, "K"),
-    (8, "JX"),
-    (10, "QZ"),
-];
+const TABLE: [(usize, &str); 7] =
+    [(1, "AEILNORSTU"), (2, "DG"), (3, "BCMP"), (4, "FHVWY"), (5, "K"), (8, "JX"), (10, "QZ")];
 
 fn ask_score(player: u8) -> usize {
     print!("Player {player}: ");

@@ -39,10 +39,7 @@ fn count_solutions(equations: Vec<Equation>, variables: usize) -> u64 {
                 pivots[bit] = Some(equation);
                 break;
             };
-            equation
-                .iter_mut()
-                .zip(pivot)
-                .for_each(|(word, other)| *word ^= other);
+            equation.iter_mut().zip(pivot).for_each(|(word, other)| *word ^= other);
         }
     }
     let free = pivots.iter().filter(|pivot| pivot.is_none());
@@ -51,10 +48,8 @@ fn count_solutions(equations: Vec<Equation>, variables: usize) -> u64 {
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<usize> = text
-        .split_ascii_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> =
+        text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect();
     let (size, board) = (numbers[0], &numbers[1..]);
     let pairs = equal_pairs(size, board);
     let mut cells = pairs.concat();

@@ -27,10 +27,8 @@ fn count(rows: &[&[usize]], shaded: &mut Vec<usize>) -> u64 {
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<usize> = text
-        .split_ascii_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> =
+        text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect();
     let (size, board) = (numbers[0], &numbers[1..]);
     let rows: Vec<&[usize]> = board.chunks(size).collect();
     println!("{}", count(&rows, &mut Vec::new()));

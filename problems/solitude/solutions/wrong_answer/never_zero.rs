@@ -14,10 +14,8 @@ fn equal_pairs(size: usize, board: &[usize]) -> Vec<[usize; 2]> {
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<usize> = text
-        .split_ascii_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> =
+        text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect();
     let (size, board) = (numbers[0], &numbers[1..]);
     let mut pairs = equal_pairs(size, board);
     let mut count = 1;

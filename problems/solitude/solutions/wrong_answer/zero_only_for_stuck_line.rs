@@ -14,10 +14,8 @@ fn equal_pairs(size: usize, board: &[usize]) -> Vec<[usize; 2]> {
 
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let numbers: Vec<usize> = text
-        .split_ascii_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> =
+        text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect();
     let (size, board) = (numbers[0], &numbers[1..]);
     let mut pairs = equal_pairs(size, board);
     let mut count = 1;
@@ -35,11 +33,7 @@ fn main() {
             }
             visited += 1;
         }
-        let ways = if edges == cells.len() {
-            2
-        } else {
-            usize::from(edges > 1)
-        };
+        let ways = if edges == cells.len() { 2 } else { usize::from(edges > 1) };
         count = count * ways % 1_000_000_007;
     }
     println!("{count}");

@@ -1,0 +1,93 @@
+//! What every command is given, and how it ends.
+
+use crate::console::Console;
+use crate::options::Global;
+use judge::internal::cancel::Cancel;
+use judge::internal::error::{Context, Result};
+use judge::internal::host::Host;
+use judge::{Config, Verdict};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+/// Exit statuses, in the order in which one outranks another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    /// Bad usage, a broken problem, or nothing checked.
+    Unjudged = 2,
+    Interrupted = 130,
+    /// What a shell reports of any program whose reader has gone.
+    PipeClosed = 141,
+}
+
+impl Status {
+    pub fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Passed,
+            Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped => Self::Unjudged,
+            _ => Self::Failed,
+        }
+    }
+}
+
+pub struct App {
+    pub global: Global,
+    pub console: Console,
+    /// Tripped by Ctrl-C, and by a closed stdout.
+    pub cancel: Cancel,
+    host: OnceLock<Host>,
+}
+
+impl App {
+    pub fn new(global: Global) -> Result<Self> {
+        let cancel = Cancel::new()?;
+        cancel.on_signals(Status::Interrupted as i32).doing("handle Ctrl-C")?;
+        Ok(Self {
+            console: Console::new(&global, cancel.clone()),
+            global,
+            cancel,
+            host: OnceLock::new(),
+        })
+    }
+
+    /// judge.toml's settings, under the flags.
+    pub fn config(&self) -> Result<Config> {
+        let mut config =
+            Config::discover(std::env::current_dir().doing("find the current folder")?)?;
+        config.jobs = self.global.jobs.or(config.jobs);
+        config.sandbox = self.global.sandbox.map_or(config.sandbox, Into::into);
+        Ok(config)
+    }
+
+    pub fn host(&self) -> Result<&Host> {
+        self.host_with(|_| {})
+    }
+
+    /// `adjust` has its effect only if no host has been made yet.
+    pub fn host_with(&self, adjust: impl FnOnce(&mut Config)) -> Result<&Host> {
+        if let Some(host) = self.host.get() {
+            return Ok(host);
+        }
+        let mut config = self.config()?;
+        adjust(&mut config);
+        let host = Host::new(config)?;
+        Ok(self.host.get_or_init(|| host))
+    }
+
+    /// Starts making the precompiled headers that builds went without. Nothing waits for them.
+    pub fn precompile_later(&self) {
+        for (language, debug) in self.host.get().map(Host::take_wanted_headers).unwrap_or_default()
+        {
+            let mut command = Command::new("/proc/self/exe");
+            command.arg0("judge").args(["precompile", &language]).args(debug.then_some("--debug"));
+            let _ = command
+                .process_group(0)
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! `judge test`.
+
+use crate::app::{App, Status};
+use crate::options::{Rules, flag, value_name};
+use crate::reporter::Reporter;
+use clap::{Args, ValueEnum};
+use judge::internal::engine::Session;
+use judge::internal::error::{Error, Result};
+use judge::internal::layout::Loader;
+use judge::internal::report::{self, Line};
+use judge::internal::text::shell_line;
+use judge::{CaseResult, Problem, Program, Run, TestOptions};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// The report on stdout
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+/// Which solution runs on which cases.
+#[derive(Args, Clone)]
+pub struct Subject {
+    /// A source file [default: the problem's own solution]
+    pub solution: Option<PathBuf>,
+    /// A problem, a folder of cases or a bundled problem's name [default: found beside the solution]
+    #[arg(short, long, visible_short_alias = 'd', alias = "directory")]
+    pub problem: Option<PathBuf>,
+    /// Run this in place of building a source; it is split into words, with no shell
+    #[arg(short, long, conflicts_with_all = ["solution", "lang", "debug"])]
+    pub command: Option<String>,
+    /// The language, where the file's ending does not tell it (such as pypy)
+    #[arg(long)]
+    pub lang: Option<String>,
+    /// Build with sanitizers and assertions
+    #[arg(long)]
+    pub debug: bool,
+    /// Run only the cases that match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    pub cases: Vec<String>,
+    /// Run only the samples
+    #[arg(long)]
+    pub samples: bool,
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+}
+
+impl Subject {
+    /// One problem, or all of them if the user named nothing.
+    pub fn problems(&self, loader: &Loader) -> Result<Vec<Problem>> {
+        match (&self.problem, &self.solution, &self.command) {
+            (Some(reference), ..) => Ok(vec![loader.load(reference)?]),
+            (None, None, None) => loader.all(),
+            (None, solution, _) => Ok(vec![loader.for_solution(solution.as_deref())?]),
+        }
+    }
+
+    pub fn program(&self, problem: &Problem) -> Result<Program> {
+        if let Some(line) = &self.command {
+            return shlex::split(line)
+                .map(Program::Command)
+                .ok_or_else(|| Error::new("--command: a quotation mark is not closed"));
+        }
+        match (&self.solution, &problem.solution) {
+            (Some(path), _) => Ok(Program::source_in(path, self.lang.clone())),
+            (None, Some(own)) => Ok(own
+                .path()
+                .filter(|_| self.lang.is_some())
+                .map_or(own.clone(), |path| Program::source_in(path, self.lang.clone()))),
+            (None, None) => Err(Error::new(format!(
+                "{} has no solution of its own; name one, as in `judge test a.cpp`",
+                problem.reference()
+            ))),
+        }
+    }
+
+    pub fn options(&self, rules: &Rules) -> TestOptions {
+        let mut options = TestOptions::default();
+        options.settings = rules.settings();
+        options.cases = self.cases.clone();
+        options.samples_only = self.samples;
+        options.fail_fast = self.fail_fast;
+        options.debug = self.debug;
+        options
+    }
+
+    /// The command that runs `case` alone, under the same rules.
+    pub fn rerun(&self, app: &App, problem: &Problem, rules: &Rules, case: &CaseResult) -> String {
+        let path = |path: &Path| {
+            format!(
+                "{}{}",
+                if path.as_os_str().as_encoded_bytes().starts_with(b"-") { "./" } else { "" },
+                path.display()
+            )
+        };
+        let is_implied =
+            self.problem.is_none() && (self.solution.is_some() || self.command.is_some());
+        let words = [
+            vec!["judge".into(), "test".into()],
+            self.solution.as_deref().map(path).into_iter().collect(),
+            flag("-c", self.command.clone()),
+            flag(
+                "-p",
+                self.problem
+                    .as_deref()
+                    .map(path)
+                    .or_else(|| (!is_implied).then(|| problem.reference())),
+            ),
+            flag("--lang", self.lang.clone()),
+            self.debug.then(|| "--debug".into()).into_iter().collect(),
+            rules.flags(),
+            flag("--sandbox", app.global.sandbox.map(value_name)),
+            flag("--case", Some(case.name.clone())),
+        ];
+        shell_line(&words.concat())
+    }
+}
+
+impl Arguments {
+    pub fn run(&self, app: &App) -> Result<Status> {
+        let problems = self.subject.problems(&Loader(app.host()?))?;
+        let is_text = self.format == Format::Text;
+        let (mut runs, mut status) = (Vec::new(), Status::Passed);
+        for problem in &problems {
+            match self.test(app, problem) {
+                Ok(run) => {
+                    status = status.max(Status::of(run.verdict));
+                    runs.push(run);
+                }
+                // One broken problem does not hide the results of the others.
+                Err(error) if problems.len() > 1 && !app.cancel.is_cancelled() => {
+                    app.console.error(&error.to_string());
+                    status = Status::Unjudged;
+                }
+                Err(error) => return Err(error),
+            }
+            if is_text && problems.len() > 1 {
+                app.console.print([Line::default()]);
+            }
+            if self.subject.fail_fast && status != Status::Passed {
+                break;
+            }
+        }
+        match self.format {
+            Format::Text if problems.len() > 1 => {
+                app.console.print(report::run::overview(&runs, problems.len()))
+            }
+            Format::Text => {}
+            Format::Json => app.console.write(&report::json::runs(&runs)),
+            Format::Junit => app.console.write(&report::junit::document(&runs)),
+        }
+        Ok(status)
+    }
+
+    fn test(&self, app: &App, problem: &Problem) -> Result<Run> {
+        let (solution, options) =
+            (self.subject.program(problem)?, self.subject.options(&self.rules));
+        let session = Session::new(app.host()?, problem, &options.settings, &app.cancel)?;
+        let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
+        let run = session.test(&solution, &options, &mut |event| reporter.see(event))?;
+        reporter.finish(
+            &run,
+            &|case| Some(self.subject.rerun(app, problem, &self.rules, case)),
+            Vec::new(),
+        );
+        Ok(run)
+    }
+}

@@ -1,0 +1,158 @@
+//! The terminal: reports on stdout; progress, warnings and errors on stderr.
+
+use crate::options::{Colour, DiffStyle, Global};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use judge::internal::cancel::Cancel;
+use judge::internal::report::{Line, Tone, View};
+use judge::internal::sync::lock;
+use judge::internal::sys::files::terminal_width;
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+/// Work that ends sooner than this shows no progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(400);
+const BAR_CELLS: u64 = 20;
+
+pub struct Console {
+    pub view: View,
+    colours_stdout: bool,
+    colours_stderr: bool,
+    bar: Mutex<Option<ProgressBar>>,
+    step: Arc<Mutex<String>>,
+    /// Tripped when stdout fails, since nobody is reading any more.
+    cancel: Cancel,
+    write_error: OnceLock<io::Error>,
+}
+
+impl Console {
+    pub fn new(options: &Global, cancel: Cancel) -> Self {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let colours = |is_terminal: bool| match options.color {
+            Colour::Always => true,
+            Colour::Never => false,
+            Colour::Auto => is_terminal && !is_set("NO_COLOR") && !is_dumb(),
+        };
+        let stated_width = || std::env::var("COLUMNS").ok()?.parse().ok();
+        let width = terminal_width(io::stdout().as_fd())
+            .or_else(stated_width)
+            .unwrap_or(View::default().width);
+        Self {
+            view: View::new(width, options.diff.map(|style| style == DiffStyle::SideBySide)),
+            colours_stdout: colours(io::stdout().is_terminal()),
+            colours_stderr: colours(io::stderr().is_terminal()),
+            bar: Mutex::default(),
+            step: Arc::default(),
+            cancel,
+            write_error: OnceLock::new(),
+        }
+    }
+
+    pub fn print(&self, lines: impl IntoIterator<Item = Line>) {
+        self.write(&render(lines, self.colours_stdout));
+    }
+
+    /// Writes a document that is already safe to show, such as JSON.
+    pub fn write(&self, text: &str) {
+        let mut stdout = io::stdout();
+        if let Err(error) =
+            self.above_bar(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+        {
+            let _ = self.write_error.set(error);
+            self.cancel.cancel();
+        }
+    }
+
+    pub fn write_error(&self) -> Option<&io::Error> {
+        self.write_error.get()
+    }
+
+    /// Prints to stderr.
+    pub fn remark(&self, lines: impl IntoIterator<Item = Line>) {
+        let _ = self
+            .above_bar(|| io::stderr().write_all(render(lines, self.colours_stderr).as_bytes()));
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.complain("warning: ", Tone::Caution, text);
+    }
+
+    pub fn error(&self, text: &str) {
+        self.complain("error: ", Tone::Bad, text);
+    }
+
+    fn complain(&self, label: &str, tone: Tone, text: &str) {
+        let mut label = Line::new(tone, label);
+        self.remark(
+            Line::each("", Tone::Plain, text)
+                .into_iter()
+                .take(40)
+                .map(|line| std::mem::take(&mut label).join(line)),
+        );
+    }
+
+    /// Starts a progress bar of `total` steps, or with no count if that is 0.
+    pub fn begin_progress(&self, total: usize) {
+        self.end_progress();
+        if !io::stderr().is_terminal() || is_dumb() {
+            return;
+        }
+        let (step, width) = (self.step.clone(), terminal_width(io::stderr().as_fd()).unwrap_or(80));
+        let draw = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            if state.elapsed() >= PROGRESS_DELAY {
+                let _ = out.write_str(
+                    &progress_line(state, &lock(&step)).clipped(width.max(2) - 1).render(false),
+                );
+            }
+        };
+        let style = ProgressStyle::with_template("{progress}")
+            .expect("the template is fixed")
+            .with_key("progress", draw);
+        let bar = ProgressBar::new(total as u64).with_style(style);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        *lock(&self.bar) = Some(bar);
+    }
+
+    /// Says what is being waited for.
+    pub fn set_step(&self, text: &str) {
+        text.clone_into(&mut lock(&self.step));
+    }
+
+    pub fn advance(&self) {
+        lock(&self.bar).iter().for_each(|bar| bar.inc(1));
+    }
+
+    pub fn end_progress(&self) {
+        lock(&self.bar).take().iter().for_each(ProgressBar::finish_and_clear);
+        self.set_step("");
+    }
+
+    fn above_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &*lock(&self.bar) {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+fn render(lines: impl IntoIterator<Item = Line>, is_coloured: bool) -> String {
+    lines.into_iter().map(|line| line.render(is_coloured) + "\n").collect()
+}
+
+fn progress_line(state: &ProgressState, step: &str) -> Line {
+    let gauge = state.len().filter(|&total| total > 0).map_or(String::new(), |total| {
+        let filled = (state.pos() * BAR_CELLS / total).min(BAR_CELLS) as usize;
+        format!(
+            "{}{} {}/{total} ",
+            "█".repeat(filled),
+            "░".repeat(BAR_CELLS as usize - filled),
+            state.pos()
+        )
+    });
+    Line::new(Tone::Plain, format!("  {gauge}{} s  {step}", state.elapsed().as_secs()))
+}

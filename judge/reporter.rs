@@ -1,0 +1,57 @@
+//! Shows a run as it happens.
+
+use crate::console::Console;
+use judge::internal::report::{Line, run};
+use judge::{CaseResult, Event, Run};
+
+pub struct Reporter<'a> {
+    console: &'a Console,
+    /// Otherwise stdout is kept for a document, and only progress and warnings show.
+    is_text: bool,
+    name_width: usize,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(console: &'a Console, is_text: bool) -> Self {
+        Self { console, is_text, name_width: 0 }
+    }
+
+    pub fn see(&mut self, event: Event) {
+        let console = self.console;
+        match event {
+            Event::Warning(text) => console.warn(&text),
+            Event::Working(step) => console.set_step(&step),
+            Event::Started(plan) => {
+                if self.is_text {
+                    self.name_width = run::name_width(&plan.case_names);
+                    console.print(run::heading(&plan).into_iter().chain([Line::default()]));
+                }
+                console.begin_progress(plan.case_names.len());
+            }
+            Event::CaseFinished(case) => {
+                console.set_step("");
+                console.advance();
+                if self.is_text {
+                    console.print([run::case_line(&case, self.name_width, console.view)]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The failures, each with the command that `rerun` gives, then `extra` and the summary.
+    pub fn finish(
+        &self,
+        result: &Run,
+        rerun: &dyn Fn(&CaseResult) -> Option<String>,
+        extra: Vec<Line>,
+    ) {
+        self.console.end_progress();
+        if self.is_text {
+            let details = run::details(result, self.console.view, rerun)
+                .into_iter()
+                .skip(result.cases.is_empty().into());
+            self.console.print(details.chain(extra).chain([Line::default(), run::summary(result)]));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A command given in place of a source. It may read its program and the files that it names.
+
+use super::template::Command;
+use super::{Builder, Runnable, modules};
+use crate::cache::Key;
+use crate::error::{Context, Error, Result};
+use crate::language::Toolchain;
+use crate::sandbox::SandboxMode;
+use crate::sys::landlock::Access;
+use crate::text::shell_line;
+use std::ffi::OsString;
+use std::path::{Component, Path};
+
+/// What a virtual machine loads from the current folder without its being named.
+const LOADED_BY_JAVA: [&str; 2] = ["*.class", "*.jar"];
+
+impl Builder<'_> {
+    pub(super) fn command(&self, words: &[String]) -> Result<Runnable> {
+        let name = words.first().ok_or_else(|| Error::new("the command is empty"))?;
+        let mut toolchain = Toolchain::of_command(name, &self.host.cache)?;
+        let languages = &self.host.languages;
+        let tool_name =
+            |tool: &String| if tool == "javac" { "java".to_owned() } else { tool.clone() };
+        let runs_it = |tool: &String| Path::new(name).ends_with(tool_name(tool));
+        let language = languages.all().iter().find(|language| language.tools.iter().any(runs_it));
+        toolchain
+            .environment
+            .extend(language.into_iter().flat_map(|language| &language.env).map(OsString::from));
+        let here = std::env::current_dir().doing("find the current folder")?;
+        let mut policy = self.policy_for(&toolchain);
+        if let Some(interpreter) = interpreter_of(&toolchain.program)
+            .and_then(|name| Toolchain::of_command(&name, &self.host.cache).ok())
+        {
+            interpreter.readable.iter().for_each(|path| policy.read_except_secrets(path));
+            toolchain.environment = interpreter.environment;
+        }
+        let mut identity = Key::new("command");
+        identity.add(words.join("\0")).add(&toolchain.identity);
+        let mut command = vec![toolchain.program.clone().into_os_string()];
+        command.extend(words[1..].iter().map(|word| {
+            match word.starts_with("..") && Path::new(word).exists() {
+                true => here.join(word).into(),
+                false => OsString::from(word),
+            }
+        }));
+        // A word may be a script for a shell, with paths of its own.
+        let inner = words
+            .iter()
+            .flat_map(|word| word.split([' ', ';', '|', '&', '<', '>', '=', ':', '"', '\'']));
+        let named = words.iter().map(String::as_str).chain(inner).map(Path::new);
+        let mut links = Vec::new();
+        for path in named.filter(|path| path.is_file() || (path.is_relative() && path.is_dir())) {
+            let full = here.join(path);
+            identity.add_stamp(&full);
+            let first = path.components().find(|part| *part != Component::CurDir);
+            match first {
+                Some(Component::Normal(first)) => links.push((first.to_owned(), here.join(first))),
+                None => continue,
+                _ if path.is_dir() => continue,
+                _ => {}
+            }
+            policy.read_except_secrets(&full);
+            if let (Some(language), Some(folder)) =
+                (languages.of_path(path), full.parent().and_then(|f| f.canonicalize().ok()))
+            {
+                policy.grant(&folder, Access::List);
+                modules::find(&folder, &language.modules, &self.secrets)
+                    .iter()
+                    .for_each(|path| policy.read_except_secrets(path));
+            }
+        }
+        if toolchain.program.ends_with("java") {
+            for path in modules::find(&here, &LOADED_BY_JAVA.map(String::from), &self.secrets) {
+                policy.grant(&path, Access::Read);
+                let first = path.strip_prefix(&here).ok().and_then(|rest| rest.iter().next());
+                links.extend(first.map(|first| (first.to_owned(), here.join(first))));
+            }
+        }
+        links.sort();
+        links.dedup();
+        let is_free = self.host.config.sandbox == SandboxMode::Off;
+        let inherited = || {
+            std::env::vars_os()
+                .map(|(name, value)| [name, "=".into(), value].into_iter().collect())
+                .collect()
+        };
+        Ok(Runnable {
+            label: shell_line(words),
+            language: None,
+            identity: identity.finish(),
+            command: Command::literal(command),
+            environment: if is_free { inherited() } else { toolchain.environment },
+            policy: policy.finish(),
+            links,
+            current_folder: is_free.then(|| here.into()),
+            _entry: None,
+        })
+    }
+}
+
+/// The program on a script's `#!` line, looking past `env`.
+fn interpreter_of(script: &Path) -> Option<String> {
+    use std::io::Read;
+    let mut start = Vec::new();
+    std::fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.to_owned();
+    line.split_whitespace()
+        .find(|word| !word.ends_with("/env") && !word.starts_with('-'))
+        .map(String::from)
+}

@@ -1,0 +1,64 @@
+//! Finds the headers and modules beside a source, which are all that it may read there.
+
+use crate::sandbox::Secrets;
+use glob::Pattern;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+/// A source may sit at the top of a home folder, so the search is bounded, nearest first.
+const DEEPEST: usize = 6;
+const MOST_ENTRIES_BELOW: usize = 10_000;
+const MOST_MODULES_BELOW: usize = 2_000;
+const BUILD_FOLDERS: &[&str] = &["target", "node_modules", "__pycache__", "venv"];
+
+/// The files and folders under `folder` whose names match `patterns`, sorted.
+pub fn find(folder: &Path, patterns: &[String], secrets: &Secrets) -> Vec<PathBuf> {
+    let patterns: Vec<Pattern> =
+        patterns.iter().filter_map(|pattern| Pattern::new(pattern).ok()).collect();
+    let matches = |name: &str| patterns.iter().any(|pattern| pattern.matches(name));
+    let mut found = Vec::new();
+    let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
+    let mut entries_below = 0;
+    while let Some((current, depth)) = pending.pop_front() {
+        for entry in current.read_dir().into_iter().flatten().flatten() {
+            entries_below += usize::from(depth > 0);
+            if depth > 0 && (entries_below > MOST_ENTRIES_BELOW || found.len() > MOST_MODULES_BELOW)
+            {
+                pending.clear();
+                break;
+            }
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            let Some(kind) = entry
+                .file_type()
+                .ok()
+                .filter(|_| !name.starts_with('.') && !secrets.contains(&path))
+            else {
+                continue;
+            };
+            // A link counts as what it points to, so that `x.h` cannot stand for any other file.
+            let real = match kind.is_symlink() {
+                true => path.canonicalize().unwrap_or_default(),
+                false => path.clone(),
+            };
+            let real_name = real.file_name().unwrap_or_default().to_string_lossy();
+            if secrets.contains(&real) {
+                continue;
+            }
+            if kind.is_dir() || (kind.is_symlink() && real.is_dir()) {
+                if matches(&format!("{real_name}/")) {
+                    found.push(path);
+                } else if depth < DEEPEST
+                    && !BUILD_FOLDERS.contains(&&*name)
+                    && !folder.starts_with(&real)
+                {
+                    pending.push_back((real, depth + 1));
+                }
+            } else if matches(&name) && matches(&real_name) && real.is_file() {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    found.dedup();
+    found
+}

@@ -1,0 +1,165 @@
+//! One source with its language and toolchain, and what particular languages need arranged.
+
+use super::java::Outline;
+use super::template::Values;
+use crate::cache::Key;
+use crate::error::{Context, Error, Result};
+use crate::host::Host;
+use crate::language::{Language, Toolchain};
+use crate::text::clean_reader;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+const LARGEST_SOURCE: u64 = 16 << 20;
+
+pub struct Unit<'a> {
+    /// The path as the user gave it.
+    pub label: &'a Path,
+    pub path: PathBuf,
+    /// Where its modules are.
+    pub folder: PathBuf,
+    pub contents: Vec<u8>,
+    pub language: &'a Language,
+    pub toolchain: Arc<Toolchain>,
+    pub debug: bool,
+    outline: Option<Outline>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn read(
+        host: &'a Host,
+        label: &'a Path,
+        language: Option<&str>,
+        debug: bool,
+    ) -> Result<Self> {
+        let metadata = label.metadata().at(label)?;
+        if !metadata.is_file() {
+            return Err(Error::at(label, "is not a source file"));
+        }
+        if metadata.len() > LARGEST_SOURCE {
+            return Err(Error::at(label, "is larger than the limit of 16 MiB for a source"));
+        }
+        let language = host.languages.of_source(label, language)?;
+        let folder = Path::new(".").join(label).with_file_name("").canonicalize().at(label)?;
+        let mut unit = Self {
+            label,
+            path: folder.join(label.file_name().unwrap_or_default()),
+            folder,
+            contents: fs::read(label).at(label)?,
+            language,
+            toolchain: host.toolchain(language)?,
+            debug,
+            outline: None,
+        };
+        if language.run.iter().any(|word| word.contains("{main}")) {
+            let outline = Outline::of(&String::from_utf8_lossy(&unit.clean_contents()));
+            if unit.folder.ends_with(outline.package.join("/")) {
+                unit.folder = unit
+                    .folder
+                    .ancestors()
+                    .nth(outline.package.len())
+                    .unwrap_or(&unit.folder)
+                    .to_owned();
+            }
+            unit.outline = Some(outline);
+        }
+        Ok(unit)
+    }
+
+    pub fn clean_contents(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let _ = clean_reader(&self.contents[..]).read_to_end(&mut bytes);
+        bytes
+    }
+
+    pub fn flags(&self) -> &[String] {
+        match self.debug && !self.language.debug_flags.is_empty() {
+            true => &self.language.debug_flags,
+            false => &self.language.flags,
+        }
+    }
+
+    pub fn is_go(&self) -> bool {
+        self.toolchain.program.ends_with("go")
+    }
+
+    /// Everything but files that decides what the compiler makes.
+    pub fn recipe(&self, host: &Host) -> Key {
+        let mut key = Key::new("build");
+        key.add_bytes(&postcard::to_allocvec(self.language).unwrap_or_default());
+        key.add(&self.toolchain.identity).add(&self.path).add_bytes(&self.contents);
+        key.add_bytes(&[self.debug.into(), host.config.sandbox as u8]);
+        for path in &host.config.readable {
+            key.add(path);
+        }
+        // Libraries and objects named in the flags appear in no dependency file.
+        for path in
+            self.flags().iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file())
+        {
+            key.add_stamp(path);
+        }
+        key
+    }
+
+    pub fn values(&self) -> Values {
+        let mut values = Values::default();
+        values.debug = self.debug;
+        values.set("tool", &self.toolchain.program);
+        values.set("bin", self.toolchain.program.parent().unwrap_or(Path::new("/")));
+        values.set("source", &self.path);
+        values.set("dir", &self.folder);
+        if let Some(outline) = &self.outline {
+            values.set("main", outline.qualified_main());
+        }
+        let flags = values.fill(self.flags()).words(0);
+        values.set_words("flags", flags);
+        values
+    }
+
+    /// Arranges the working folder (`inside`, to the compiler) and `values` for compiling.
+    /// Returns the path under which the compiler will see the source.
+    pub fn arrange(
+        &self,
+        work: &Path,
+        inside: &Path,
+        modules: &[PathBuf],
+        values: &mut Values,
+    ) -> io::Result<PathBuf> {
+        if self.is_go() {
+            values.set_words(
+                "source",
+                std::iter::once(&self.path).chain(self.go_companions(modules)),
+            );
+        }
+        let Some(outline) = &self.outline else {
+            return Ok(self.path.clone());
+        };
+        fs::write(work.join(outline.file_name()), self.clean_contents())?;
+        let staged = inside.join(outline.file_name());
+        values.set("source", &staged);
+        // javac looks for a package's other classes in a folder of the package's name.
+        if !outline.package.is_empty() && self.path.parent() == Some(&self.folder) {
+            let link = work.join("sources").join(outline.package.join("/"));
+            fs::create_dir_all(link.with_file_name(""))?;
+            std::os::unix::fs::symlink(&self.folder, link)?;
+            values.set("dir", inside.join("sources"));
+        }
+        Ok(staged)
+    }
+
+    /// The files of the same package that are not programs in their own right.
+    fn go_companions<'m>(&self, modules: &'m [PathBuf]) -> impl Iterator<Item = &'m PathBuf> {
+        modules.iter().filter(|path| {
+            let name = path.to_string_lossy();
+            let is_beside = path.parent() == Some(&self.folder) && **path != self.path;
+            let is_library =
+                |text: String| text.contains("package main") && !text.contains("func main(");
+            is_beside
+                && name.ends_with(".go")
+                && !name.ends_with("_test.go")
+                && fs::read_to_string(path).is_ok_and(is_library)
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! Compares an output with an answer: streaming, on bytes, in constant memory.
+
+mod number;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+pub use number::Tolerance;
+
+use crate::model::{CompareMode, Settings};
+use number::NumberScanner;
+use std::io::{self, Read};
+use stream::Stream;
+
+/// How much of the white space must agree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// All but that at the end of a line or of the text.
+    Lines,
+    Free,
+    Identical,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rules {
+    pub layout: Layout,
+    /// Of ASCII letters.
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+}
+
+impl Rules {
+    pub fn of(settings: &Settings) -> Self {
+        Self {
+            layout: match settings.compare.unwrap_or_default() {
+                CompareMode::Lines => Layout::Lines,
+                CompareMode::Tokens => Layout::Free,
+                CompareMode::Exact => Layout::Identical,
+            },
+            ignore_case: settings.ignore_case.unwrap_or(false),
+            tolerance: settings.tolerance.map(Tolerance::either),
+        }
+    }
+
+    pub fn accept(&self, expected: &[u8], actual: &[u8]) -> bool {
+        matches!(first_mismatch(expected, actual, self), Ok(None))
+    }
+}
+
+/// The offsets at which the two texts part.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Mismatch {
+    pub expected: u64,
+    pub actual: u64,
+}
+
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+pub fn first_mismatch(
+    expected: impl Read,
+    actual: impl Read,
+    rules: &Rules,
+) -> io::Result<Option<Mismatch>> {
+    let mut pair = Pair { expected: Stream::new(expected), actual: Stream::new(actual), rules };
+    loop {
+        pair.skip_identical()?;
+        if let Some(mismatch) = pair.compare_gap()? {
+            return Ok(Some(mismatch));
+        }
+        if pair.peek()? == (None, None) {
+            return Ok(None);
+        }
+        if let Some(mismatch) = pair.compare_token()? {
+            return Ok(Some(mismatch));
+        }
+    }
+}
+
+struct Pair<'a, E, A> {
+    expected: Stream<E>,
+    actual: Stream<A>,
+    rules: &'a Rules,
+}
+
+impl<E: Read, A: Read> Pair<'_, E, A> {
+    fn here(&self) -> Mismatch {
+        Mismatch { expected: self.expected.offset(), actual: self.actual.offset() }
+    }
+
+    fn peek(&mut self) -> io::Result<(Option<u8>, Option<u8>)> {
+        Ok((self.expected.peek()?, self.actual.peek()?))
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.expected.advance(length);
+        self.actual.advance(length);
+    }
+
+    fn skip_while(&mut self, test: impl Fn(u8) -> bool) -> io::Result<()> {
+        self.expected.consume_while(&test, |_| {})?;
+        self.actual.consume_while(&test, |_| {})
+    }
+
+    /// The fast path: passes the whole tokens on which the buffers agree byte for byte.
+    fn skip_identical(&mut self) -> io::Result<()> {
+        let (expected, actual) = (self.expected.fill()?, self.actual.fill()?);
+        let common = &expected[..common_prefix(expected, actual)];
+        let whole = common.iter().rposition(|&byte| is_space(byte));
+        self.advance(whole.map_or(0, |index| index + 1));
+        Ok(())
+    }
+
+    /// Passes the white space before the next tokens.
+    fn compare_gap(&mut self) -> io::Result<Option<Mismatch>> {
+        if self.rules.layout == Layout::Free {
+            self.skip_while(is_space)?;
+            return Ok(None);
+        }
+        loop {
+            let (expected, actual) = self.peek()?;
+            if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
+                return Ok(None);
+            }
+            if expected == actual {
+                self.advance(1);
+                continue;
+            }
+            let parting = self.here();
+            if self.rules.layout == Layout::Identical {
+                return Ok(Some(parting));
+            }
+            self.skip_while(|byte| byte != b'\n' && is_space(byte))?;
+            match self.peek()? {
+                (Some(b'\n'), Some(b'\n')) => {}
+                (None | Some(b'\n'), None | Some(b'\n')) => {
+                    return self.skip_while(is_space).map(|()| None);
+                }
+                (None | Some(b'\n'), _) | (_, None | Some(b'\n')) => return Ok(Some(self.here())),
+                _ => return Ok(Some(parting)),
+            }
+        }
+    }
+
+    fn compare_token(&mut self) -> io::Result<Option<Mismatch>> {
+        let tolerance = self.rules.tolerance;
+        let fold: u8 = if self.rules.ignore_case { 0x20 } else { 0 };
+        let agree = |&(&a, &b): &(&u8, &u8)| {
+            !is_space(a) && (a == b || (a ^ b == fold && a.is_ascii_alphabetic()))
+        };
+        let mut common_part = tolerance.map(|_| NumberScanner::default());
+        loop {
+            let (expected, actual) = (self.expected.fill()?, self.actual.fill()?);
+            let length = expected.iter().zip(actual).take_while(agree).count();
+            let is_cut_short = length > 0 && length == expected.len().min(actual.len());
+            if let Some(scanner) = &mut common_part {
+                scanner.feed(&expected[..length]);
+            }
+            self.advance(length);
+            if !is_cut_short {
+                break;
+            }
+        }
+        let (expected, actual) = self.peek()?;
+        let parting = self.here();
+        if expected.is_none_or(is_space) && actual.is_none_or(is_space) {
+            return Ok(None);
+        }
+        let (Some(tolerance), Some(mut expected)) = (tolerance, common_part) else {
+            return Ok(Some(parting));
+        };
+        let mut actual = expected.clone();
+        self.expected.consume_while(|byte| !is_space(byte), |bytes| expected.feed(bytes))?;
+        self.actual.consume_while(|byte| !is_space(byte), |bytes| actual.feed(bytes))?;
+        Ok((!tolerance.accepts(expected, actual)).then_some(parting))
+    }
+}
+
+pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
+    const BLOCK: usize = 64;
+    let (left_blocks, right_blocks) = (left.as_chunks::<BLOCK>().0, right.as_chunks::<BLOCK>().0);
+    let start = BLOCK * left_blocks.iter().zip(right_blocks).take_while(|(a, b)| a == b).count();
+    start + left[start..].iter().zip(&right[start..]).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,154 @@
+//! The user's choices: where the judge keeps things, and what judge.toml says.
+
+mod keys;
+
+pub(crate) use keys::with_settings_keys;
+
+use crate::error::{Context, Error, Result};
+use crate::language::{Layer, Row};
+use crate::model::Settings;
+use crate::sandbox::SandboxMode;
+use crate::text::read_toml;
+use etcetera::BaseStrategy;
+use std::collections::BTreeMap;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+const FILE_NAME: &str = "judge.toml";
+
+with_settings_keys! {
+    struct ConfigFile {
+        jobs: Option<NonZeroUsize>,
+        sandbox: Option<SandboxMode>,
+        #[serde(default)]
+        readable: Vec<PathBuf>,
+        cache_limit: Option<NonZeroU32>,
+        precompile: Option<bool>,
+        explain: Option<bool>,
+        #[serde(default)]
+        languages: BTreeMap<String, Row>,
+    }
+}
+
+/// How a [`Judge`](crate::Judge) works, whatever the problem.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Config {
+    /// Used where neither the caller nor the problem has a setting.
+    pub settings: Settings,
+    /// Cases run at once; `None` for the number of cores.
+    pub jobs: Option<NonZeroUsize>,
+    pub sandbox: SandboxMode,
+    /// Files and folders that every program may read, such as a personal library.
+    pub readable: Vec<PathBuf>,
+    /// MiB.
+    pub cache_limit: u64,
+    /// An executable whose `main` first calls [`serve_if_launcher`](crate::serve_if_launcher).
+    pub launcher: PathBuf,
+    #[doc(hidden)]
+    pub precompile: bool,
+    /// Whether a crash is run again in the debug build, to explain it.
+    #[doc(hidden)]
+    pub explain: bool,
+    #[doc(hidden)]
+    pub cache_folder: PathBuf,
+    #[doc(hidden)]
+    pub data_folder: PathBuf,
+    /// Holds the user's judge.toml.
+    #[doc(hidden)]
+    pub settings_folder: PathBuf,
+    /// The settings files that were read, the lowest first.
+    #[doc(hidden)]
+    pub layers: Vec<Layer>,
+}
+
+impl Config {
+    /// The defaults, keeping everything under `home`. No file is read.
+    pub fn in_home(home: impl AsRef<Path>) -> Self {
+        let home = home.as_ref();
+        Self {
+            settings: Settings::default(),
+            jobs: None,
+            sandbox: SandboxMode::Auto,
+            readable: Vec::new(),
+            cache_limit: 2048,
+            launcher: "/proc/self/exe".into(),
+            precompile: true,
+            explain: true,
+            cache_folder: home.join("cache"),
+            data_folder: home.join("data"),
+            settings_folder: home.to_owned(),
+            layers: Vec::new(),
+        }
+    }
+
+    /// What the command line uses: the nearest judge.toml above `folder`, over the user's own.
+    pub fn discover(folder: impl AsRef<Path>) -> Result<Self> {
+        let mut config = Self::in_user_folders()?;
+        let own = config.settings_folder.join(FILE_NAME);
+        if own.exists() {
+            config.read(&own, true)?;
+        }
+        let folder = std::path::absolute(&folder).at(folder.as_ref())?;
+        let nearest =
+            folder.ancestors().map(|above| above.join(FILE_NAME)).find(|path| path.exists());
+        if let Some(path) =
+            nearest.filter(|path| path.canonicalize().ok() != own.canonicalize().ok())
+        {
+            config.read(&path, false)?;
+        }
+        Ok(config)
+    }
+
+    fn in_user_folders() -> Result<Self> {
+        if let Some(home) = std::env::var_os("JUDGE_HOME").filter(|home| !home.is_empty()) {
+            return Ok(Self::in_home(std::path::absolute(&home).at(home.as_ref())?));
+        }
+        let folders = etcetera::choose_base_strategy();
+        let folders =
+            folders.map_err(|_| Error::new("cannot find your home folder; set JUDGE_HOME"))?;
+        Ok(Self {
+            cache_folder: folders.cache_dir().join("judge"),
+            data_folder: folders.data_dir().join("judge"),
+            ..Self::in_home(folders.config_dir().join("judge"))
+        })
+    }
+
+    fn read(&mut self, path: &Path, is_own: bool) -> Result<()> {
+        let file: ConfigFile = read_toml(path)?;
+        // A downloaded folder may bring its own judge.toml.
+        if !is_own && file.sandbox == Some(SandboxMode::Off) {
+            let own = self.settings_folder.join(FILE_NAME);
+            let advice = format!(
+                "a project cannot turn the sandbox off; pass --sandbox off, or set it in {}",
+                own.display()
+            );
+            return Err(Error::at(path, advice));
+        }
+        self.settings = file.settings(path)?.over(&self.settings);
+        self.jobs = file.jobs.or(self.jobs);
+        if is_own || file.sandbox == Some(SandboxMode::Require) {
+            self.sandbox = file.sandbox.unwrap_or(self.sandbox);
+        }
+        self.cache_limit = file.cache_limit.map_or(self.cache_limit, |limit| limit.get().into());
+        self.precompile = file.precompile.unwrap_or(self.precompile);
+        self.explain = file.explain.unwrap_or(self.explain);
+        for entry in &file.readable {
+            let resolved = match (entry.strip_prefix("~"), std::env::home_dir()) {
+                (Ok(rest), Some(home)) => home.join(rest),
+                _ => path.with_file_name("").join(entry),
+            };
+            let missing = |error| Error::at(path, format!("readable: {error}"));
+            self.readable.push(resolved.canonicalize().at(&resolved).map_err(missing)?);
+        }
+        self.layers.push(Layer { file: path.to_owned(), rows: file.languages });
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn job_count(&self) -> usize {
+        const MOST_JOBS: usize = 256;
+        let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
+        jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS)
+    }
+}

@@ -1,0 +1,68 @@
+use super::*;
+use crate::model::{Row, Settings};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn difference(expected: &str, actual: &str) -> Difference {
+    between(expected.as_bytes(), actual.as_bytes(), &Rules::of(&Settings::default())).unwrap()
+}
+
+#[test]
+fn the_sentence_names_the_place_and_both_sides() {
+    let expectations = [
+        ("a 12\n", "a 13\n", r#"line 1, column 4: expected "12", got "13""#),
+        ("12\n", "1\n", r#"line 1, column 2: expected "12", got "1""#),
+        ("1 2\n", "1\n2\n", r#"line 1, column 2: expected "2", got the end of the line"#),
+        ("1\n2\n", "1\n", r#"line 2, column 1: expected "2", got the end of the output"#),
+        ("1\n", "1\nx\n", r#"line 2, column 1: expected the end of the output, got "x""#),
+        ("1 2\n", "1\t2\n", "line 1, column 2: expected a space, got a tab"),
+        ("1\n2\n", "1\n\n2\n", r#"line 2, column 1: expected "2", got an empty line"#),
+        ("雪 あ\n", "雪 い\n", r#"line 1, column 3: expected "あ", got "い""#),
+    ];
+    for (expected, actual, sentence) in expectations {
+        assert_eq!(difference(expected, actual).summary, sentence);
+    }
+}
+
+#[test]
+fn near_misses_are_named() {
+    assert_eq!(difference("1 2", "1\n2").near_miss, Some("only spacing or line breaks differ"));
+    assert_eq!(difference("YES", "Yes").near_miss, Some("only letter case differs"));
+    assert_eq!(
+        difference("0.3333", "0.33").near_miss,
+        Some("only the rounding or form of numbers differs")
+    );
+    assert_eq!(difference("1000000", "1000001").near_miss, None);
+}
+
+#[test]
+fn a_missing_line_does_not_mark_the_rest_wrong() {
+    let rows = difference("a\nb\nc\nd\n", "a\nc\nd\n").rows;
+    assert!(matches!(
+        rows[..],
+        [Row::Same { .. }, Row::Changed { actual: None, .. }, Row::Same { .. }, Row::Same { .. }]
+    ));
+}
+
+#[test]
+fn a_mismatch_deep_in_a_long_line_is_kept() {
+    let start = "x\n".repeat(100_000) + &"7 ".repeat(100_000);
+    let found = difference(&format!("{start}1 5\n"), &format!("{start}2 5\n"));
+    assert_eq!(found.summary, r#"line 100001, column 200001: expected "1", got "2""#);
+    assert_eq!(found.actual_lines, 100_001);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_mismatch_shows_a_changed_row(expected in "[ab \n\r]{0,12}", actual in "[ab \n\r]{0,12}", layout in 0..3_usize) {
+        let layout = [Layout::Lines, Layout::Free, Layout::Identical][layout];
+        let rules = Rules { layout, ignore_case: false, tolerance: None };
+        let found = between(expected.as_bytes(), actual.as_bytes(), &rules);
+        prop_assert_eq!(found.is_none(), rules.accept(expected.as_bytes(), actual.as_bytes()));
+        if let Some(found) = found {
+            prop_assert!(found.rows.iter().any(|row| matches!(row, Row::Changed { .. })), "{:?}", found);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Generates cases on demand. They are cached under the SHA-256 of their contents.
+
+use super::Session;
+use crate::cache::{Entry, Key, sha256};
+use crate::cancel::Cancel;
+use crate::error::{Context, Error, Result};
+use crate::model::{Case, Data, Generated, Limits, Settings};
+use crate::sys::files::read_from_start;
+use crate::trial::{Material, execute, fault};
+
+const CASES: &str = "case";
+const FILE_NAME: &str = "data";
+const MAKER_LIMITS: Limits = Limits::new(60, 4096, 1024);
+
+/// A case whose data is all in files, which stay for as long as this lives.
+pub struct ReadyCase {
+    pub case: Case,
+    _entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// Cached data with the pinned hash will do, whatever made it.
+    Hashes,
+    /// The data must be what the programs make now.
+    Programs,
+}
+
+impl Session<'_> {
+    pub fn produce(&self, case: &Case, trust: Trust, cancel: &Cancel) -> Result<ReadyCase> {
+        let mut entries = Vec::new();
+        let mut resolve = |data: &Data, input: Option<&Data>| {
+            let Data::Generated(generated) = data else {
+                return Ok(data.clone());
+            };
+            let entry = self
+                .generate(generated, input, trust, cancel)
+                .map_err(|error| error.about(&case.name))?;
+            let path = entry.path().join(FILE_NAME);
+            entries.push(entry);
+            Ok(Data::File(path))
+        };
+        let input = resolve(&case.input, None)?;
+        let answer =
+            case.answer.as_ref().map(|answer| resolve(answer, Some(&input))).transpose()?;
+        Ok(ReadyCase { case: Case { input, answer, ..case.clone() }, _entries: entries })
+    }
+
+    /// Makes an input or, given its `input`, an answer.
+    fn generate(
+        &self,
+        generated: &Generated,
+        input: Option<&Data>,
+        trust: Trust,
+        cancel: &Cancel,
+    ) -> Result<Entry> {
+        let cache = &self.host.cache;
+        let pinned = generated.sha256.as_ref();
+        if let Some(entry) =
+            pinned.filter(|_| trust == Trust::Hashes).and_then(|digest| cache.get(CASES, digest))
+        {
+            return Ok(entry);
+        }
+        let program = self.helper(&generated.program)?;
+        let material =
+            input.map(|data| Material::open(data, self.settings.cleans_cases())).transpose()?;
+        let mut recipe = Key::new("case");
+        recipe.add(&program.identity).add(format!("{:?}", generated.arguments));
+        recipe.add(
+            material
+                .as_ref()
+                .map(|input| sha256(input.reader()))
+                .transpose()
+                .doing("read an input")?
+                .unwrap_or_default(),
+        );
+        let known = cache
+            .note::<String>(&recipe)
+            .and_then(|digest| Some((cache.get(CASES, &digest)?, digest)));
+        let (entry, digest) = match known {
+            Some(known) => known,
+            None => {
+                let mut launcher = self.host.launchers.lease()?;
+                // A solution keeps to the problem's named files; a generator prints.
+                let settings = if input.is_some() { &self.settings } else { &Settings::default() };
+                let material = material.unwrap_or_else(Material::empty);
+                let (execution, output) = execute(
+                    &mut launcher,
+                    &program,
+                    &generated.arguments,
+                    &material,
+                    settings,
+                    MAKER_LIMITS,
+                    cancel,
+                )?;
+                let failure =
+                    fault(&execution, &MAKER_LIMITS, &program).and_then(|ruling| ruling.message);
+                let Some(output) = output.filter(|_| failure.is_none()) else {
+                    let cause = failure.unwrap_or_else(|| "it wrote no output file".into());
+                    return Err(Error::new(
+                        format!("{} failed: {cause}\n{}", program.label, execution.stderr_text())
+                            .trim_end(),
+                    ));
+                };
+                let digest = sha256(read_from_start(&output)).doing("read generated data")?;
+                let entry =
+                    cache.store_file(CASES, &digest, FILE_NAME, read_from_start(&output))?;
+                cache.write_note(&recipe, &digest);
+                (entry, digest)
+            }
+        };
+        match pinned {
+            Some(pinned) if *pinned != digest => Err(Error::new(format!(
+                "the {} has changed: {} now makes data with the SHA-256 hash {digest}, not the pinned {pinned}",
+                if input.is_some() { "answer" } else { "input" },
+                self.label(&generated.program),
+            ))),
+            _ => Ok(entry),
+        }
+    }
+}

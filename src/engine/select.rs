@@ -1,0 +1,75 @@
+//! What the caller asks of a run, and the cases that this picks.
+
+use crate::error::{Error, Result};
+use crate::model::{Case, Problem, Settings};
+use glob::Pattern;
+
+/// How to judge one solution. The default runs every case under the problem's settings.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TestOptions {
+    /// Overrides the problem's settings.
+    pub settings: Settings,
+    /// Names, globs or folders of cases; empty for all.
+    pub cases: Vec<String>,
+    pub samples_only: bool,
+    /// Skips the cases after the first failure.
+    pub fail_fast: bool,
+    /// Builds with sanitizers and assertions.
+    pub debug: bool,
+}
+
+impl TestOptions {
+    #[doc(hidden)]
+    pub fn select<'a>(&self, problem: &'a Problem) -> Result<Vec<&'a Case>> {
+        let none =
+            |detail: &str| Error::new(format!("{}: no test cases{detail}", problem.reference()));
+        if problem.cases.is_empty() {
+            let oddity =
+                problem.warnings.first().map_or(String::new(), |warning| format!(" ({warning})"));
+            return Err(none(&format!("{oddity}; add pairs such as tests/1.in and tests/1.out")));
+        }
+        let mut is_chosen = vec![self.cases.is_empty(); problem.cases.len()];
+        for wanted in &self.cases {
+            let matching = matching(&problem.cases, wanted);
+            if matching.is_empty() {
+                return Err(none(&format!(
+                    " match {wanted:?}; the first is named {:?}",
+                    problem.cases[0].name
+                )));
+            }
+            matching.into_iter().for_each(|index| is_chosen[index] = true);
+        }
+        let chosen = problem
+            .cases
+            .iter()
+            .zip(is_chosen)
+            .filter(|(case, is_chosen)| *is_chosen && (case.is_sample || !self.samples_only));
+        let chosen: Vec<&Case> = chosen.map(|(case, _)| case).collect();
+        match chosen.is_empty() {
+            true => Err(none(
+                " are samples; a sample's name or folder starts with `sample` or `example`",
+            )),
+            false => Ok(chosen),
+        }
+    }
+}
+
+/// A case's exact name means that case alone, whatever characters are in it.
+fn matching(cases: &[Case], wanted: &str) -> Vec<usize> {
+    let indices = |test: &dyn Fn(&str) -> bool| {
+        (0..cases.len()).filter(|&index| test(&cases[index].name)).collect::<Vec<_>>()
+    };
+    let exact = indices(&|name| name == wanted);
+    let Some(pattern) =
+        Pattern::new(wanted.trim_end_matches('/')).ok().filter(|_| exact.is_empty())
+    else {
+        return exact;
+    };
+    let whole = indices(&|name| pattern.matches(name));
+    if whole.is_empty() {
+        indices(&|name| name.split('/').any(|part| pattern.matches(part)))
+    } else {
+        whole
+    }
+}

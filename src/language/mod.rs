@@ -1,0 +1,120 @@
+//! Languages, as rows of a table that users can extend, and their toolchains on this machine.
+
+mod installation;
+mod row;
+mod toolchain;
+
+pub use row::{Language, Row, Words};
+pub use toolchain::{SYSTEM_PATH, Toolchain, find_on_path};
+
+use crate::error::{Error, ErrorKind, Result};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The `[languages]` of one settings file.
+#[derive(Debug, Clone)]
+pub struct Layer {
+    pub file: PathBuf,
+    pub rows: BTreeMap<String, Row>,
+}
+
+/// Later languages win a contested file ending.
+#[derive(Debug, Clone)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// The built-in languages under `layers`, the lowest first.
+    pub fn new(layers: &[Layer]) -> Result<Self> {
+        let rows = toml::from_str(include_str!("languages.toml")).map_err(Error::new)?;
+        let built_in = Layer { file: "languages.toml".into(), rows };
+        let mut languages = Self(Vec::new());
+        for layer in std::iter::once(&built_in).chain(layers) {
+            let (plain, derived): (Vec<_>, Vec<_>) =
+                layer.rows.iter().partition(|(_, row)| row.like.is_none());
+            for (id, row) in plain.into_iter().chain(derived) {
+                let blame = |cause| Error::at(&layer.file, format!("[languages.{id}] {cause}"));
+                languages.add(id, row).map_err(blame)?;
+            }
+        }
+        Ok(languages)
+    }
+
+    fn add(&mut self, id: &str, row: &Row) -> std::result::Result<(), String> {
+        let fresh = Language { id: id.into(), name: id.into(), ..Language::default() };
+        let mut language = match &row.like {
+            Some(model) => Language {
+                id: fresh.id,
+                name: fresh.name,
+                aliases: Vec::new(),
+                extensions: Vec::new(),
+                ..self.named(model).map_err(|error| error.to_string())?.clone()
+            },
+            None => self.find(id).cloned().unwrap_or(fresh),
+        };
+        language.apply(row);
+        for extension in &mut language.extensions {
+            *extension = extension.trim_start_matches('.').to_owned();
+        }
+        if language.run.is_empty() {
+            return Err("needs `run`, the command that starts a program".into());
+        }
+        if language.tools.is_empty() {
+            let first = language.compile.first().unwrap_or(&language.run[0]);
+            if first.contains('{') {
+                return Err("needs `tools`, the names of its compiler or interpreter".into());
+            }
+            language.tools.push(first.clone());
+        }
+        self.0.retain(|other| other.id != language.id);
+        self.0.push(language);
+        Ok(())
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    fn find(&self, name: &str) -> Option<&Language> {
+        let has_alias = |language: &&Language| {
+            language.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name))
+        };
+        let by_id = self.0.iter().find(|language| language.id.eq_ignore_ascii_case(name));
+        by_id.or_else(|| self.0.iter().find(has_alias))
+    }
+
+    /// By id, alias or file ending.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let found = self.find(name).or_else(|| self.with_ending(name));
+        found.ok_or_else(|| self.unknown(format!("there is no language {name:?}")))
+    }
+
+    pub fn of_path(&self, path: &Path) -> Option<&Language> {
+        self.with_ending(path.extension()?.to_str()?)
+    }
+
+    pub fn of_source(&self, path: &Path, chosen: Option<&str>) -> Result<&Language> {
+        match (chosen, self.of_path(path)) {
+            (Some(name), _) => self.named(name),
+            (None, Some(language)) => Ok(language),
+            (None, None) => Err(self.unknown(format!(
+                "{}: its ending names no language; pass --lang, or -c to run it as a command",
+                path.display()
+            ))),
+        }
+    }
+
+    fn with_ending(&self, ending: &str) -> Option<&Language> {
+        let exactly = |ending: &str| {
+            self.0.iter().rfind(|language| language.extensions.iter().any(|e| e == ending))
+        };
+        exactly(ending).or_else(|| exactly(&ending.to_ascii_lowercase()))
+    }
+
+    fn unknown(&self, problem: String) -> Error {
+        let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+        Error::of_kind(
+            ErrorKind::MissingToolchain,
+            format!("{problem} (languages: {})", ids.join(", ")),
+        )
+    }
+}

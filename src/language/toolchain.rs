@@ -1,0 +1,104 @@
+//! A language's tools on this machine: where they really are, and what they must read.
+
+use super::Language;
+use super::installation::Installation;
+use crate::cache::{Cache, Key};
+use crate::error::{Error, ErrorKind, Result};
+use crate::sys::files;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+#[derive(Debug, Clone)]
+pub struct Toolchain {
+    pub program: PathBuf,
+    pub readable: Vec<PathBuf>,
+    /// `NAME=value` entries, the whole environment of its programs.
+    pub environment: Vec<OsString>,
+    /// Changes when the tools do.
+    pub identity: String,
+}
+
+impl Toolchain {
+    pub fn locate(language: &Language, cache: &Cache) -> Result<Self> {
+        let missing = |what: &str| {
+            let install = if language.install.is_empty() { what } else { &language.install };
+            let message =
+                format!("{} needs `{what}`, which was not found; install {install}", language.name);
+            Error::of_kind(ErrorKind::MissingToolchain, message)
+        };
+        let mut failure = None;
+        let mut inspect = |name: &String| {
+            let found = Installation::of(name, &find_on_path(name)?, cache);
+            found.map_err(|error| failure.get_or_insert(error)).ok()
+        };
+        let Some(tool) = language.tools.iter().find_map(&mut inspect) else {
+            return Err(failure.unwrap_or_else(|| missing(&language.tools[0])));
+        };
+        let mut installations = vec![tool];
+        for name in &language.needs {
+            installations.push(Installation::of(
+                name,
+                &find_on_path(name).ok_or_else(|| missing(name))?,
+                cache,
+            )?);
+        }
+        Ok(Self::from_installations(&installations, &language.env))
+    }
+
+    /// The toolchain behind a command's first word.
+    pub fn of_command(name: &str, cache: &Cache) -> Result<Self> {
+        let Some(found) = find_on_path(name) else {
+            let cause = if Path::new(name).is_file() && name.contains('/') {
+                "is not executable"
+            } else {
+                "command not found"
+            };
+            return Err(Error::of_kind(ErrorKind::MissingToolchain, format!("{name}: {cause}")));
+        };
+        Ok(Self::from_installations(&[Installation::of(name, &found, cache)?], &[]))
+    }
+
+    fn from_installations(installations: &[Installation], extra: &[String]) -> Self {
+        let mut identity = Key::new("toolchain");
+        let mut search_path = OsString::from("PATH=");
+        let mut environment: Vec<OsString> = vec!["LANG=C.UTF-8".into(), "ONLINE_JUDGE=1".into()];
+        for installation in installations {
+            identity.add_stamp(&installation.program);
+            search_path.push(installation.program.parent().unwrap_or(Path::new("/")));
+            search_path.push(":");
+            environment.extend(installation.environment.iter().map(OsString::from));
+        }
+        search_path.push(SYSTEM_PATH.join(":"));
+        environment.push(search_path);
+        for entry in extra {
+            let name = entry.split_inclusive('=').next().unwrap_or(entry);
+            environment.retain(|other| !other.as_encoded_bytes().starts_with(name.as_bytes()));
+            environment.push(entry.into());
+        }
+        Self {
+            program: installations[0].program.clone(),
+            readable: installations.iter().flat_map(|i| i.readable.clone()).collect(),
+            environment,
+            identity: identity.finish(),
+        }
+    }
+}
+
+/// The program that a shell would run for `name`, passing over compiler caches.
+pub fn find_on_path(name: &str) -> Option<PathBuf> {
+    if name.contains('/') {
+        return std::path::absolute(name).ok().filter(|path| files::is_executable(path));
+    }
+    let search_path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
+    let is_cache = |path: &Path| {
+        path.read_link()
+            .is_ok_and(|target| target.ends_with("ccache") || target.ends_with("sccache"))
+    };
+    // A relative entry would let a downloaded folder supply the compiler.
+    let folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+    folders
+        .map(|folder| folder.join(name))
+        .find(|path| files::is_executable(path) && !is_cache(path))
+}

@@ -1,0 +1,85 @@
+//! Turns a path or a name into a `Problem`. Loading runs nothing.
+
+mod bundled;
+mod discover;
+mod native;
+mod pairs;
+
+pub use bundled::{BUNDLES, Bundle};
+
+use crate::error::{Context, Error, Result};
+use crate::host::Host;
+use crate::model::Problem;
+use crate::text::natural_order;
+use pairs::Depth;
+use std::path::{Path, PathBuf};
+
+pub struct Loader<'a>(pub &'a Host);
+
+impl Loader<'_> {
+    /// `reference` is a path, or the name of a problem under ./problems or of a bundled one.
+    pub fn load(&self, reference: &Path) -> Result<Problem> {
+        let bundle = reference.to_str().and_then(Bundle::named);
+        if reference.is_dir() {
+            let problem = self.folder(reference, Depth::Nested)?;
+            // A student's folder may well be named after the problem.
+            if bundle.is_none() || is_problem(reference) || !problem.cases.is_empty() {
+                return Ok(problem);
+            }
+        }
+        let collected = Path::new("problems").join(reference);
+        if reference.is_relative() && is_problem(&collected) {
+            return self.folder(&collected, Depth::Loose);
+        }
+        match (bundle, reference.metadata().at(reference)) {
+            (Some(bundle), _) => self.bundle(bundle),
+            (None, Ok(_)) if reference.ends_with(native::MARKER) => {
+                self.folder(reference.parent().unwrap_or(reference), Depth::Loose)
+            }
+            (None, Ok(_)) => Err(Error::at(reference, "is a file; a problem is a folder of cases")),
+            (None, Err(error)) if reference.iter().count() > 1 => Err(error),
+            (None, Err(error)) => {
+                let names: Vec<&str> = BUNDLES.iter().map(|bundle| bundle.name).collect();
+                Err(Error::new(format!(
+                    "{error}, nor is it a bundled problem ({})",
+                    names.join(", ")
+                )))
+            }
+        }
+    }
+
+    /// The empty path is the current folder.
+    fn folder(&self, root: &Path, loose: Depth) -> Result<Problem> {
+        native::load(self, root, loose)
+    }
+
+    fn bundle(&self, bundle: &Bundle) -> Result<Problem> {
+        let problem = self.folder(&bundle.unpack(&self.0.cache)?, Depth::Loose)?;
+        Ok(Problem { is_bundled: true, ..problem })
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        self.0.languages.of_path(path).is_some() && path.is_file()
+    }
+}
+
+/// Whether `folder` has a problem's marker file.
+fn is_problem(folder: &Path) -> bool {
+    folder.join(native::MARKER).symlink_metadata().is_ok()
+}
+
+/// What is in `folder` and not hidden, in natural order.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listing = Path::new(".").join(folder).read_dir().at(folder)?;
+    let mut names =
+        listing.map(|entry| Ok(entry.at(folder)?.file_name())).collect::<Result<Vec<_>>>()?;
+    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+fn name_of(root: &Path) -> String {
+    let real = || Path::new(".").join(root).canonicalize().ok()?.file_name().map(ToOwned::to_owned);
+    let name = root.file_name().map(ToOwned::to_owned).or_else(real);
+    name.map_or("/".into(), |name| name.to_string_lossy().into_owned())
+}

@@ -1,0 +1,82 @@
+//! Bounded extracts that explain a failure. Their size does not depend on the size of the case.
+
+use std::path::PathBuf;
+
+/// A line, or the part of it that matters.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ShownLine {
+    pub number: u64,
+    pub bytes: Vec<u8>,
+    pub cut_before: bool,
+    pub cut_after: bool,
+}
+
+/// A few lines of a text.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Excerpt {
+    pub lines: Vec<ShownLine>,
+    pub total_lines: u64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Row {
+    Same {
+        expected: ShownLine,
+        actual: ShownLine,
+    },
+    /// A side is `None` where it has no such line.
+    Changed {
+        expected: Option<ShownLine>,
+        actual: Option<ShownLine>,
+        /// The byte of each side at which they first differ.
+        focus: (usize, usize),
+    },
+}
+
+/// The surroundings of the first mismatch.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    /// As in `line 1, column 21: expected "1", got "2"`.
+    pub summary: String,
+    pub rows: Vec<Row>,
+    pub expected_lines: u64,
+    pub actual_lines: u64,
+    /// Says so when only spacing, letter case or rounding differs.
+    pub near_miss: Option<&'static str>,
+}
+
+impl Difference {
+    /// The summary, and the near miss if it was one.
+    pub fn message(&self) -> String {
+        self.near_miss
+            .map_or_else(|| self.summary.clone(), |note| format!("{} ({note})", self.summary))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// A line of an interactive run. Its number counts both sides' lines.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Utterance {
+    pub speaker: Speaker,
+    pub line: ShownLine,
+}
+
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Evidence {
+    pub input: Excerpt,
+    pub input_path: Option<PathBuf>,
+    pub difference: Option<Difference>,
+    /// Shown where there is no difference to show.
+    pub output: Option<Excerpt>,
+    pub answer: Option<Excerpt>,
+    pub stderr: Excerpt,
+    pub transcript: Vec<Utterance>,
+    /// Where the whole output is kept.
+    pub output_path: Option<PathBuf>,
+}

@@ -1,0 +1,133 @@
+//! What judging gives. Serialised, these are the JSON report.
+
+use super::{Evidence, Settings, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// A kind of isolation that was in force.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Protection {
+    Files,
+    Network,
+    Processes,
+}
+
+impl Protection {
+    pub(crate) const ALL: [Self; 3] = [Self::Files, Self::Network, Self::Processes];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Files => "files",
+            Self::Network => "network",
+            Self::Processes => "processes",
+        }
+    }
+}
+
+/// One solution on one case.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// The first difference, the signal's name, the checker's words or a diagnosis.
+    pub message: Option<String>,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl CaseResult {
+    /// A result for a case on which the solution did not run.
+    pub(crate) fn unrun(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message,
+            evidence: None,
+        }
+    }
+}
+
+/// One solution on one problem.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    pub problem: String,
+    pub solution: String,
+    /// `None` for a command.
+    pub language: Option<String>,
+    pub verdict: Verdict,
+    /// `None` unless the problem is scored.
+    pub score: Option<f64>,
+    /// The compiler's text, or the message of the first failing case.
+    pub message: Option<String>,
+    pub isolation: Vec<Protection>,
+    pub cases: Vec<CaseResult>,
+}
+
+impl Run {
+    pub(crate) fn new(
+        problem: &str,
+        solution: String,
+        language: Option<String>,
+        isolation: Vec<Protection>,
+    ) -> Self {
+        let (problem, verdict) = (problem.to_owned(), Verdict::Unchecked);
+        Self {
+            problem,
+            solution,
+            language,
+            verdict,
+            score: None,
+            message: None,
+            isolation,
+            cases: Vec::new(),
+        }
+    }
+
+    /// Takes its verdict and message from `cases`.
+    pub(crate) fn conclude(&mut self, cases: Vec<CaseResult>) {
+        self.verdict = Verdict::overall(cases.iter().map(|case| case.verdict));
+        self.cases = cases;
+        self.message = self.first_failure().and_then(|case| case.message.clone());
+    }
+
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict.is_failure())
+    }
+}
+
+/// What is about to be judged, and how.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RunPlan {
+    pub problem: String,
+    /// The problem's folder; `None` for a bundled problem.
+    pub folder: Option<String>,
+    pub solution: String,
+    /// The language's name for people, such as `C++`.
+    pub language: Option<String>,
+    pub settings: Settings,
+    pub isolation: Vec<Protection>,
+    pub case_names: Vec<String>,
+}
+
+/// Progress, in the order that it should be shown.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Event {
+    Warning(String),
+    Started(Box<RunPlan>),
+    /// A step that may take a while has begun, such as compiling.
+    Working(String),
+    /// Cases are reported in case order, however many run at once.
+    CaseFinished(CaseResult),
+}

@@ -1,0 +1,156 @@
+//! How a problem is judged. Flags, problem.toml and judge.toml each give one layer.
+
+use super::Program;
+use serde::Deserialize;
+use std::path::{Component, Path};
+use std::time::Duration;
+
+const MIB: u64 = 1 << 20;
+const LONGEST_SECONDS: f64 = 3600.0;
+const LARGEST_MIB: u64 = 1 << 20;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum CompareMode {
+    /// Ignores white space at the end of a line, and empty lines at the end.
+    #[default]
+    Lines,
+    /// Ignores all layout.
+    Tokens,
+    /// Compares bytes, and leaves input and answer untouched.
+    Exact,
+}
+
+/// How a checker or interactor is called, and what its exit status means.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+}
+
+/// One layer of settings. What is `None` falls through to the layer below.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// CPU seconds.
+    pub time_limit: Option<f64>,
+    /// MiB of resident memory.
+    pub memory_limit: Option<u64>,
+    /// MiB.
+    pub output_limit: Option<u64>,
+    pub compare: Option<CompareMode>,
+    pub ignore_case: Option<bool>,
+    /// Absolute or relative.
+    pub tolerance: Option<f64>,
+    /// The solution reads this file in place of stdin.
+    pub input_file: Option<String>,
+    /// The solution writes this file in place of stdout.
+    pub output_file: Option<String>,
+    pub checker: Option<Program>,
+    pub interactor: Option<Program>,
+    pub protocol: Option<Protocol>,
+}
+
+impl Settings {
+    /// These settings, with gaps filled from `lower`.
+    #[doc(hidden)]
+    pub fn over(&self, lower: &Self) -> Self {
+        // Asking for `exact` also sets aside the leniency of lower layers.
+        let lenient = self.compare != Some(CompareMode::Exact);
+        Self {
+            time_limit: self.time_limit.or(lower.time_limit),
+            memory_limit: self.memory_limit.or(lower.memory_limit),
+            output_limit: self.output_limit.or(lower.output_limit),
+            compare: self.compare.or(lower.compare),
+            ignore_case: self.ignore_case.or(lower.ignore_case.filter(|_| lenient)),
+            tolerance: self.tolerance.or(lower.tolerance.filter(|_| lenient)),
+            input_file: self.input_file.clone().or(lower.input_file.clone()),
+            output_file: self.output_file.clone().or(lower.output_file.clone()),
+            checker: self.checker.clone().or(lower.checker.clone()),
+            interactor: self.interactor.clone().or(lower.interactor.clone()),
+            protocol: self.protocol.or(lower.protocol),
+        }
+    }
+
+    /// The first value that is out of range, in words.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<(), String> {
+        if let Some(seconds) = self.time_limit
+            && !(0.001..=LONGEST_SECONDS).contains(&seconds)
+        {
+            return Err(format!(
+                "the time limit is {seconds}; it must be from 0.001 to {LONGEST_SECONDS} seconds"
+            ));
+        }
+        for (name, limit) in [("memory", self.memory_limit), ("output", self.output_limit)] {
+            if let Some(size) = limit.filter(|size| !(1..=LARGEST_MIB).contains(size)) {
+                return Err(format!(
+                    "the {name} limit is {size}; it must be from 1 to {LARGEST_MIB} MiB"
+                ));
+            }
+        }
+        if let Some(tolerance) = self.tolerance.filter(|t| !t.is_finite() || *t < 0.0) {
+            return Err(format!("the tolerance is {tolerance}; it must be a number, 0 or more"));
+        }
+        for name in self.input_file.iter().chain(&self.output_file) {
+            let first = Path::new(name).components().next();
+            if first != Some(Component::Normal(name.as_ref())) {
+                return Err(format!(
+                    "the input or output file is {name:?}; it must be a plain name such as \"data.txt\""
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn limits(&self) -> Limits {
+        Limits {
+            cpu: Duration::from_secs_f64(self.time_limit.unwrap_or(2.0)),
+            memory: self.memory_limit.unwrap_or(1024) * MIB,
+            output: self.output_limit.unwrap_or(64) * MIB,
+        }
+    }
+
+    /// Whether a case saved on Windows is to act like a clean one.
+    pub(crate) fn cleans_cases(&self) -> bool {
+        self.compare != Some(CompareMode::Exact)
+    }
+
+    /// The limits on a case whose answer has `answer_size` bytes.
+    pub(crate) fn limits_for(&self, answer_size: u64) -> Limits {
+        let mut limits = self.limits();
+        if self.output_limit.is_none() {
+            limits.output = limits.output.max(answer_size.saturating_mul(2));
+        }
+        limits
+    }
+}
+
+/// What one run of a program may use. Sizes are in bytes.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Limits {
+    pub const fn new(seconds: u64, memory_mib: u64, output_mib: u64) -> Self {
+        Self {
+            cpu: Duration::from_secs(seconds),
+            memory: memory_mib * MIB,
+            output: output_mib * MIB,
+        }
+    }
+
+    /// How long a program may compute and sleep. Waiting for a busy core is not counted.
+    pub fn wall(&self) -> Duration {
+        self.cpu * 2 + Duration::from_secs(1)
+    }
+}

@@ -1,0 +1,121 @@
+//! The details of one failing case.
+
+use super::fit::{Emphasis, fit};
+use super::{Line, Tone, View, difference, short_path};
+use crate::model::{CaseResult, Excerpt, ShownLine, Speaker, Utterance};
+use crate::text::count;
+use std::path::Path;
+
+const MESSAGE_LINES: usize = 12;
+
+pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
+    let title = Line::new(Tone::Faint, "── ")
+        .with(Tone::of(case.verdict), case.verdict.code())
+        .with(Tone::Strong, format!(" {} ", case.name));
+    let rule = "─".repeat(view.width.min(80).saturating_sub(title.width()));
+    let mut lines = vec![title.with(Tone::Faint, rule)];
+    let difference = case.evidence.as_ref().and_then(|evidence| evidence.difference.as_ref());
+    match difference {
+        Some(found) => {
+            lines.push(Line::new(Tone::Plain, "  ").with(Tone::Strong, &found.summary));
+            lines.extend(
+                found.near_miss.map(|note| Line::new(Tone::Plain, "  ").with(Tone::Caution, note)),
+            );
+        }
+        None => lines.extend(message(
+            case.message.as_deref().unwrap_or_default(),
+            Tone::Strong,
+            MESSAGE_LINES,
+        )),
+    }
+    let Some(evidence) = &case.evidence else {
+        return lines;
+    };
+    lines.extend(excerpt("input", &evidence.input, evidence.input_path.as_deref(), view));
+    lines.extend(
+        difference
+            .into_iter()
+            .flat_map(|found| difference::draw(found, ["expected", "output"], view)),
+    );
+    lines.extend(transcript(&evidence.transcript, view));
+    lines.extend(evidence.output.iter().flat_map(|output| excerpt("output", output, None, view)));
+    lines.extend(
+        evidence.answer.iter().flat_map(|answer| excerpt("the jury's answer", answer, None, view)),
+    );
+    if evidence.stderr.total_lines > 0 {
+        lines.extend(excerpt("stderr", &evidence.stderr, None, view));
+    }
+    lines.extend(
+        evidence.output_path.as_deref().map(|path| labelled("whole output", &short_path(path))),
+    );
+    lines
+}
+
+/// A compiler's or checker's words, in at most `most` lines of bounded length.
+pub fn message(text: &str, tone: Tone, most: usize) -> Vec<Line> {
+    const LONGEST_LINE: usize = 400;
+    let mut lines: Vec<Line> =
+        Line::each("  ", tone, text).into_iter().map(|line| line.clipped(LONGEST_LINE)).collect();
+    let left_out = lines.len().saturating_sub(most);
+    lines.truncate(most);
+    lines.extend(
+        (left_out > 0)
+            .then(|| Line::new(Tone::Faint, format!("  … {}", count(left_out, "more line")))),
+    );
+    lines
+}
+
+pub fn labelled(label: &str, text: &str) -> Line {
+    Line::new(Tone::Faint, format!("  {label}: ")).with(Tone::Plain, text)
+}
+
+/// `path` is given only if the excerpt leaves something out.
+pub fn excerpt(name: &str, excerpt: &Excerpt, path: Option<&Path>, view: View) -> Vec<Line> {
+    let mut lines =
+        numbered(excerpt.lines.iter().map(|line| (Line::new(Tone::Faint, "│ "), line)), view);
+    let is_partial = excerpt.total_lines > excerpt.lines.len() as u64
+        || lines.iter().any(|line| line.render(false).ends_with('…'));
+    let size = match (excerpt.total_lines, is_partial, path) {
+        (0, ..) => " (empty)".into(),
+        (_, false, _) => String::new(),
+        (total, true, None) => format!(" ({})", count(total, "line")),
+        (total, true, Some(path)) => {
+            format!(" ({}, in {})", count(total, "line"), short_path(path))
+        }
+    };
+    lines.insert(0, Line::new(Tone::Plain, format!("  {name}")).with(Tone::Faint, size));
+    lines
+}
+
+pub fn transcript(utterances: &[Utterance], view: View) -> Vec<Line> {
+    let speaker = |utterance: &Utterance| match utterance.speaker {
+        Speaker::Solution => Line::new(Tone::Strong, "solution   > "),
+        Speaker::Interactor => Line::new(Tone::Faint, "interactor < "),
+    };
+    let heading = (!utterances.is_empty()).then(|| Line::new(Tone::Plain, "  dialogue"));
+    heading
+        .into_iter()
+        .chain(numbered(
+            utterances.iter().map(|utterance| (speaker(utterance), &utterance.line)),
+            view,
+        ))
+        .collect()
+}
+
+fn numbered<'a>(
+    lines: impl Iterator<Item = (Line, &'a ShownLine)> + Clone,
+    view: View,
+) -> Vec<Line> {
+    let digits = lines.clone().last().map_or(1, |(_, line)| line.number.to_string().len());
+    let (mut drawn, mut previous) = (Vec::new(), 0);
+    for (mark, line) in lines {
+        if line.number > previous + 1 {
+            drawn.push(Line::new(Tone::Faint, format!("  {:>digits$}", "⋮")));
+        }
+        previous = line.number;
+        let gutter = Line::new(Tone::Faint, format!("  {:>digits$} ", line.number)).join(mark);
+        let room = view.width.saturating_sub(gutter.width()).max(12);
+        drawn.push(gutter.join(fit(line, Emphasis::none(Tone::Plain), room).0));
+    }
+    drawn
+}

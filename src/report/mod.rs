@@ -1,0 +1,58 @@
+//! Renders results. Nothing here prints: text reports are styled lines, the others strings.
+
+pub mod difference;
+pub mod failure;
+mod fit;
+pub mod json;
+pub mod junit;
+mod line;
+pub mod run;
+
+pub use line::{Line, Tone};
+
+use std::path::Path;
+
+const NARROWEST: usize = 40;
+const WIDEST: usize = 240;
+const SIDE_BY_SIDE_FROM: usize = 120;
+
+/// The room that a text report has.
+#[derive(Debug, Clone, Copy)]
+pub struct View {
+    pub width: usize,
+    pub is_side_by_side: bool,
+}
+
+impl View {
+    /// Without a choice, diffs go side by side where there is room.
+    pub fn new(width: usize, is_side_by_side: Option<bool>) -> Self {
+        Self {
+            width: width.clamp(NARROWEST, WIDEST),
+            is_side_by_side: is_side_by_side.unwrap_or(width >= SIDE_BY_SIDE_FROM),
+        }
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::new(100, None)
+    }
+}
+
+pub fn time(milliseconds: f64) -> String {
+    match milliseconds {
+        ..9.95 => format!("{milliseconds:.1} ms"),
+        ..999.5 => format!("{milliseconds:.0} ms"),
+        _ => format!("{:.2} s", milliseconds / 1000.0),
+    }
+}
+
+pub fn memory(kibibytes: u64) -> String {
+    format!("{:.1} MiB", kibibytes as f64 / 1024.0)
+}
+
+/// `path` from the current folder, if it is beneath it.
+pub fn short_path(path: &Path) -> String {
+    let within = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    within.unwrap_or(path).display().to_string()
+}

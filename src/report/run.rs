@@ -1,0 +1,148 @@
+//! A run as text: a heading, a line per case, the first failures and a summary.
+
+use super::{Line, Tone, View, failure, memory, time};
+use crate::model::{CaseResult, CompareMode, Program, Protection, Run, RunPlan, Settings, Verdict};
+use crate::text::count;
+
+const FAILURES_SHOWN: usize = 3;
+const COMPILER_LINES: usize = 40;
+const WIDEST_NAME: usize = 40;
+
+pub fn heading(plan: &RunPlan) -> Vec<Line> {
+    let language = plan.language.as_ref().map_or(String::new(), |name| format!(" ({name})"));
+    let place = match &plan.folder {
+        None => " (bundled)".into(),
+        Some(folder) if *folder == plan.problem => String::new(),
+        Some(folder) if folder == "." => " (this folder)".into(),
+        Some(folder) => format!(" ({folder})"),
+    };
+    let title =
+        Line::new(Tone::Strong, &plan.solution).with(Tone::Plain, format!("{language} on "));
+    let terms = format!(
+        "{} · {} · {}",
+        count(plan.case_names.len(), "case"),
+        rules(&plan.settings),
+        isolation(&plan.isolation)
+    );
+    vec![
+        title.with(Tone::Strong, &plan.problem).with(Tone::Plain, place),
+        Line::new(Tone::Faint, terms),
+    ]
+}
+
+/// The limits, and how an output is checked.
+pub fn rules(settings: &Settings) -> String {
+    let limits = settings.limits();
+    let name = |program: &Program| {
+        program
+            .path()
+            .and_then(|path| path.file_name())
+            .map_or(program.label(), |name| name.display().to_string())
+    };
+    let mut parts =
+        vec![format!("{} s", limits.cpu.as_secs_f64()), format!("{} MiB", limits.memory >> 20)];
+    parts.extend(settings.input_file.iter().map(|file| format!("reads {file}")));
+    parts.extend(settings.output_file.iter().map(|file| format!("writes {file}")));
+    parts.extend(settings.interactor.iter().map(|program| format!("talks to {}", name(program))));
+    parts.extend(settings.checker.iter().map(|program| format!("checked by {}", name(program))));
+    if settings.checker.is_none() && settings.interactor.is_none() {
+        parts.push(format!(
+            "compared by {}",
+            match settings.compare.unwrap_or_default() {
+                CompareMode::Lines => "lines",
+                CompareMode::Tokens => "tokens",
+                CompareMode::Exact => "bytes",
+            }
+        ));
+        parts.extend((settings.ignore_case == Some(true)).then(|| "any letter case".into()));
+        parts.extend(settings.tolerance.map(|tolerance| format!("within {tolerance:e}")));
+    }
+    parts.join(" · ")
+}
+
+pub fn isolation(protections: &[Protection]) -> String {
+    match protections {
+        [] => "not isolated".into(),
+        _ if protections == Protection::ALL => "isolated".into(),
+        _ => format!(
+            "isolated only: {}",
+            protections.iter().map(|p| p.name()).collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+/// The cells that a column of these names needs.
+pub fn name_width(names: &[String]) -> usize {
+    names
+        .iter()
+        .map(|name| Line::new(Tone::Plain, name).width())
+        .max()
+        .unwrap_or(0)
+        .min(WIDEST_NAME)
+}
+
+pub fn case_line(case: &CaseResult, name_width: usize, view: View) -> Line {
+    let line = Line::new(Tone::of(case.verdict), format!("  {:<3} ", case.verdict))
+        .join(Line::new(Tone::Plain, &case.name).padded(name_width));
+    let line = line
+        .with(Tone::Faint, format!(" {:>8} {:>10}", time(case.cpu_ms), memory(case.memory_kib)));
+    let room = view.width.saturating_sub(line.width());
+    let note = case
+        .message
+        .as_deref()
+        .filter(|_| case.verdict != Verdict::Accepted && room >= 16)
+        .and_then(|text| text.lines().next());
+    line.join(
+        note.map(|text| Line::new(Tone::Plain, format!("  {text}")).clipped(room))
+            .unwrap_or_default(),
+    )
+}
+
+/// The compiler's text, or the first failures, each with the command that `rerun` gives for it.
+pub fn details(run: &Run, view: View, rerun: &dyn Fn(&CaseResult) -> Option<String>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    if let (true, Some(text)) = (run.cases.is_empty(), &run.message) {
+        lines.push(Line::default());
+        lines.extend(failure::message(text, Tone::Plain, COMPILER_LINES));
+    }
+    let is_shown = |case: &&CaseResult| {
+        case.verdict.is_failure()
+            || (case.verdict == Verdict::Unchecked && !run.verdict.is_failure())
+    };
+    for case in run.cases.iter().filter(is_shown).take(FAILURES_SHOWN) {
+        lines.push(Line::default());
+        lines.extend(failure::draw(case, view));
+        lines.extend(rerun(case).map(|command| failure::labelled("re-run", &command)));
+    }
+    lines
+}
+
+pub fn summary(run: &Run) -> Line {
+    let tally = |verdict| run.cases.iter().filter(|case| case.verdict == verdict).count();
+    let place = run.first_failure().map_or(String::new(), |case| format!(" on {}", case.name));
+    let mut parts = vec![format!(" {}{place}", run.verdict.description())];
+    if !run.cases.is_empty() {
+        parts.push(format!("{} of {} passed", tally(Verdict::Accepted), run.cases.len()));
+        let others = [Verdict::Unchecked, Verdict::Skipped]
+            .into_iter()
+            .filter(|&verdict| tally(verdict) > 0 && verdict != run.verdict);
+        parts.extend(others.map(|verdict| format!("{} {}", tally(verdict), verdict.description())));
+        let slowest = run.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
+        let largest = run.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0);
+        parts.push(format!("at most {}, {}", time(slowest), memory(largest)));
+    }
+    Line::new(Tone::of(run.verdict), run.verdict.code()).with(Tone::Plain, parts.join(" · "))
+}
+
+/// A line for each of several problems.
+pub fn overview(runs: &[Run], problems: usize) -> Vec<Line> {
+    let width = name_width(&runs.iter().map(|run| run.problem.clone()).collect::<Vec<_>>());
+    let mut lines: Vec<Line> = runs
+        .iter()
+        .map(|run| Line::new(Tone::Plain, &run.problem).padded(width + 2).join(summary(run)))
+        .collect();
+    let passed = runs.iter().filter(|run| run.verdict == Verdict::Accepted).count();
+    let tone = if passed == problems { Tone::Good } else { Tone::Bad };
+    lines.push(Line::new(tone, format!("{passed} of {} accepted", count(problems, "problem"))));
+    lines
+}

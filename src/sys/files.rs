@@ -1,0 +1,142 @@
+//! Files in memory, and folders that an untrusted program has had its way with.
+
+use rustix::fs::{MemfdFlags, OFlags, SealFlags};
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+pub const NONBLOCKING: i32 = libc::O_NONBLOCK;
+
+/// A nameless file that vanishes with its last descriptor.
+pub fn memory_file() -> io::Result<File> {
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    Ok(rustix::fs::memfd_create("judge", flags)?.into())
+}
+
+/// A memory file of `source`'s bytes that nobody can change, positioned at its start.
+pub fn sealed_copy(source: &mut impl Read) -> io::Result<File> {
+    let mut file = memory_file()?;
+    io::copy(source, &mut file)?;
+    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+    io::Seek::rewind(&mut file)?;
+    Ok(file)
+}
+
+/// Reads a file from its start, whatever its shared position.
+pub fn read_from_start(file: &File) -> impl Read + '_ {
+    struct Positioned<'a>(&'a File, u64);
+    impl Read for Positioned<'_> {
+        fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+            let length = self.0.read_at(target, self.1)?;
+            self.1 += length as u64;
+            Ok(length)
+        }
+    }
+    Positioned(file, 0)
+}
+
+/// A path to what `descriptor` has open, even in another mount namespace.
+pub fn path_of(descriptor: BorrowedFd) -> PathBuf {
+    format!("/proc/self/fd/{}", descriptor.as_raw_fd()).into()
+}
+
+/// Opens a file that a program wrote. A link or a pipe could leak an answer or hang the judge.
+pub fn open_written(path: &Path) -> io::Result<File> {
+    if !path.symlink_metadata()?.is_file() {
+        return Err(io::Error::other("not a plain file"));
+    }
+    let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK;
+    let mut options = File::options();
+    options.read(true).custom_flags(flags.bits() as i32).open(path)
+}
+
+/// Empties `folder`, whatever the permissions and depth of what is in it.
+pub fn empty_folder(folder: &Path) -> io::Result<()> {
+    let open_up = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
+    open_up(folder)?;
+    let mut pending = Vec::new();
+    let mut lifted = 0_u64;
+    let mut current = folder.to_owned();
+    loop {
+        for entry in fs::read_dir(&current)?.collect::<io::Result<Vec<_>>>()? {
+            let mut path = entry.path();
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(path)?;
+                continue;
+            }
+            open_up(&path)?;
+            // Lifting each folder to the top keeps paths short at any depth.
+            while path.parent() != Some(folder) {
+                lifted += 1;
+                let target = folder.join(lifted.to_string());
+                if !target.exists() {
+                    fs::rename(&path, &target)?;
+                    path = target;
+                }
+            }
+            pending.push(path);
+        }
+        if current != folder {
+            fs::remove_dir(&current)?;
+        }
+        match pending.pop() {
+            Some(next) => current = next,
+            None => return Ok(()),
+        }
+    }
+}
+
+/// The bytes and the number of entries beneath `path`. Links are not followed.
+pub fn disk_usage(path: &Path) -> (u64, u64) {
+    let (mut bytes, mut entries) = (0, 0);
+    let mut pending = vec![path.to_owned()];
+    while let Some(path) = pending.pop() {
+        let Ok(metadata) = path.symlink_metadata() else {
+            continue;
+        };
+        bytes += metadata.blocks() * 512;
+        entries += 1;
+        if metadata.is_dir() {
+            let children = fs::read_dir(&path).into_iter().flatten().flatten();
+            pending.extend(children.map(|entry| entry.path()));
+        }
+    }
+    (bytes, entries)
+}
+
+/// Copies the plain files and folders beneath `source` into `target`, leaving out links.
+pub fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
+    fs::create_dir_all(target)?;
+    for entry in fs::read_dir(source)? {
+        let entry = entry?;
+        let (kind, target) = (entry.file_type()?, target.join(entry.file_name()));
+        if kind.is_dir() {
+            copy_folder(&entry.path(), &target)?;
+        } else if kind.is_file() {
+            let mode = entry.metadata()?.mode() & 0o777 | 0o600;
+            io::copy(&mut File::open(entry.path())?, &mut File::create(&target)?)?;
+            fs::set_permissions(target, Permissions::from_mode(mode))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+/// The columns of the terminal behind `descriptor`, if it is one.
+pub fn terminal_width(descriptor: BorrowedFd) -> Option<usize> {
+    let size = rustix::termios::tcgetwinsize(descriptor).ok()?;
+    (size.ws_col > 0).then_some(size.ws_col.into())
+}
+
+/// Lets this process open as many files as it may, since every cache entry in use holds one.
+pub fn raise_open_file_limit() {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = limit.maximum;
+    let _ = setrlimit(Resource::Nofile, limit);
+}

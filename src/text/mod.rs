@@ -1,0 +1,34 @@
+//! Bytes and text: reading them as users save them, and making them safe to show.
+
+mod clean;
+mod natural;
+mod visible;
+
+pub use clean::{clean_reader, is_clean, read_text, read_toml};
+pub use natural::natural_order;
+pub use visible::{Glyph, glyphs, visible, visible_lines};
+
+/// `words` as a line that a shell would split back into them.
+pub fn shell_line(words: &[impl AsRef<str>]) -> String {
+    let quote = |word: &str| shlex::try_quote(word).map_or(word.to_owned(), String::from);
+    let quoted: Vec<String> = words.iter().map(|word| quote(word.as_ref())).collect();
+    quoted.join(" ")
+}
+
+/// As in `1 case` and `2 cases`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// `text` made safe inside an HTML or XML element or attribute.
+pub fn escape_markup(text: &str) -> String {
+    visible_lines(text.as_bytes())
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}

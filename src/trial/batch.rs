@@ -1,0 +1,130 @@
+//! A solution that reads its whole input and writes one output, and the checking of that output.
+
+use super::Material;
+use super::fault::{Ruling, fault};
+use super::jury::OUTPUT_FILE;
+use super::material::copy_into;
+use super::{Attempt, Trial};
+use crate::build::Runnable;
+use crate::cancel::Cancel;
+use crate::compare::{Rules, first_mismatch};
+use crate::diff;
+use crate::error::{Context, Result};
+use crate::model::{Difference, Limits, Protocol, Settings, Verdict};
+use crate::process::{Execution, Launcher, Stdin};
+use crate::sys::files::{self, read_from_start};
+use std::fs::File;
+
+/// Runs `program` on `input`, through the named files if `settings` have any.
+/// The output is `None` if the program did not write its file.
+pub fn execute(
+    launcher: &mut Launcher,
+    program: &Runnable,
+    arguments: &[String],
+    input: &Material,
+    settings: &Settings,
+    limits: Limits,
+    cancel: &Cancel,
+) -> Result<(Execution, Option<File>)> {
+    let stdin = match &settings.input_file {
+        Some(name) => input.copy_into(launcher, name).map(|_| Stdin::Empty)?,
+        None => input.stdin(launcher)?,
+    };
+    let mut job = program.job(launcher, arguments, limits)?;
+    if settings.input_file.is_some() || settings.output_file.is_some() {
+        job.current_folder = None;
+    }
+    let (mut execution, stdout) = launcher.run(job, stdin, cancel)?;
+    let Some(name) = &settings.output_file else {
+        return Ok((execution, Some(stdout)));
+    };
+    let written = files::open_written(&launcher.work().join(name)).ok();
+    let output = written
+        .map(|mut file| files::sealed_copy(&mut file))
+        .transpose()
+        .doing("read the output file")?;
+    let size =
+        output.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
+    execution.output_bytes = execution.output_bytes.max(size);
+    Ok((execution, output))
+}
+
+impl Trial<'_> {
+    pub(super) fn run_batch(&self) -> Result<Attempt> {
+        let settings = &self.referee.settings;
+        let mut launcher = self.referee.host.launchers.lease()?;
+        let (execution, output) = execute(
+            &mut launcher,
+            self.solution,
+            &[],
+            &self.input,
+            settings,
+            self.limits,
+            self.cancel,
+        )?;
+        drop(launcher);
+        let mut difference = None;
+        let ruling = match (
+            fault(&execution, &self.limits, self.solution),
+            &output,
+            &self.referee.checker,
+            &self.answer,
+        ) {
+            (Some(fault), ..) => fault,
+            (_, None, ..) => Ruling::new(
+                Verdict::WrongAnswer,
+                format!("did not write {}", settings.output_file.as_deref().unwrap_or_default()),
+            ),
+            (_, Some(output), Some(checker), _) => self.ask_checker(checker, output)?,
+            (_, _, None, None) => Ruling::new(Verdict::Unchecked, "the case has no answer"),
+            (_, Some(output), None, Some(answer)) => {
+                difference =
+                    compare(answer, output, &Rules::of(settings)).doing("compare the output")?;
+                match &difference {
+                    None => Ruling::new(Verdict::Accepted, ""),
+                    Some(found) => Ruling::new(Verdict::WrongAnswer, found.message()),
+                }
+            }
+        };
+        Ok(Attempt { execution, ruling, output, difference, transcript: Vec::new() })
+    }
+
+    pub(super) fn ask_checker(&self, checker: &Runnable, output: &File) -> Result<Ruling> {
+        let jury = self.jury(checker, "checker");
+        let mut launcher = self.referee.host.launchers.lease()?;
+        let arguments = jury.arguments(&launcher, &self.input, self.answer.as_ref())?;
+        let stdin = match jury.protocol {
+            Protocol::Testlib => {
+                launcher.make_room(output.metadata().map_or(0, |metadata| metadata.len()))?;
+                copy_into(read_from_start(output), &launcher, OUTPUT_FILE).map(|_| Stdin::Empty)?
+            }
+            Protocol::Icpc => Stdin::Open(
+                files::sealed_copy(&mut read_from_start(output)).doing("copy the output")?.into(),
+            ),
+        };
+        let job = checker.job(&launcher, &arguments, jury.limits)?;
+        let (execution, stdout) = launcher.run(job, stdin, self.cancel)?;
+        let ruling = jury.ruling(&execution, &launcher, read_from_start(&stdout));
+        // Some checkers need no answer; the others fail on the empty one that they were given.
+        Ok(match (&self.answer, &self.referee.interactor, ruling.verdict) {
+            (None, None, Verdict::JudgeError) => Ruling::new(
+                Verdict::Unchecked,
+                format!("the case has no answer, and {}", ruling.message.unwrap_or_default()),
+            ),
+            _ => ruling,
+        })
+    }
+}
+
+fn compare(answer: &Material, output: &File, rules: &Rules) -> std::io::Result<Option<Difference>> {
+    let mismatch = first_mismatch(answer.reader(), read_from_start(output), rules)?;
+    let explain = |mismatch| {
+        diff::explain(
+            &|| Ok(answer.reader()),
+            &|| Ok(Box::new(read_from_start(output))),
+            mismatch,
+            rules,
+        )
+    };
+    mismatch.map(explain).transpose()
+}

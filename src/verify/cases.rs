@@ -1,0 +1,140 @@
+//! Makes a problem's cases afresh, and checks that each input is valid and new.
+
+use super::{Findings, statement};
+use crate::cache::sha256;
+use crate::cancel::Cancel;
+use crate::engine::{ReadyCase, Session, Trust, in_order};
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::model::{Case, Data, Event, Generated, Limits, Settings};
+use crate::process::Ending;
+use crate::trial::{Material, exceeded, execute};
+use std::collections::HashMap;
+use std::io::Read;
+use std::ops::ControlFlow;
+
+const VALIDATOR_LIMITS: Limits = Limits::new(60, 2048, 64);
+
+/// The cases that could be made, and the faults of all.
+pub fn check(
+    session: &Session,
+    findings: &mut Findings,
+    emit: &mut dyn FnMut(Event),
+) -> Result<Vec<ReadyCase>> {
+    let (problem, mut ready) = (session.problem, Vec::new());
+    let work = |index: usize, cancel: &Cancel| {
+        let examine = || {
+            let made = session.produce(&problem.cases[index], Trust::Programs, cancel)?;
+            let objection = objection(session, &made.case.input, cancel)?;
+            let digest =
+                sha256(Material::open(&made.case.input, session.settings.cleans_cases())?.reader());
+            Ok((made, objection, digest.doing("read an input")?))
+        };
+        match examine() {
+            Err::<_, Error>(error) if error.kind() != ErrorKind::Other => Err(error),
+            examined => Ok(examined),
+        }
+    };
+    let mut first_with: HashMap<String, &str> = HashMap::new();
+    in_order(
+        problem.cases.len(),
+        session.host.config.job_count(),
+        session.cancel,
+        work,
+        |index, examined| {
+            let name = &problem.cases[index].name;
+            emit(Event::Working(format!("validating {name}")));
+            match examined {
+                Ok((made, objection, digest)) => {
+                    findings.faults.extend(
+                        objection.map(|words| format!("{name} is an invalid input: {words}")),
+                    );
+                    let first = *first_with.entry(digest).or_insert(name);
+                    findings.warnings.extend(
+                        (first != name).then(|| format!("{name} is a duplicate of {first}")),
+                    );
+                    let needs_answer =
+                        session.settings.interactor.is_none() && session.settings.checker.is_none();
+                    findings.faults.extend(
+                        (needs_answer && made.case.answer.is_none())
+                            .then(|| format!("{name} has no answer")),
+                    );
+                    ready.push(made);
+                }
+                Err(error) if findings.faults.contains(&error.to_string()) => {}
+                Err(error) => findings.faults.push(error.to_string()),
+            }
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    if problem.validators.is_empty() {
+        findings.warnings.push("there is no validator, so the inputs are unchecked".into());
+    }
+    // An interactive sample is a dialogue, not the case's input.
+    if let (Some(path), None) = (&problem.about.statement, &session.settings.interactor) {
+        let samples: Vec<_> =
+            ready.iter().map(|made| &made.case).filter(|case| case.is_sample).collect();
+        findings.warnings.extend(statement::compare(path, &samples)?);
+    }
+    Ok(ready)
+}
+
+/// The words of the first validator that refuses `input`.
+pub fn objection(session: &Session, input: &Data, cancel: &Cancel) -> Result<Option<String>> {
+    let input = Material::open(input, session.settings.cleans_cases())?;
+    for validator in &session.problem.validators {
+        let program = session.helper(validator)?;
+        let mut launcher = session.host.launchers.lease()?;
+        let (execution, stdout) = execute(
+            &mut launcher,
+            &program,
+            &[],
+            &input,
+            &Settings::default(),
+            VALIDATOR_LIMITS,
+            cancel,
+        )?;
+        if let Some(limit) = exceeded(&execution, &VALIDATOR_LIMITS) {
+            return Ok(Some(format!("the validator {}", limit.message.unwrap_or_default())));
+        }
+        // testlib's validators pass with 0, ICPC's with 42.
+        if !matches!(execution.ending, Ending::Exited(0 | 42)) {
+            let mut printed = Vec::new();
+            let _ = stdout.map(|file| {
+                crate::sys::files::read_from_start(&file).take(2000).read_to_end(&mut printed)
+            });
+            let candidates = [
+                execution.stderr_text(),
+                String::from_utf8_lossy(&printed).trim().into(),
+                format!("the validator {}", execution.ending),
+            ];
+            return Ok(candidates.into_iter().find(|words| !words.is_empty()));
+        }
+    }
+    Ok(None)
+}
+
+/// The hashes that the generated cases have now, as lines for problem.toml.
+pub fn pins(session: &Session) -> Result<String> {
+    let unpinned = |data: &Data| match data {
+        Data::Generated(generated) => {
+            Data::Generated(Generated { sha256: None, ..Generated::clone(generated) }.into())
+        }
+        other => other.clone(),
+    };
+    let mut text = String::new();
+    for case in session.problem.cases.iter().filter(|case| matches!(case.input, Data::Generated(_)))
+    {
+        let case = Case::new(&case.name, unpinned(&case.input), case.answer.as_ref().map(unpinned));
+        let made = session.produce(&case, Trust::Programs, session.cancel)?;
+        text += &format!("# {} {}\n", session.problem.name, case.name);
+        for (key, data) in
+            [("input", Some(&made.case.input)), ("answer", made.case.answer.as_ref())]
+        {
+            if let Some(data) = data {
+                let digest = sha256(Material::open(data, false)?.reader()).doing("read a case")?;
+                text += &format!("{key}_sha256 = \"{digest}\"\n");
+            }
+        }
+    }
+    Ok(text)
+}
