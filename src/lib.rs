@@ -27,23 +27,30 @@ pub use model::{
 pub use process::serve_if_launcher;
 pub use sandbox::SandboxMode;
 
+mod archive;
 mod build;
 mod cache;
 mod cancel;
+mod classroom;
 mod compare;
 mod config;
 mod diff;
 mod engine;
 mod error;
+mod export;
 mod host;
 mod judge;
 mod language;
 mod layout;
 mod model;
+mod practice;
 mod process;
 mod report;
 mod sandbox;
 mod scaffold;
+mod score;
+mod stress;
+mod style;
 mod sync;
 mod sys;
 mod text;
@@ -61,7 +68,8 @@ pub mod internal {
         };
     }
     expose!(
-        build, cache, cancel, compare, diff, engine, error, host, language, layout, model, process,
-        report, sandbox, scaffold, sync, sys, text, trial, verify
+        archive, classroom, export, practice, score, stress, style, build, cache, cancel, compare,
+        diff, engine, error, host, language, layout, model, process, report, sandbox, scaffold,
+        sync, sys, text, trial, verify
     );
 }

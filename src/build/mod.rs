@@ -5,6 +5,7 @@ mod compile;
 mod header;
 mod inputs;
 mod java;
+pub mod library;
 mod modules;
 mod proof;
 mod runnable;

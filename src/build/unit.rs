@@ -94,6 +94,7 @@ impl<'a> Unit<'a> {
         for path in &host.config.readable {
             key.add(path);
         }
+        super::library::identify(self, &mut key);
         // Libraries and objects named in the flags appear in no dependency file.
         for path in
             self.flags().iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file())
@@ -127,6 +128,7 @@ impl<'a> Unit<'a> {
         modules: &[PathBuf],
         values: &mut Values,
     ) -> io::Result<PathBuf> {
+        super::library::supply(self, work, inside, values)?;
         if self.is_go() {
             values.set_words(
                 "source",

@@ -1,6 +1,7 @@
 //! Turns a path or a name into a `Problem`. Loading runs nothing.
 
 mod bundled;
+pub mod cph;
 mod discover;
 mod native;
 mod pairs;

@@ -4,6 +4,7 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("judge runs on Linux, on x86-64 and AArch64; on Windows, use WSL 2");
 
+pub mod changes;
 pub mod channel;
 pub mod files;
 pub mod landlock;
@@ -13,6 +14,7 @@ pub mod procfs;
 pub mod seccomp;
 pub mod signals;
 pub mod spawn;
+pub mod terminal;
 
 /// Turns a C-style result into Rust's.
 fn checked(result: impl Into<i64>) -> std::io::Result<i64> {

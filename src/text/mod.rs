@@ -3,6 +3,7 @@
 mod clean;
 mod natural;
 mod visible;
+pub mod yaml;
 
 pub use clean::{clean_reader, is_clean, read_text, read_toml};
 pub use natural::natural_order;

@@ -1,0 +1,3 @@
+use crate::bench::Bench;
+
+pub fn run(_bench: &Bench) {}

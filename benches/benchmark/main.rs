@@ -1,0 +1,31 @@
+//! Measures paired ratios: `cargo bench`, or `cargo bench -- NAME...` for some sections.
+
+mod archives;
+mod bench;
+mod classroom;
+mod judging;
+mod practice;
+mod stress;
+
+use bench::Bench;
+
+type Section = fn(&Bench);
+
+const SECTIONS: [(&str, Section); 5] = [
+    ("judging", judging::run),
+    ("classroom", classroom::run),
+    ("practice", practice::run),
+    ("archives", archives::run),
+    ("stress", stress::run),
+];
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n{name}");
+            run(&Bench::new());
+        }
+    }
+}

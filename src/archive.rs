@@ -1,0 +1,1 @@
+//! Unpacks zip files, within limits.

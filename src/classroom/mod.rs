@@ -1,0 +1,1 @@
+//! Course checks, and grading a class.

@@ -1,0 +1,1 @@
+//! Cases saved by the CPH editor plug-in.

@@ -1,0 +1,1 @@
+//! Reading, starting, watching and submitting, and timed contests.

@@ -1,0 +1,1 @@
+//! Differences from a language's usual formatter.

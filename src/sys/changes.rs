@@ -1,0 +1,1 @@
+//! Waiting for files to change.
