@@ -1,0 +1,1 @@
+../kit/random.rs
