@@ -2,9 +2,9 @@
 
 use crate::error::{Context, Error, Result};
 use crate::model::{Case, Data};
+use crate::sys::files::is_program;
 use crate::text::natural_order;
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Where an input has several answers, the earliest wins: `.out` is often the user's own output.
@@ -219,11 +219,4 @@ fn classify(root: &Path, relative: &Path) -> Option<File> {
 
 fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-}
-
-fn is_program(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && magic == *b"\x7FELF"
 }

@@ -6,7 +6,7 @@ use crate::sandbox::{Features, Policy};
 use crate::sys::landlock::{Abi, Access, Ruleset};
 use crate::sys::namespace::{self, Namespaces, SHARED_MEMORY};
 use crate::sys::seccomp::Filter;
-use crate::sys::{files, procfs, spawn};
+use crate::sys::{files, modes, procfs, spawn};
 use std::collections::VecDeque;
 use std::ffi::{CString, OsStr, OsString};
 use std::os::fd::BorrowedFd;
@@ -22,6 +22,7 @@ pub struct Enclosure {
     folder: PathBuf,
     features: Features,
     is_confined: bool,
+    serves_modes: bool,
     /// The per-user task limit to set, where the kernel counts only this launcher's tasks.
     task_limit: Option<u64>,
     bounds_tasks: bool,
@@ -60,11 +61,13 @@ impl Enclosure {
         fs::create_dir(folder.join(SHARED_FOLDER))?;
         spawn::prepare_launcher(is_confined)?;
         let landlock = is_confined.then(Abi::probe).flatten();
+        let serves_modes = is_confined && !namespaces && modes::serve_within(&folder).is_ok();
         let seccomp = is_confined && Filter::common(landlock).enforce().is_ok();
         Ok(Self {
             folder,
             features: Features { landlock, seccomp, namespaces },
             is_confined,
+            serves_modes,
             task_limit: None,
             bounds_tasks: false,
             folder_bytes: 0,
@@ -125,7 +128,8 @@ impl Enclosure {
             tasks: self.task_limit.or_else(|| self.loose_task_limit()),
             is_confined: self.is_confined,
             ruleset: one_off.as_ref().or(kept().map(|(_, ruleset)| ruleset)),
-            filter: stands_in.then(|| Filter::without_namespaces(self.features.landlock)),
+            filter: stands_in
+                .then(|| Filter::without_namespaces(self.features.landlock, self.serves_modes)),
         };
         // A process that the judge is starting may briefly hold a new program open for writing.
         for _ in 0..100 {

@@ -115,12 +115,21 @@ pub fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
         if kind.is_dir() {
             copy_folder(&entry.path(), &target)?;
         } else if kind.is_file() {
-            let mode = entry.metadata()?.mode() & 0o777 | 0o600;
+            // Some systems leave a linker no way to mark its output; see `modes`.
+            let run_bit = if is_program(&entry.path()) { 0o100 } else { 0 };
+            let mode = entry.metadata()?.mode() & 0o777 | 0o600 | run_bit;
             io::copy(&mut File::open(entry.path())?, &mut File::create(&target)?)?;
             fs::set_permissions(target, Permissions::from_mode(mode))?;
         }
     }
     Ok(())
+}
+
+/// Whether `path` holds machine code.
+pub fn is_program(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    let read = |mut file: File| file.read_exact(&mut magic);
+    path.is_file() && File::open(path).and_then(read).is_ok() && magic == *b"\x7FELF"
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -8,6 +8,7 @@ pub mod changes;
 pub mod channel;
 pub mod files;
 pub mod landlock;
+pub mod modes;
 pub mod namespace;
 pub mod poll;
 pub mod procfs;

@@ -4,6 +4,7 @@ use super::checked;
 use super::landlock::Abi;
 use libc::{c_long, sock_filter};
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xC000_003E;
@@ -57,16 +58,19 @@ const EXTENDED_ATTRIBUTES: &[c_long] = &[
     libc::SYS_fremovexattr,
 ];
 
-/// Landlock does not guard a file's mode, owner or times.
-const METADATA_CHANGES: &[c_long] = &[
+const MODE_CHANGES: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     FCHMODAT2,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_chmod,
+];
+
+/// Landlock guards neither a file's mode, nor these: its owner and times.
+const METADATA_CHANGES: &[c_long] = &[
     libc::SYS_fchown,
     libc::SYS_fchownat,
     libc::SYS_utimensat,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_chmod,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_chown,
     #[cfg(target_arch = "x86_64")]
@@ -146,12 +150,24 @@ impl Filter {
         filter.finish()
     }
 
+    /// Hands changes of mode to a listener. Other architectures' calls fail in the common filter.
+    pub(super) fn mode_changes() -> Self {
+        let mut filter = Self(Vec::new());
+        filter.load(0);
+        filter.match_any(MODE_CHANGES);
+        filter.push(libc::BPF_RET, libc::SECCOMP_RET_USER_NOTIF, 0, 0);
+        filter.finish()
+    }
+
     /// What stands in for the read-only mounts and private process ids of namespaces.
-    pub fn without_namespaces(landlock: Option<Abi>) -> Self {
+    pub fn without_namespaces(landlock: Option<Abi>, serves_modes: bool) -> Self {
         let mut filter = Self(Vec::new());
         filter.load(0);
         // These report success and do nothing, as linkers and shells expect them to work.
         filter.refuse(METADATA_CHANGES, 0);
+        if !serves_modes {
+            filter.refuse(MODE_CHANGES, 0);
+        }
         filter.refuse(&[libc::SYS_setsid, libc::SYS_setpgid], 0);
         for &call in RETUNING {
             let another = When::IsNot(0, ALL_BITS, &[0, OWN_PROCESS]);
@@ -208,20 +224,36 @@ impl Filter {
                 other => other,
             };
         }
+        self.install(0).map(drop)
+    }
+
+    /// Applies the filter, and returns the descriptor on which its calls arrive.
+    pub(super) fn listen(mut self) -> io::Result<OwnedFd> {
+        let descriptor = self.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+        // SAFETY: the result is a new descriptor.
+        Ok(unsafe { OwnedFd::from_raw_fd(descriptor as i32) })
+    }
+
+    fn install(&mut self, flags: libc::c_ulong) -> io::Result<i64> {
         let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
         // Without this flag, older kernels slow the program down to stop speculation.
-        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         let mode = libc::SECCOMP_SET_MODE_FILTER;
         // SAFETY: the program and its instructions outlive the call.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &program) }).map(drop)
+        checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &program) })
     }
 
     fn refuse(&mut self, calls: &[c_long], errno: i32) {
+        self.match_any(calls);
+        self.fail(errno);
+    }
+
+    /// Skips the next instruction unless the call is one of `calls`.
+    fn match_any(&mut self, calls: &[c_long]) {
         for (index, &call) in calls.iter().enumerate() {
             let remaining = calls.len() - 1 - index;
             self.jump(libc::BPF_JEQ, call as u32, remaining, usize::from(remaining == 0));
         }
-        self.fail(errno);
     }
 
     fn refuse_when(&mut self, call: c_long, test: When, errno: i32) {
