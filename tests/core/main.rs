@@ -1,2 +1,18 @@
+//! End-to-end tests of `judge test` and `judge verify`.
+
 #[path = "../common/mod.rs"]
 mod common;
+
+mod bad_input;
+mod building;
+mod checkers;
+mod cleanup;
+mod comparing;
+mod dialogues;
+mod finding;
+mod isolation;
+mod languages;
+mod limits;
+mod problems;
+mod screens;
+mod verifying;

@@ -1,0 +1,107 @@
+//! Interactive problems.
+
+use crate::common::{Folder, c_main};
+
+/// Says 20, and accepts 21.
+const JURY: &str = r#"int reply = 0; puts("20"); fflush(stdout); scanf("%d", &reply); return reply == 21 ? 42 : 43;"#;
+const FLAGS: &str = "a.c --interactor jury.c --protocol icpc -t 0.5";
+
+fn pair(solution: &str, jury: &str) -> Folder {
+    let folder = Folder::with_case("", "");
+    folder.write("a.c", c_main(&format!("int n; {solution}"))).write("jury.c", c_main(jury));
+    folder
+}
+
+#[track_caller]
+fn expect(solution: &str, jury: &str, verdict: &str) -> String {
+    pair(solution, jury).expect(FLAGS, verdict)
+}
+
+#[test]
+fn precedence_is_the_same_200_times_in_a_row_under_load() {
+    let races = [
+        (r#"scanf("%d", &n); printf("%d\n", n + 1);"#, "AC"),
+        (r#"puts("21");"#, "AC"),
+        (r#"puts("0"); fflush(stdout); abort();"#, "WA"),
+        (r#"puts("0"); fflush(stdout); for (;;) puts("more");"#, "WA"),
+        (r#"puts("0"); fflush(stdout); scanf("%d", &n); return scanf("%d", &n);"#, "WA"),
+        ("return 9;", "RE"),
+        (r#"puts("21"); return 9;"#, "RE"),
+        ("", "WA"),
+    ];
+    for (solution, verdict) in races {
+        let folder = pair(solution, JURY);
+        (2..=200).for_each(|number| _ = folder.write(format!("tests/{number}.in"), ""));
+        let run = folder.test(&format!("{FLAGS} -j 8").replace("0.5", "5"));
+        let agreeing = run["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|case| case["verdict"] == verdict)
+            .count();
+        assert_eq!(agreeing, 200, "{solution}: {run}");
+    }
+}
+
+#[test]
+fn a_forgotten_flush_is_diagnosed() {
+    assert!(
+        expect(r#"read(0, &n, 3); puts("21"); read(0, &n, 1);"#, JURY, "TLE")
+            .contains("did you flush")
+    );
+}
+
+#[test]
+fn a_slow_solution_is_late_even_after_acceptance() {
+    expect("for (volatile int i = 0;; i = 1) {}", JURY, "TLE");
+    assert!(!expect("sleep(100);", JURY, "TLE").contains("flush"));
+    expect(r#"puts("21"); fflush(stdout); sleep(100);"#, JURY, "TLE");
+}
+
+#[test]
+fn a_broken_interactor_is_not_the_solutions_fault() {
+    let waits = r#"return scanf("%d", &n) != 1;"#;
+    expect(waits, "abort();", "JE");
+    expect(waits, "return 0;", "JE");
+    expect(waits, "sleep(100);", "JE");
+    expect("", "sleep(100);", "JE");
+}
+
+#[test]
+fn both_sides_can_write_much_without_reading() {
+    let flood = r#"for (int i = 0; i < 100000; i++) puts("1234567"); fflush(stdout); for (int i = 0; i < 800000; i++) getchar();"#;
+    expect(flood, &format!("{flood} return 42;"), "AC");
+}
+
+#[test]
+fn the_solution_sees_the_end_of_input_once_the_interactor_is_done() {
+    expect("while (getchar() != EOF) {}", r#"puts("bye"); return 42;"#, "AC");
+}
+
+#[test]
+fn endless_talk_is_too_much_output() {
+    let folder = pair(
+        r#"for (;;) puts("chatter chatter chatter");"#,
+        "while (getchar() != EOF) {} return 42;",
+    );
+    folder.expect(&format!("{FLAGS} --output-limit 1"), "OLE");
+}
+
+#[test]
+fn a_testlib_checker_reads_what_the_interactor_wrote() {
+    let folder = pair(r#"puts("5");"#, r#"fputc(getchar(), fopen(argv[2], "w"));"#);
+    folder.write(
+        "check.c",
+        c_main(r#"fprintf(stderr, "got %c", fgetc(fopen(argv[2], "r"))); return 1;"#),
+    );
+    assert_eq!(folder.expect("a.c --interactor jury.c --checker check.c", "WA"), "got 5");
+}
+
+#[test]
+fn the_transcript_is_bounded() {
+    let folder = pair(
+        r#"while (scanf("%d", &n) == 1) { printf("? %d\n", n); fflush(stdout); }"#,
+        r#"for (int i = 1, n; i <= 1000; i++) { printf("%d\n", i); fflush(stdout); scanf(" ? %d", &n); } fputs("too many questions", stderr); return 43;"#,
+    );
+    insta::assert_snapshot!(folder.judge(&format!("test {FLAGS}")).screen());
+}
