@@ -33,6 +33,15 @@ impl Loader<'_> {
             let mut problem = self.folder(place, Depth::Loose)?;
             if let Some(path) = solution.filter(|_| !is_problem(place)) {
                 self.drop_cases_of_others(&mut problem, path)?;
+                if let Some(mut saved) = super::cph::find(path)? {
+                    if !problem.cases.is_empty() {
+                        let left = count(problem.cases.len(), "case");
+                        saved.warnings.push(format!(
+                            "using the cases that CPH saved; -p with the folder runs its {left}"
+                        ));
+                    }
+                    return Ok(saved);
+                }
             }
             if is_problem(place) || !problem.cases.is_empty() {
                 return Ok(problem);

@@ -5,6 +5,7 @@ pub mod cph;
 mod discover;
 mod native;
 mod pairs;
+mod started;
 
 pub use bundled::{BUNDLES, Bundle};
 

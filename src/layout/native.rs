@@ -16,6 +16,7 @@ const CASE_FOLDERS: [&str; 3] = ["samples", "test", "tests"];
 
 with_settings_keys! {
     struct ProblemFile {
+        based_on: Option<PathBuf>,
         title: Option<String>,
         origin: Option<String>,
         difficulty: Option<Difficulty>,
@@ -88,7 +89,12 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth) -> Result<Problem> {
         problem.cases.push(case);
     }
     problem.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
-    Ok(problem)
+    match &file.based_on {
+        Some(reference) => {
+            loader.base(problem, reference).map_err(|error| error.about(marker.display()))
+        }
+        None => Ok(problem),
+    }
 }
 
 /// The cases of every case folder. Names include the folder only if there are several.

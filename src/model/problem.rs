@@ -142,6 +142,9 @@ pub struct Problem {
     pub validators: Vec<Program>,
     #[doc(hidden)]
     pub submissions: Vec<Submission>,
+    /// The whole problem, if this is a learner's folder with only its samples.
+    #[doc(hidden)]
+    pub base: Option<Box<Problem>>,
     /// Oddities found while loading.
     pub warnings: Vec<String>,
 }
