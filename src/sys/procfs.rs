@@ -27,7 +27,7 @@ pub enum Activity {
     Blocked,
     /// In a timed sleep.
     Sleeping,
-    /// Blocked in a read.
+    /// Blocked in a read of standard input.
     Reading,
     /// Computing, or ready to.
     Running,
@@ -82,8 +82,11 @@ impl Process {
         }
         let of_thread = |thread: String| {
             let call = fs::read_to_string(format!("{thread}/syscall")).unwrap_or_default();
-            match call.split(' ').next().and_then(|number| number.parse().ok()) {
-                Some(libc::SYS_read | libc::SYS_readv) => Activity::Reading,
+            let mut fields = call.split(' ');
+            match fields.next().and_then(|number| number.parse().ok()) {
+                Some(libc::SYS_read | libc::SYS_readv) if is_stdin(&thread, fields.next()) => {
+                    Activity::Reading
+                }
                 // Runtimes keep sleeping helper threads, so only a lone thread's sleep is telling.
                 Some(libc::SYS_nanosleep | libc::SYS_clock_nanosleep) if self.threads == 1 => {
                     Activity::Sleeping
@@ -114,6 +117,13 @@ impl Process {
         let folder = format!("/proc/{}/task", self.id);
         numbered_entries(&folder).map(move |thread| format!("{folder}/{thread}"))
     }
+}
+
+/// Whether a descriptor, given in hexadecimal, leads where the thread's standard input does.
+fn is_stdin(thread: &str, descriptor: Option<&str>) -> bool {
+    let target = |number: u32| fs::read_link(format!("{thread}/fd/{number}")).ok();
+    let number = descriptor.and_then(|text| u32::from_str_radix(text.strip_prefix("0x")?, 16).ok());
+    number.is_some_and(|number| number == 0 || target(number) == target(0))
 }
 
 /// The tasks of all users on this machine.
