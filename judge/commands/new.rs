@@ -1,7 +1,10 @@
 //! `judge new`.
 
+use super::practice::{StarterChoice, current_contest, suggestion};
 use crate::app::{App, Status};
-use judge::internal::error::Result;
+use judge::internal::error::{Error, Result};
+use judge::internal::practice::columns::plain;
+use judge::internal::practice::{find_problem, start};
 use judge::internal::report::{Line, Tone};
 use judge::internal::scaffold;
 use judge::internal::text::shell_line;
@@ -9,25 +12,74 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The problem to start on: a bundled problem's name, a path, or a letter in your contest
+    #[arg(required_unless_present = "problem")]
+    name: Option<PathBuf>,
+    #[command(flatten)]
+    starter: StarterChoice,
+    /// The folder to make [default: the problem's name]
+    #[arg(long, value_name = "FOLDER")]
+    into: Option<PathBuf>,
+    /// NAME is a problem from elsewhere: make its folder with only a starter file
+    #[arg(long, conflicts_with = "into")]
+    blank: bool,
     /// Write a small, complete problem to edit; it goes under ./problems if that exists
-    #[arg(long, value_name = "NAME")]
-    problem: PathBuf,
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["name", "lang", "template", "into", "blank"])]
+    problem: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let collection = Path::new("problems");
-        let is_bare_name = self.problem.iter().count() == 1;
-        let folder = if is_bare_name && collection.is_dir() {
-            collection.join(&self.problem)
-        } else {
-            self.problem.clone()
-        };
-        scaffold::new_problem(&folder)?;
-        let shown = folder.display().to_string();
-        let next = shell_line(&["judge", "verify", &shown]);
-        app.console.print([Line::new(Tone::Plain, format!("made {shown}; check it with: "))
-            .with(Tone::Strong, next)]);
+        match (&self.problem, &self.name) {
+            (Some(name), _) => new_problem(app, name)?,
+            (None, name) => self.start(app, name.as_deref().unwrap_or(Path::new("")))?,
+        }
         Ok(Status::Passed)
     }
+
+    fn start(&self, app: &App, name: &Path) -> Result<()> {
+        let host = app.host()?;
+        let starter = self.starter.starter(host)?;
+        let (folder, files) = if self.blank {
+            (name.to_owned(), start::blank(name, &starter)?)
+        } else {
+            let found = find_problem(host, current_contest(app, host).as_ref(), name);
+            let (problem, given) = found.map_err(|error| match name.exists() {
+                true => error,
+                false => Error::new(format!(
+                    "{error}; --blank makes a folder for a problem from elsewhere"
+                )),
+            })?;
+            let folder = self.into.clone().unwrap_or_else(|| start::folder_for(&problem.name));
+            let files =
+                start::for_problem(host, (&problem, &given), &folder, &starter, &app.cancel)?;
+            (folder, files)
+        };
+        let mut lines = vec![plain("made")];
+        lines.extend(files.iter().map(|file| plain(format!("  {}", file.display()))));
+        let shown = Path::new(if folder.to_string_lossy().starts_with('-') { "." } else { "" })
+            .join(folder);
+        let test = format!(", edit {}, then ", starter.file_name);
+        lines.push(
+            suggestion("next", &["cd", &shown.to_string_lossy()])
+                .with(Tone::Plain, test)
+                .with(Tone::Strong, if self.blank { "judge add" } else { "judge test" }),
+        );
+        app.console.print(lines);
+        Ok(())
+    }
+}
+
+fn new_problem(app: &App, name: &Path) -> Result<()> {
+    let collection = Path::new("problems");
+    let is_bare_name = name.iter().count() == 1;
+    let folder =
+        if is_bare_name && collection.is_dir() { collection.join(name) } else { name.to_owned() };
+    scaffold::new_problem(&folder)?;
+    let shown = folder.display().to_string();
+    let next = shell_line(&["judge", "verify", &shown]);
+    app.console
+        .print([Line::new(Tone::Plain, format!("made {shown}; check it with: "))
+            .with(Tone::Strong, next)]);
+    Ok(())
 }

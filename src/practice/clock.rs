@@ -1,0 +1,89 @@
+//! Moments and lengths of time, both in milliseconds.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+pub const MINUTE: i64 = 60_000;
+const UNITS: [(&str, i64); 4] =
+    [("d", 1440 * MINUTE), ("h", 60 * MINUTE), ("m", MINUTE), ("s", 1000)];
+pub const LONGEST: i64 = 366 * UNITS[0].1;
+
+/// Since 1970.
+pub fn now() -> i64 {
+    Timestamp::now().as_millisecond()
+}
+
+/// As in `2013-12-25 21:00`, in the user's time zone.
+pub fn local(moment: i64) -> String {
+    let zoned = timestamp(moment).to_zoned_datetime(TimeZone::system());
+    zoned.strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+/// As in `2013-12-25T12:00:00Z`.
+pub fn universal(moment: i64) -> String {
+    timestamp(moment).strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+}
+
+fn timestamp(moment: i64) -> Timestamp {
+    Timestamp::from_millisecond(moment).unwrap_or_default()
+}
+
+/// As in `1:05:09`.
+pub fn hours(length: i64) -> String {
+    let seconds = length.max(0) / 1000;
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// Reads `90m`, `1h30m`, `2.5 hours` and the like. A bare number is of minutes.
+pub fn parse_length(text: &str) -> Result<i64, String> {
+    let total = sum_of_parts(&text.trim().to_lowercase())
+        .ok_or_else(|| format!("{text:?} is not a duration such as 90m, 2h or 1h30m"))?;
+    match (1000.0..=LONGEST as f64).contains(&total) {
+        true => Ok(total.round() as i64),
+        false => Err(format!("the duration is {text}; it must be from 1 second to 366 days")),
+    }
+}
+
+fn sum_of_parts(text: &str) -> Option<f64> {
+    if let Ok(minutes) = text.parse::<f64>() {
+        return Some(minutes * MINUTE as f64);
+    }
+    let (mut rest, mut total) = (text, None);
+    while !rest.is_empty() {
+        let (number, after) = rest.split_at(rest.find(char::is_alphabetic)?);
+        let unit_length = after.find(|next: char| !next.is_alphabetic()).unwrap_or(after.len());
+        let unit = match &after[..unit_length] {
+            "day" | "days" => "d",
+            "hour" | "hours" => "h",
+            "min" | "minute" | "minutes" => "m",
+            "sec" | "second" | "seconds" => "s",
+            short => short,
+        };
+        let size = UNITS.iter().find(|(name, _)| *name == unit)?.1;
+        let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0)?;
+        *total.get_or_insert(0.0) += number * size as f64;
+        rest = &after[unit_length..];
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_are_read_as_people_write_them() {
+        for text in ["90", "90m", "1h30m", "1h 30m", "1.5H", " 90 minutes ", "5400s"] {
+            assert_eq!(parse_length(text), Ok(90 * MINUTE), "{text}");
+        }
+        for text in ["", "h", "0", "-5", "1h30", "2:00", "1h-5m", "5ms", "nan", "inf", "400d"] {
+            assert!(parse_length(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn moments_and_lengths_are_written_in_full() {
+        assert_eq!(hours(25 * 60 * MINUTE + 9999), "25:00:09");
+        assert_eq!(universal(1_387_972_800_999), "2013-12-25T12:00:00Z");
+    }
+}

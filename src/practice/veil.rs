@@ -1,0 +1,67 @@
+//! Keeps a problem's secret cases off the screen while it is in a running contest.
+
+use super::history::History;
+use super::{ProblemId, clock, own_case};
+use crate::host::Host;
+use crate::model::{CaseResult, Event, Problem, Run};
+use std::collections::BTreeSet;
+
+const NOTICE: &str = "hidden until the contest ends";
+
+/// Leaves a secret case its name, verdict and figures. The default hides nothing.
+#[derive(Debug, Default)]
+pub struct Veil {
+    shown: Option<BTreeSet<String>>,
+}
+
+impl Veil {
+    /// A history that cannot be read has no running contest: testing must not depend on it.
+    pub fn over(host: &Host, problem: &Problem) -> Self {
+        let is_in_contest = || {
+            let history = History::read(&host.config.data_folder).ok()??;
+            let contest = history.running_contest(clock::now()).ok()??;
+            contest.position_of(&ProblemId::of(host, problem).ok()?)
+        };
+        // A learner's folder holds only what they may see.
+        match problem.base.is_none() && is_in_contest().is_some() {
+            true => Self::showing(public_cases(problem)),
+            false => Self::default(),
+        }
+    }
+
+    pub(super) fn showing(cases: BTreeSet<String>) -> Self {
+        Self { shown: Some(cases) }
+    }
+
+    pub fn hides(&self, case_name: &str) -> bool {
+        self.shown.as_ref().is_some_and(|shown| !shown.contains(case_name))
+    }
+
+    #[must_use]
+    pub fn event(&self, mut event: Event) -> Event {
+        if let Event::CaseFinished(case) = &mut event {
+            self.cover_case(case);
+        }
+        event
+    }
+
+    pub fn cover(&self, run: &mut Run) {
+        run.cases.iter_mut().for_each(|case| self.cover_case(case));
+        if run.first_failure().is_some_and(|case| self.hides(&case.name)) {
+            run.message = Some(NOTICE.into());
+        }
+    }
+
+    fn cover_case(&self, case: &mut CaseResult) {
+        if self.hides(&case.name) {
+            case.evidence = None;
+            case.message = case.verdict.is_failure().then(|| NOTICE.into());
+        }
+    }
+}
+
+/// The samples, and the cases that the user added.
+pub(super) fn public_cases(problem: &Problem) -> BTreeSet<String> {
+    let public = problem.cases.iter().filter(|case| case.is_sample || own_case::is_own(case));
+    public.map(|case| case.name.clone()).collect()
+}
