@@ -3,6 +3,7 @@
 use super::protocol::{SHARED_FOLDER, Setup, WORK_FOLDER};
 use super::{Job, MAX_TASKS};
 use crate::sandbox::{Features, Policy};
+use crate::sys::footprint::Footprint;
 use crate::sys::landlock::{Abi, Access, Ruleset};
 use crate::sys::namespace::{self, Namespaces, SHARED_MEMORY};
 use crate::sys::seccomp::Filter;
@@ -31,6 +32,7 @@ pub struct Enclosure {
     /// Folders made writable for the current job.
     opened: Vec<PathBuf>,
     rulesets: VecDeque<(u64, Ruleset)>,
+    pub footprint: Footprint,
 }
 
 impl Enclosure {
@@ -74,6 +76,7 @@ impl Enclosure {
             shares_memory: false,
             opened: Vec::new(),
             rulesets: VecDeque::new(),
+            footprint: Footprint::default(),
         })
     }
 
@@ -109,6 +112,7 @@ impl Enclosure {
             self.arrange_mounts(job)?;
         }
         let one_off = self.prepare_ruleset(&job.policy, input)?;
+        self.footprint.shrink();
         let kept = || self.rulesets.iter().find(|(id, _)| *id == job.policy.id);
         let work = self.folder.join(WORK_FOLDER);
         let words = c_strings(&job.words)?;

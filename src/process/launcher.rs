@@ -4,6 +4,7 @@ use super::enclosure::Enclosure;
 use super::protocol::{LAUNCHER_ARGUMENT, Reply, Request, Setup};
 use super::supervise::Supervisor;
 use crate::sys::channel::Channel;
+use crate::sys::footprint::Footprint;
 use crate::sys::namespace::{self, Namespaces};
 use crate::sys::procfs::Activity;
 use crate::sys::signals;
@@ -28,6 +29,7 @@ pub fn serve_if_launcher() {
 fn start() -> io::Result<()> {
     let channel = Channel(spawn::take_only_stdin()?.into());
     let (setup, _): (Setup, _) = channel.receive()?;
+    let proc = File::open("/proc")?;
     let identity = namespace::identity();
     let ways: &[Namespaces] = match (setup.is_confined, identity.0) {
         (false, _) => &[],
@@ -37,7 +39,7 @@ fn start() -> io::Result<()> {
     for &way in ways {
         match namespace::fork_into(way) {
             Ok(None) => match Enclosure::in_namespaces(&setup, way, identity) {
-                Ok(enclosure) => return serve(&channel, enclosure),
+                Ok(enclosure) => return serve(&channel, enclosure, proc),
                 Err(_) => exit(TRY_ANOTHER_WAY),
             },
             Ok(Some(child)) => match spawn::wait_until_ended(child) {
@@ -48,14 +50,15 @@ fn start() -> io::Result<()> {
         }
     }
     match Enclosure::plain(&setup) {
-        Ok(enclosure) => serve(&channel, enclosure),
+        Ok(enclosure) => serve(&channel, enclosure, proc),
         Err(error) => {
             channel.send(&Reply::Failed(format!("cannot make a working folder: {error}")), &[])
         }
     }
 }
 
-fn serve(channel: &Channel, enclosure: Enclosure) -> io::Result<()> {
+fn serve(channel: &Channel, mut enclosure: Enclosure, proc: File) -> io::Result<()> {
+    enclosure.footprint = Footprint::new(proc);
     let ready = Reply::Ready { folder: enclosure.folder().into(), features: enclosure.features() };
     channel.send(&ready, &[File::open(enclosure.folder())?.as_fd()])?;
     let mut supervisor = Supervisor::new(channel, enclosure)?;

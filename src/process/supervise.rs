@@ -130,6 +130,7 @@ impl<'a> Supervisor<'a> {
 
     fn sample(&mut self, running: &mut Running, gap: Duration) -> Option<Stop> {
         let (job, processes) = (running.job, self.descendants.scan());
+        self.enclosure.footprint.grow();
         running.meter.sample(&processes, gap, job.limits.memory);
         let cpu = running.meter.cpu_so_far();
         let tasks: u64 = processes.iter().map(|process| process.threads).sum();

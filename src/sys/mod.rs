@@ -7,6 +7,7 @@ compile_error!("judge runs on Linux, on x86-64 and AArch64; on Windows, use WSL 
 pub mod changes;
 pub mod channel;
 pub mod files;
+pub mod footprint;
 pub mod landlock;
 pub mod modes;
 pub mod namespace;
