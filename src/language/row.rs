@@ -82,6 +82,8 @@ row! {
     out_of_memory: Vec<String> => Vec<String>,
     /// What the runtime prints on an uncaught error, whose exit status may look like a verdict.
     crash: Vec<String> => Vec<String>,
+    /// The formatter, which reads the source from stdin and prints it.
+    format: Words => Vec<String>,
     /// A program that prints `hello`.
     hello: String => String,
 }

@@ -1,1 +1,151 @@
-//! Differences from a language's usual formatter.
+//! Compares a source with what its language's formatter makes of it.
+
+mod formatter;
+
+use crate::cancel::Cancel;
+use crate::compare::common_prefix;
+use crate::error::Result;
+use crate::language::Language;
+use crate::model::{Difference, Row, ShownLine};
+use crate::report::{Line, Tone, View, difference};
+use crate::text::{count, read_text};
+use serde::Serialize;
+use similar::{Algorithm, DiffOp, DiffTag, TextDiff, capture_diff_slices_deadline};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const CONTEXT_LINES: usize = 2;
+const DIFF_DEADLINE: Duration = Duration::from_secs(5);
+
+#[derive(Serialize)]
+pub struct Review {
+    pub file: String,
+    pub formatter: String,
+    /// From 0 to 1; exactly 1 only if nothing would change.
+    pub score: f64,
+    /// The mean of the lines removed and the lines added.
+    pub changed_lines: f64,
+    /// A patch that formats the file.
+    pub diff: String,
+    #[serde(skip)]
+    difference: Difference,
+}
+
+/// Changes no file.
+pub fn review(path: &Path, language: &Language, cancel: &Cancel) -> Result<Review> {
+    let source = read_text(path)?;
+    let formatted = formatter::format(&source, path, language, cancel)?;
+    Ok(Review::of(path.display().to_string(), language.format[0].clone(), &source, &formatted))
+}
+
+impl Review {
+    fn of(file: String, formatter: String, source: &str, formatted: &str) -> Self {
+        let texts = [formatted, source].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let diff = TextDiff::configure()
+            .timeout(DIFF_DEADLINE)
+            .newline_terminated(true)
+            .diff_slices(&texts[1], &texts[0]);
+        let changes = diff.ops().iter().filter(|step| step.tag() != DiffTag::Equal);
+        let changed: usize =
+            changes.map(|step| step.old_range().len() + step.new_range().len()).sum();
+        let changed_lines = changed as f64 / 2.0;
+        let lines = texts[0].iter().filter(|line| !line.trim().is_empty()).count().max(1);
+        let steps = diff.grouped_ops(CONTEXT_LINES).concat();
+        Self {
+            score: (1.0 - changed_lines / lines as f64).max(0.0),
+            changed_lines,
+            diff: diff.unified_diff().header(&file, &file).to_string(),
+            difference: Difference {
+                summary: String::new(),
+                rows: steps
+                    .iter()
+                    .flat_map(|step| pairs(step, &texts))
+                    .map(|pair| row(pair, &texts))
+                    .collect(),
+                expected_lines: texts[0].len() as u64,
+                actual_lines: texts[1].len() as u64,
+                near_miss: None,
+            },
+            file,
+            formatter,
+        }
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.difference.rows.is_empty()
+    }
+
+    pub fn draw(&self, view: View) -> Vec<Line> {
+        let (mark, tone) = if self.is_clean() { (":)", Tone::Good) } else { (":(", Tone::Bad) };
+        let finding = match self.changed_lines.ceil() as u64 {
+            0 => "would change nothing".into(),
+            lines => format!("would change {}", count(lines, "line")),
+        };
+        // Rounded down, so that only a clean file shows 1.00.
+        let score = (self.score * 100.0 + 1e-9).floor() / 100.0;
+        let verdict = Line::new(tone, mark)
+            .with(Tone::Strong, format!(" {}", self.file))
+            .with(Tone::Plain, format!(" · score {score:.2} · {} {finding}", self.formatter));
+        let diff = (!self.is_clean())
+            .then(|| difference::draw(&self.difference, ["formatted", "yours"], view));
+        diff.into_iter().flatten().chain([verdict]).collect()
+    }
+}
+
+/// The indices of the formatted and the source's lines that stand side by side in `step`.
+/// Lines that differ only in spacing are paired, wherever others were split or joined.
+fn pairs(step: &DiffOp, texts: &[Vec<&str>; 2]) -> Vec<[Option<usize>; 2]> {
+    let ranges = [step.new_range(), step.old_range()];
+    let [left, right] = [0, 1].map(|side| {
+        let lines = texts[side][ranges[side].clone()].iter();
+        lines.map(|line| line.split_whitespace().collect()).collect::<Vec<String>>()
+    });
+    let deadline = Some(Instant::now() + DIFF_DEADLINE);
+    let parts = capture_diff_slices_deadline(Algorithm::Myers, &left, &right, deadline);
+    let side_by_side = |part: DiffOp| {
+        let (within, starts) =
+            ([part.old_range(), part.new_range()], [ranges[0].start, ranges[1].start]);
+        (0..within[0].len().max(within[1].len())).map(move |offset| {
+            [0, 1].map(|side| Some(starts[side] + within[side].clone().nth(offset)?))
+        })
+    };
+    parts.into_iter().flat_map(side_by_side).collect()
+}
+
+/// `texts` are the formatted lines and the source's, with their line breaks.
+fn row(indices: [Option<usize>; 2], texts: &[Vec<&str>; 2]) -> Row {
+    let lines = [0, 1].map(|side| indices[side].map(|index| texts[side][index]));
+    let bare = lines.map(|line| line.map(|line| line.trim_end_matches('\n')));
+    // Where only the last line break is missing, it must be seen.
+    let shown = if bare[0] == bare[1] && lines[0] != lines[1] { lines } else { bare };
+    let sides = [0, 1].map(|side| {
+        let (index, text) = indices[side].zip(shown[side])?;
+        Some(ShownLine { number: index as u64 + 1, bytes: text.into(), ..ShownLine::default() })
+    });
+    match sides {
+        [Some(expected), Some(actual)] if lines[0] == lines[1] => Row::Same { expected, actual },
+        [expected, actual] => {
+            let both = expected.as_ref().zip(actual.as_ref());
+            let same = both.map_or(0, |(left, right)| common_prefix(&left.bytes, &right.bytes));
+            Row::Changed { expected, actual, focus: (same, same) }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn score(source: &str, formatted: &str) -> f64 {
+        Review::of(String::new(), String::new(), source, formatted).score
+    }
+
+    #[test]
+    fn the_score_is_the_share_of_lines_that_stay() {
+        assert_eq!(score("a\n\nb\n", "a\n\nb\n"), 1.0);
+        assert_eq!(score("", ""), 1.0);
+        assert_eq!(score("a\n b\n\nc\nd\n", "a\nb\n\nc\nd\n"), 0.75);
+        assert_eq!(score("a\nb", "a\nb\n"), 0.5);
+        assert_eq!(score("x\ny\nz\n", "a\n"), 0.0);
+    }
+}

@@ -1,11 +1,61 @@
+//! The commands for a course.
+
+mod check;
+mod grade;
+mod outputs;
+mod style;
+
 use crate::app::{App, Status};
+use judge::internal::classroom::Examiner;
 use judge::internal::error::Result;
+use judge::internal::report::run::isolation;
+use judge::internal::report::{Line, Tone};
+use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Run a problem's named checks on your work, with hints for those that fail
+    Check(check::Arguments),
+    /// Show how a source differs from what its language's formatter would write
+    Style(style::Arguments),
+    /// Run a problem's checks for a whole class, and write the gradebook
+    Grade(grade::Arguments),
+    /// Join the JSON results of `grade --shard` into one gradebook
+    Merge(grade::Merge),
+}
 
 impl Command {
-    pub fn run(self, _app: &App) -> Result<Status> {
-        match self {}
+    pub fn run(self, app: &App) -> Result<Status> {
+        match self {
+            Self::Check(arguments) => arguments.run(app),
+            Self::Style(arguments) => arguments.run(app),
+            Self::Grade(arguments) => arguments.run(app),
+            Self::Merge(arguments) => arguments.run(app),
+        }
     }
+}
+
+fn warn(app: &App, examiner: &Examiner) -> Result<()> {
+    let session = &examiner.session;
+    // Beside a file of checks, a stray `.out` is a fixture.
+    let oddities = session.problem.warnings.iter().filter(|_| examiner.suite.file.is_none());
+    session
+        .host
+        .isolation_warning()?
+        .iter()
+        .chain(oddities)
+        .for_each(|text| app.console.warn(text));
+    Ok(())
+}
+
+/// Says, after `what`, where the checks come from and how they are run.
+fn terms(examiner: &Examiner, what: &str) -> Result<Line> {
+    let session = &examiner.session;
+    let origin = match &examiner.suite.file {
+        _ if session.problem.is_bundled => "bundled".into(),
+        Some(file) => format!("from {}", file.components().collect::<PathBuf>().display()),
+        None => format!("from the cases of {}", session.problem.reference()),
+    };
+    let isolation = isolation(&session.host.protections()?);
+    Ok(Line::new(Tone::Faint, format!("{what}, {origin} · {isolation}")))
 }

@@ -1,0 +1,81 @@
+//! `judge check`.
+
+use crate::app::{App, Status};
+use crate::options::Rules;
+use clap::{Args, ValueEnum};
+use judge::internal::classroom::report::{documents, html, text};
+use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet, load_problem};
+use judge::internal::engine::Session;
+use judge::internal::error::Result;
+use judge::internal::layout::Loader;
+use judge::internal::report::{self, Line, Tone};
+use judge::internal::text::count;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A folder with checks.yaml, .cs50.yml or cases, or a bundled problem's name
+    problem: PathBuf,
+    /// Your source, folder or zip
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// The report on stdout
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum Format {
+    Text,
+    Json,
+    Check50,
+    Html,
+}
+
+impl Arguments {
+    pub fn run(&self, app: &App) -> Result<Status> {
+        let (host, console, is_text) = (app.host()?, &app.console, self.format == Format::Text);
+        let (problem, file) = load_problem(&Loader(host), &self.problem)?;
+        let session = Session::new(host, &problem, &self.rules.settings(), &app.cancel)?;
+        let view = if is_text { console.view } else { report::html::VIEW };
+        let examiner = Examiner::new(session, file.as_deref(), None, Audience::Student, view)?;
+        let (submission, headings) = (examiner.read_own(&self.path)?, examiner.headings());
+        super::warn(app, &examiner)?;
+        let source = submission.source().filter(|_| self.path.is_dir());
+        let label = source.unwrap_or(&self.path).display().to_string();
+        if is_text {
+            let terms = super::terms(&examiner, &count(headings.len(), "check"))?;
+            let title = Line::new(Tone::Strong, &label).with(Tone::Plain, " on ");
+            console.print([title.with(Tone::Strong, &problem.name), terms, Line::default()]);
+        }
+        console.begin_progress(headings.len());
+        let jobs = host.config.job_count();
+        let results = examiner.examine(&submission, jobs, &app.cancel, &mut |index, result| {
+            console.advance();
+            if is_text {
+                console.print(text::check(&headings[index], result));
+            }
+        })?;
+        console.end_progress();
+        let sheet = Sheet::new("", &label, &headings, results);
+        match self.format {
+            Format::Text => console.print([Line::default(), text::summary(&headings, &sheet)]),
+            Format::Json => {
+                console.write(&documents::checks_json(&problem.name, &headings, &sheet))
+            }
+            Format::Check50 => console.write(&documents::check50_json(
+                &self.problem.to_string_lossy(),
+                &headings,
+                &sheet,
+            )),
+            Format::Html => console.write(&html::checks(&problem.name, &headings, &sheet)),
+        }
+        Ok(match sheet.score {
+            None => Status::Unjudged,
+            _ if sheet.tally(Outcome::Passed) < headings.len() => Status::Failed,
+            _ => Status::Passed,
+        })
+    }
+}

@@ -1,0 +1,330 @@
+//! One check in progress: its folder, what has been built, and the steps that act on them.
+
+use super::arrange::not_found;
+use super::dialogue::{self, Matcher, Stage};
+use super::failure::{Checked, Failure};
+use super::shell::Shell;
+use super::suite::{Contents, Run, Start, Step, Turn};
+use super::tree::{Reader, Tree};
+use super::{Examiner, Submission};
+use crate::archive;
+use crate::build::{CompileFailure, Runnable};
+use crate::cache::{Entry, sha256};
+use crate::cancel::Cancel;
+use crate::compare::Rules;
+use crate::engine::Trust;
+use crate::error::{Context, Error, Result};
+use crate::model::{Limits, Program, Verdict};
+use crate::process::{Ending, Job, Lease, Stdin};
+use crate::report::failure;
+use crate::sandbox::PolicyBuilder;
+use crate::sys::files;
+use crate::sys::landlock::Access;
+use crate::sys::terminal::Terminal;
+use crate::text::shell_line;
+use crate::trial::exceeded;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const FOLDER_LIMITS: archive::Limits = archive::Limits { bytes: 256 << 20, entries: 10_000 };
+const SETUP_LIMITS: Limits = Limits::new(60, 2048, 256);
+/// What a program may print on a terminal, unless the problem says more.
+const MOST_OUTPUT: u64 = 1 << 20;
+const MOST_OUTPUT_FOR_CHECK50: u64 = 16 << 20;
+const LONGEST_MESSAGE: u64 = 64 << 10;
+
+/// What a check starts from, and leaves for those that need it.
+#[derive(Clone, Default)]
+pub struct Desk {
+    tree: Tree,
+    build: Option<Arc<Build>>,
+}
+
+impl Desk {
+    pub fn of(submission: &Submission) -> Self {
+        Self { tree: submission.tree.clone(), build: None }
+    }
+}
+
+struct Build {
+    /// A copy of the folder as it was built, named by its contents so that builds are cached.
+    sources: Entry,
+    source: PathBuf,
+    runnable: Arc<Runnable>,
+}
+
+pub struct Attempt<'a> {
+    examiner: &'a Examiner<'a>,
+    submission: &'a Submission,
+    pub cancel: &'a Cancel,
+    desk: Desk,
+    /// While programs run, their working folder holds the files, and the desk's are out of date.
+    lease: Option<Lease<'a>>,
+    pub log: Vec<String>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        submission: &'a Submission,
+        desk: Desk,
+        cancel: &'a Cancel,
+    ) -> Self {
+        Self { examiner, submission, cancel, desk, lease: None, log: Vec::new() }
+    }
+
+    pub fn take(&mut self, step: &Step) -> Checked {
+        match step {
+            Step::Exists(names) if names.is_empty() => self.source(None).map(drop),
+            Step::Exists(names) => names.iter().try_for_each(|name| self.find(name)),
+            Step::Build(name) => self.build(name.as_deref()),
+            Step::Copy(fixtures) => self.tree().map(|tree| tree.graft(Path::new(""), fixtures)),
+            Step::Setup(command) => self.set_up(command),
+            Step::Run(run) => self.run(run),
+            Step::File(name, contents) => self.compare_file(name, contents),
+            Step::Case(index) => self.run_case(*index),
+        }
+    }
+
+    pub fn desk(&mut self) -> Checked<Desk> {
+        self.tree()?;
+        Ok(self.desk.clone())
+    }
+
+    fn tree(&mut self) -> Checked<&mut Tree> {
+        if let Some(lease) = self.lease.take() {
+            let mut reader = Reader::new(FOLDER_LIMITS, &Some);
+            let blame = |error| Failure::new(format!("the working folder cannot be kept: {error}"));
+            reader.add(&lease.work(), Path::new("")).map_err(blame)?;
+            self.desk.tree = reader.tree;
+        }
+        Ok(&mut self.desk.tree)
+    }
+
+    /// A launcher whose working folder holds the files. Put it back after use.
+    fn take_lease(&mut self) -> Result<Lease<'a>> {
+        if let Some(lease) = self.lease.take() {
+            return Ok(lease);
+        }
+        let lease = self.examiner.session.host.launchers.lease()?;
+        lease.make_room(self.desk.tree.size())?;
+        self.desk.tree.write(&lease.work())?;
+        Ok(lease)
+    }
+
+    fn find(&mut self, name: &str) -> Checked {
+        self.log.push(format!("checking that {name} exists..."));
+        let (tree, pattern) = (self.tree()?, glob::Pattern::new(name).ok());
+        let matches = |pattern: glob::Pattern| tree.paths().any(|path| pattern.matches_path(path));
+        match tree.contains(name.as_ref()) || pattern.is_some_and(matches) {
+            true => Ok(()),
+            false => Err(Failure::new(not_found(name, tree)).into()),
+        }
+    }
+
+    fn source(&mut self, name: Option<&str>) -> Checked<PathBuf> {
+        let path = name.map_or(self.submission.source.clone(), |name| Ok(name.into()));
+        let path = path.map_err(Failure::new)?;
+        let tree = self.tree()?;
+        if tree.file(&path).is_none() {
+            return Err(Failure::new(not_found(&path.display().to_string(), tree)).into());
+        }
+        self.log.push(format!("checking that {} exists...", path.display()));
+        Ok(path)
+    }
+
+    fn build(&mut self, name: Option<&str>) -> Checked {
+        let source = self.source(name)?;
+        self.log.push(format!("compiling {}...", source.display()));
+        let (tree, cache) = (&self.desk.tree, &self.examiner.session.host.cache);
+        if tree.file(&source).is_some_and(|bytes| bytes.len() > 16 << 20) {
+            return Err(Failure::new("the source is larger than the limit of 16 MiB").into());
+        }
+        let sources =
+            cache.get_or_make("submission", &tree.digest(), |folder| tree.write(folder))?;
+        let runnable = self.compile(&sources, &source, false)?;
+        self.desk.build = Some(Arc::new(Build { sources, source, runnable }));
+        Ok(())
+    }
+
+    fn compile(&self, sources: &Entry, source: &Path, debug: bool) -> Checked<Arc<Runnable>> {
+        let program = Program::source(sources.path().join(source));
+        let built = self.examiner.session.builder.build(&program, debug, &|| {})?;
+        built.map(Arc::new).map_err(|CompileFailure(text)| {
+            let text = text.replace(&format!("{}/", sources.path().display()), "");
+            Failure::with_message(format!("{} does not compile", source.display()), &text).into()
+        })
+    }
+
+    fn built(&self) -> Result<Arc<Build>> {
+        self.desk.build.clone().ok_or_else(|| Error::new("nothing has been built"))
+    }
+
+    /// `program` is what the built source is called by in a command.
+    fn shell_job(
+        &self,
+        lease: &Lease,
+        command: &str,
+        program: Option<&Runnable>,
+        limits: Limits,
+    ) -> Result<Job> {
+        let name = self.desk.build.as_ref().map(|build| self.program_name(build));
+        let shell = Shell { examiner: self.examiner, tree: &self.desk.tree, cancel: self.cancel };
+        shell.job(lease, command, name.as_deref().zip(program), limits)
+    }
+
+    /// The same in every language and letter case, where the checks name the program.
+    fn program_name(&self, build: &Build) -> String {
+        let is_program = self.submission.source.as_ref().is_ok_and(|path| *path == build.source);
+        let named = self.examiner.suite.program.as_deref();
+        let name = match is_program {
+            true => Path::new(named.unwrap_or(&self.examiner.session.problem.name)),
+            false => &build.source,
+        };
+        name.file_stem().unwrap_or_default().display().to_string()
+    }
+
+    fn set_up(&mut self, command: &str) -> Checked {
+        self.log.push(format!("running {command}..."));
+        let mut lease = self.take_lease()?;
+        let program = self.desk.build.as_ref().map(|build| &*build.runnable);
+        let job = self.shell_job(&lease, command, program, SETUP_LIMITS)?;
+        let (execution, stdout) = lease.run(job, Stdin::Empty, self.cancel)?;
+        self.lease = Some(lease);
+        let what = match (exceeded(&execution, &SETUP_LIMITS), execution.ending) {
+            (None, Ending::Exited(0)) => return Ok(()),
+            (limit, ending) => limit.and_then(|limit| limit.message).unwrap_or(ending.to_string()),
+        };
+        let mut text = Vec::new();
+        let mut start = files::read_from_start(&stdout).take(LONGEST_MESSAGE);
+        start.read_to_end(&mut text).doing("read a command's output")?;
+        text.extend(execution.stderr);
+        let reason = format!("`{}` {what}", command.trim());
+        Err(Failure::with_message(reason, &String::from_utf8_lossy(&text)).into())
+    }
+
+    fn run(&mut self, run: &Run) -> Checked {
+        let (session, build) = (&self.examiner.session, self.desk.build.clone());
+        let runnable = match &build {
+            Some(build) if run.checks_memory => {
+                Some(self.compile(&build.sources, &build.source, true)?)
+            }
+            _ => build.as_ref().map(|build| build.runnable.clone()),
+        };
+        let mut lease = self.take_lease()?;
+        let limits = session.settings.limits();
+        let (mut job, command) = match &run.start {
+            Start::Program(arguments) => {
+                let build = self.built()?;
+                let name = format!("./{}", self.program_name(&build));
+                let job =
+                    runnable.as_ref().unwrap_or(&build.runnable).job(&lease, arguments, limits)?;
+                (job, shell_line(&[&[name], &arguments[..]].concat()))
+            }
+            Start::Shell(command) | Start::Check50(command) => (
+                self.shell_job(&lease, command, runnable.as_deref(), limits)?,
+                command.trim().into(),
+            ),
+        };
+        let terminal = Terminal::open().doing("open a pseudo-terminal")?;
+        let mut policy = PolicyBuilder::new(&session.builder.secrets);
+        job.policy.grants.iter().for_each(|grant| policy.grant(grant.path.as_ref(), grant.access));
+        policy.grant(&terminal.path, Access::Write);
+        job.policy = policy.finish();
+        let folders = [build.as_ref().map(|build| build.sources.path()), Some(lease.work_inside())];
+        let folders = folders.map(|folder| folder.map(|path| format!("{}/", path.display())));
+        let tidy = |bytes: &[u8]| match str::from_utf8(bytes) {
+            Ok(text) => {
+                folders.iter().flatten().fold(text.to_owned(), |t, f| t.replace(f, "")).into()
+            }
+            Err(_) => bytes.to_vec(),
+        };
+        let stage = Stage {
+            command,
+            most_output: self.most_output(run),
+            matcher: Matcher { rules: Rules::of(&session.settings), view: self.examiner.view },
+            tidy: &tidy,
+            cancel: self.cancel,
+        };
+        let held = dialogue::hold(run, (&mut lease, job, terminal), &stage, &mut self.log);
+        self.lease = Some(lease);
+        // A crash may be the toolchain's fault.
+        if let (Err(_), Some(language)) =
+            (&held, runnable.as_ref().and_then(|r| r.language.as_ref()))
+        {
+            session.builder.prove(language, run.checks_memory)?;
+        }
+        held
+    }
+
+    fn most_output(&self, run: &Run) -> u64 {
+        let length =
+            |turn: &Turn| if let Turn::Expect(text) = turn { text.len() as u64 } else { 0 };
+        let usual = match run.start {
+            Start::Check50(_) => MOST_OUTPUT_FOR_CHECK50,
+            _ => {
+                (2 * run.turns.iter().map(length).sum::<u64>()).max(1).next_multiple_of(MOST_OUTPUT)
+            }
+        };
+        self.examiner.session.settings.output_limit.map_or(usual, |mebibytes| mebibytes << 20)
+    }
+
+    fn compare_file(&mut self, name: &Path, wanted: &Contents) -> Checked {
+        let label = name.display().to_string();
+        self.log.push(format!("checking the contents of {label}..."));
+        let missing = || Failure::new(format!("{label} was not written"));
+        let actual = self.tree()?.file(name).ok_or_else(missing)?.clone();
+        let failure = match wanted {
+            Contents::Text(text) => {
+                let rules = Rules::of(&self.examiner.session.settings);
+                Failure::between(text, &actual, &label, &rules, self.examiner.view)
+            }
+            Contents::Bytes(bytes) => (*bytes != actual).then(|| {
+                let same = bytes.iter().zip(&*actual).take_while(|(a, b)| a == b).count();
+                let (wanted, got) = (bytes.len(), actual.len());
+                Failure::new(format!(
+                    "differs at offset {same}; it has {got} bytes, of {wanted} expected"
+                ))
+            }),
+            Contents::Sha256(digest) => (sha256(&actual[..]).doing("hash a file")? != *digest)
+                .then(|| Failure::new("does not have the expected contents")),
+        };
+        failure.map_or(Ok(()), |failure| {
+            let reason = format!("{label}: {}", failure.reason);
+            Err(Failure { reason, printed: actual.to_vec(), ..failure }.into())
+        })
+    }
+
+    fn run_case(&mut self, index: usize) -> Checked {
+        let (session, build) = (&self.examiner.session, self.built()?);
+        let case = &session.problem.cases[index];
+        self.log.push(format!("running case {}...", case.name));
+        let referee = session.referee()?.map_err(|CompileFailure(text)| Error::new(text))?;
+        let ready = session.produce(case, Trust::Hashes, self.cancel)?;
+        let outcome = referee.judge(&build.runnable, &ready.case, self.cancel)?;
+        let mut result = outcome.result;
+        let message = result.message.take().unwrap_or_default();
+        match (result.verdict, &build.runnable.language) {
+            (Verdict::Accepted, _) => return Ok(()),
+            (Verdict::JudgeError | Verdict::Unchecked, _) => {
+                return Err(Error::new(message).about(&case.name).into());
+            }
+            (Verdict::RuntimeError, Some(language)) => session.builder.prove(language, false)?,
+            _ => {}
+        }
+        let mut printed = Vec::new();
+        if let Some(output) = &outcome.output {
+            let mut start = files::read_from_start(output).take(MOST_OUTPUT);
+            start.read_to_end(&mut printed).doing("read the output")?;
+        }
+        printed.extend(&outcome.execution.stderr);
+        // The reason stands for the title and for the difference's summary.
+        let difference = result.evidence.as_ref().and_then(|evidence| evidence.difference.as_ref());
+        let repeated = 1 + difference.map_or(0, |found| 1 + usize::from(found.near_miss.is_some()));
+        let details = failure::draw(&result, self.examiner.view).split_off(repeated);
+        let reason = format!("{}: {message}", result.verdict.description());
+        Err(Failure { details, printed, ..Failure::new(reason.trim_end_matches([':', ' '])) }
+            .into())
+    }
+}

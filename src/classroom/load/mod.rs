@@ -1,0 +1,73 @@
+//! Finds a problem's checks: checks.yaml, else .cs50.yml, else a check for each case.
+
+mod cs50;
+mod native;
+mod steps;
+
+use super::suite::{Check, Step, Suite};
+use crate::error::{Error, Result};
+use crate::layout::Loader;
+use crate::model::{Problem, Settings};
+use std::path::{Path, PathBuf};
+
+const FILES: [&str; 4] = ["checks.yaml", "checks.yml", ".cs50.yml", ".cs50.yaml"];
+
+/// As for any command, but a folder with only checks is a problem too, and so is their file.
+pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Option<PathBuf>)> {
+    let is_yaml = |ending: &std::ffi::OsStr| ending == "yaml" || ending == "yml";
+    let (folder, file) = match reference.is_file() && reference.extension().is_some_and(is_yaml) {
+        true => (reference.with_file_name(""), Some(reference.to_owned())),
+        false => (reference.to_owned(), file_in(reference)),
+    };
+    // With a dot, it cannot be taken for a bundled problem's name.
+    let problem = loader.load(&if file.is_some() { folder.join(".") } else { folder })?;
+    let file = file.or_else(|| file_in(&problem.root));
+    Ok((problem, file))
+}
+
+fn file_in(folder: &Path) -> Option<PathBuf> {
+    FILES.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+}
+
+/// `settings` are those in force.
+pub fn load_suite(problem: &Problem, file: Option<&Path>, settings: &Settings) -> Result<Suite> {
+    let Some(file) = file else {
+        return from_cases(problem, settings);
+    };
+    let is_check50 = file.file_stem().is_some_and(|stem| stem == ".cs50");
+    let suite = if is_check50 { cs50::load(file)? } else { native::load(file, problem)? };
+    if suite.checks.is_empty() {
+        return Err(Error::at(file, "has no checks"));
+    }
+    Ok(Suite { file: Some(file.to_owned()), ..suite })
+}
+
+fn from_cases(problem: &Problem, settings: &Settings) -> Result<Suite> {
+    let check = |id: &str, name: String, needs, points, step| Check {
+        id: id.into(),
+        name,
+        needs,
+        points,
+        steps: vec![step],
+        ..Check::default()
+    };
+    let has_jury = settings.checker.is_some() || settings.interactor.is_some();
+    let mut checks = vec![
+        check("exists", "the source exists".into(), None, 0.0, Step::Exists(Vec::new())),
+        check("compiles", "it compiles".into(), Some(0), 0.0, Step::Build(None)),
+    ];
+    let preparations = checks.len();
+    for (index, case) in problem.cases.iter().enumerate() {
+        if has_jury || case.answer.is_some() {
+            let (id, name) = (format!("case/{}", case.name), format!("passes case {}", case.name));
+            checks.push(check(&id, name, Some(1), 1.0, Step::Case(index)));
+        }
+    }
+    if checks.len() == preparations {
+        return Err(Error::new(format!(
+            "{}: nothing to check; add checks.yaml, or pairs such as tests/1.in and tests/1.out",
+            problem.reference()
+        )));
+    }
+    Ok(Suite { checks, ..Suite::default() })
+}

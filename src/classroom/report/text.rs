@@ -1,0 +1,96 @@
+//! Checks and gradebooks for a terminal.
+
+use super::{mark, percent};
+use crate::classroom::results::total;
+use crate::classroom::{CheckResult, Gradebook, Heading, Outcome, Sheet};
+use crate::report::{Line, Tone, View, failure, run};
+use crate::text::count;
+
+const REASON_LINES: usize = 12;
+
+/// The check's mark and name, and beneath them its cause.
+pub fn check(heading: &Heading, result: &CheckResult) -> Vec<Line> {
+    let (mark, tone) = mark(result.status);
+    let mut lines = vec![Line::new(tone, mark).with(Tone::Plain, format!(" {}", heading.name))];
+    let Some(cause) = &result.cause else {
+        return lines;
+    };
+    let tone = if result.status == Outcome::Skipped { Tone::Faint } else { Tone::Strong };
+    let mut label = Line::new(Tone::Caution, "  hint: ");
+    let hint = Line::each("", Tone::Plain, cause.hint.as_deref().unwrap_or_default());
+    let hint = hint.into_iter().map(|line| std::mem::take(&mut label).padded(8).join(line));
+    let body = failure::message(&cause.reason, tone, REASON_LINES).into_iter();
+    let body = body.chain(cause.details.iter().cloned()).chain(hint);
+    lines.extend(body.map(|line| Line::new(Tone::Plain, " ").join(line)));
+    lines
+}
+
+pub fn summary(headings: &[Heading], sheet: &Sheet) -> Line {
+    let passed = sheet.tally(Outcome::Passed);
+    let tone = if passed == headings.len() { Tone::Good } else { Tone::Bad };
+    let mut line =
+        Line::new(tone, format!("{passed} of {} passed", count(headings.len(), "check")));
+    for (outcome, words) in [(Outcome::Skipped, "skipped"), (Outcome::Error, "could not be run")] {
+        if sheet.tally(outcome) > 0 {
+            line = line.with(Tone::Plain, format!(" · {} {words}", sheet.tally(outcome)));
+        }
+    }
+    let points = sheet.score.map(|score| format!(" · {score} of {} points", total(headings)));
+    line.with(Tone::Plain, points.unwrap_or_default())
+}
+
+/// A row for each student, then each check's pass rate.
+pub fn gradebook(book: &Gradebook, view: View) -> Vec<Line> {
+    let names: Vec<String> = book.students.iter().map(|sheet| sheet.student.clone()).collect();
+    let (name_width, most) = (run::name_width(&names), book.max_score());
+    let score_width = book.students.iter().map(|sheet| score(sheet).len()).max().unwrap_or(0);
+    let row = |sheet: &Sheet| {
+        let (mark, tone) = mark(overall(sheet));
+        Line::new(tone, format!("{mark} "))
+            .join(Line::new(Tone::Plain, &sheet.student).padded(name_width))
+            .with(Tone::Strong, format!("  {:>score_width$}/{most}  ", score(sheet)))
+            .with(Tone::Faint, sheet.reason.as_deref().unwrap_or_default())
+            .clipped(view.width.max(name_width + 40))
+    };
+    let rate = |(index, heading): (usize, &Heading)| {
+        let rate = percent(passes(book, index) as f64, book.students.len() as f64);
+        Line::new(Tone::Strong, format!("{rate:>5} ")).with(Tone::Plain, &heading.name)
+    };
+    let rows = book.students.iter().map(row).chain([Line::default()]);
+    let rates = book.checks.iter().enumerate().map(rate);
+    rows.chain(rates).chain([Line::default(), class_summary(book)]).collect()
+}
+
+pub fn class_summary(book: &Gradebook) -> Line {
+    let scores: Vec<f64> = book.students.iter().filter_map(|sheet| sheet.score).collect();
+    let perfect = book.students.iter().filter(|sheet| overall(sheet) == Outcome::Passed).count();
+    let mut text = format!(" · {perfect} passed every check");
+    if !scores.is_empty() {
+        let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+        text += &format!(" · mean {mean:.1} of {} points", book.max_score());
+    }
+    if book.shard.count > 1 {
+        text += &format!(" · shard {}", book.shard);
+    }
+    let ungraded = book.students.len() - scores.len();
+    let warning = (ungraded > 0).then(|| format!(" · {ungraded} not graded"));
+    Line::new(Tone::Strong, count(book.students.len(), "student"))
+        .with(Tone::Plain, text)
+        .with(Tone::Bad, warning.unwrap_or_default())
+}
+
+pub(super) fn score(sheet: &Sheet) -> String {
+    sheet.score.map_or("?".into(), |score| score.to_string())
+}
+
+pub(super) fn passes(book: &Gradebook, check: usize) -> usize {
+    book.students.iter().filter(|sheet| sheet.checks[check].status == Outcome::Passed).count()
+}
+
+fn overall(sheet: &Sheet) -> Outcome {
+    match (sheet.score, &sheet.reason) {
+        (None, _) => Outcome::Error,
+        (_, Some(_)) => Outcome::Failed,
+        _ => Outcome::Passed,
+    }
+}

@@ -1,0 +1,162 @@
+//! A check's shell commands. They may use the toolchains that they name, and the built program.
+
+use super::Examiner;
+use super::tree::Tree;
+use crate::build::{Runnable, library};
+use crate::cache::Key;
+use crate::cancel::Cancel;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::language::{Language, SYSTEM_PATH, Toolchain};
+use crate::model::Limits;
+use crate::process::{Ending, Job, Launcher, Stdin};
+use crate::sandbox::PolicyBuilder;
+use crate::sys::files;
+use crate::sys::landlock::Access;
+use crate::text::shell_line;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+const LIBRARY_LIMITS: Limits = Limits::new(60, 2048, 64);
+const ARCHIVE: &str = "libcs50.a";
+
+pub struct Shell<'a> {
+    pub examiner: &'a Examiner<'a>,
+    pub tree: &'a Tree,
+    pub cancel: &'a Cancel,
+}
+
+impl Shell<'_> {
+    /// With `program`, the command can start it as `./NAME`.
+    pub fn job(
+        &self,
+        launcher: &Launcher,
+        command: &str,
+        program: Option<(&str, &Runnable)>,
+        limits: Limits,
+    ) -> Result<Job> {
+        let session = &self.examiner.session;
+        let shell = Toolchain::of_command("bash", &session.host.cache)?;
+        let mut policy = session.builder.policy_for(&shell);
+        let mut environment = Environment::default();
+        for language in self.languages(command) {
+            // If it is not installed, the shell will say so.
+            if let Ok(toolchain) = session.host.toolchain(language) {
+                toolchain.readable.iter().for_each(|path| policy.read_except_secrets(path));
+                environment.add(&toolchain.environment);
+            }
+        }
+        environment.add(&shell.environment);
+        if let Some((name, runnable)) = program {
+            let job = runnable.job(launcher, &[""; 0], limits)?;
+            job.policy
+                .grants
+                .iter()
+                .for_each(|grant| policy.grant(grant.path.as_ref(), grant.access));
+            write_starter(&launcher.work().join(name), &job.words);
+        }
+        self.offer_library(&mut policy, &mut environment)?;
+        let words = vec![shell.program.into(), "-c".into(), command.into()];
+        Ok(Job::new(words, environment.finish(), policy.finish(), limits))
+    }
+
+    /// Those whose tools `command` names, and those of the files, which a script or make may use.
+    fn languages(&self, command: &str) -> impl Iterator<Item = &Language> {
+        let languages = &self.examiner.session.host.languages;
+        let words: Vec<&str> = command.split(|c: char| !c.is_alphanumeric() && c != '+').collect();
+        let written: Vec<&Language> =
+            self.tree.paths().filter_map(|p| languages.of_path(p)).collect();
+        languages.all().iter().filter(move |language| {
+            language.tools.iter().chain([&language.id]).any(|tool| words.contains(&tool.as_str()))
+                || written.iter().any(|other| other.id == language.id)
+        })
+    }
+
+    /// Lets `make hello` and `cc hello.c -lcs50` work where a file includes cs50.h.
+    fn offer_library(
+        &self,
+        policy: &mut PolicyBuilder,
+        environment: &mut Environment,
+    ) -> Result<()> {
+        let includes = |(path, bytes): (&Path, &[u8])| {
+            path.extension().is_some_and(|ending| ending == "c" || ending == "h")
+                && memchr::memmem::find(bytes, library::HEADER_NAME.as_bytes()).is_some()
+        };
+        if !self.tree.files().any(includes) {
+            return Ok(());
+        }
+        environment.add(&["LDLIBS=-lcs50 -lm".into()]);
+        let (folder, names) = match library::installed() {
+            Some(file) => (file.with_file_name(""), ["LD_RUN_PATH", "LIBRARY_PATH"]),
+            None => (self.stand_in()?, ["CPATH", "LIBRARY_PATH"]),
+        };
+        policy.grant(&folder, Access::Read);
+        environment.add(&names.map(|name| format!("{name}={}", folder.display()).into()));
+        Ok(())
+    }
+
+    /// A folder with the stand-in's header and its object, which a linker takes as a library.
+    fn stand_in(&self) -> Result<PathBuf> {
+        let (session, host) = (&self.examiner.session, self.examiner.session.host);
+        let toolchain = host.toolchain(host.languages.named("c")?)?;
+        let mut key = Key::new("cs50");
+        key.add(&toolchain.identity).add(format!("{:?}", library::STAND_IN));
+        let fill = |folder: &Path| {
+            let mut launcher = host.launchers.lease()?;
+            for (name, text) in library::STAND_IN {
+                fs::write(launcher.work().join(name), text).doing("prepare the working folder")?;
+            }
+            let mut words = vec![toolchain.program.clone().into()];
+            words.extend(["-c", "-fPIC", library::SOURCE_NAME, "-o", ARCHIVE].map(OsString::from));
+            let policy = session.builder.policy_for(&toolchain).finish();
+            let job = Job::new(words, toolchain.environment.clone(), policy, LIBRARY_LIMITS);
+            let (execution, _) = launcher.run(job, Stdin::Empty, self.cancel)?;
+            if execution.ending != Ending::Exited(0) {
+                let message =
+                    format!("cannot build the cs50 library:\n{}", execution.stderr_text());
+                return Err(Error::of_kind(ErrorKind::MissingToolchain, message));
+            }
+            files::copy_folder(&launcher.work(), folder).at(folder)
+        };
+        Ok(host.cache.pin(host.cache.get_or_make("library", &key.finish(), fill)?))
+    }
+}
+
+/// If the student has a folder of that name, the command fails, as it would for them.
+fn write_starter(path: &Path, words: &[OsString]) {
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    let _ = fs::remove_file(path);
+    if let Ok(mut file) = File::options().write(true).create_new(true).mode(0o755).open(path) {
+        let _ = writeln!(file, "#!/bin/sh\nexec {} \"$@\"", shell_line(&words));
+    }
+}
+
+/// Several toolchains' variables. Their own folders come first in PATH, then the system's.
+#[derive(Default)]
+struct Environment {
+    search_path: Vec<String>,
+    others: BTreeMap<String, OsString>,
+}
+
+impl Environment {
+    fn add(&mut self, entries: &[OsString]) {
+        for entry in entries {
+            match entry.to_string_lossy().split_once('=') {
+                Some(("PATH", folders)) => self.search_path.extend(
+                    folders.split(':').filter(|f| !SYSTEM_PATH.contains(f)).map(String::from),
+                ),
+                Some((name, _)) => drop(self.others.insert(name.into(), entry.clone())),
+                None => {}
+            }
+        }
+    }
+
+    fn finish(mut self) -> Vec<OsString> {
+        self.search_path.extend(SYSTEM_PATH.map(String::from));
+        let search_path = format!("PATH={}", self.search_path.join(":"));
+        self.others.into_values().chain([search_path.into()]).collect()
+    }
+}

@@ -1,0 +1,194 @@
+//! Reads what one student handed in: a folder, a zip or loose files.
+
+use super::Examiner;
+use super::arrange::{Arranged, not_found};
+use super::suite::FileRule;
+use super::tree::{Reader, Tree};
+use crate::archive::{self, Limits};
+use crate::error::{Context, Error, Result};
+use glob::{MatchOptions, Pattern};
+use std::path::{Path, PathBuf};
+
+pub const LIMITS: Limits = Limits { bytes: 64 << 20, entries: 2000 };
+/// What tools leave in a project.
+const LEFT_OUT: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "target", "venv"];
+const MOST_INNER_ZIPS: usize = 4;
+
+/// A file, folder or zip, and the name that the student gave it.
+#[derive(Clone)]
+pub struct Part {
+    pub path: PathBuf,
+    pub name: PathBuf,
+}
+
+pub struct Submission {
+    pub(super) tree: Tree,
+    /// The program's source within `tree`, or why there is none.
+    pub(super) source: std::result::Result<PathBuf, String>,
+    /// Why no check can be run.
+    pub(super) obstacle: Option<String>,
+}
+
+impl Submission {
+    pub(super) fn blocked(reason: String) -> Self {
+        Self { tree: Tree::default(), source: Err(reason.clone()), obstacle: Some(reason) }
+    }
+
+    pub fn source(&self) -> Option<&Path> {
+        self.source.as_deref().ok().filter(|path| self.tree.contains(path))
+    }
+
+    pub(super) fn digest(&self) -> String {
+        format!("{} {:?} {:?}", self.tree.digest(), self.source, self.obstacle)
+    }
+}
+
+impl Examiner<'_> {
+    /// The user's own work. A source comes with the headers and modules beside it.
+    pub fn read_own(&self, path: &Path) -> Result<Submission> {
+        let is_folder = path.metadata().at(path)?.is_dir();
+        let part = Part { path: path.into(), name: path.file_name().unwrap_or_default().into() };
+        if is_folder || archive::is_zip(path) {
+            return self.read(&[part]).map_err(|error| match is_folder {
+                true => Error::at(path, format!("{error}; name your source or its own folder")),
+                false => error,
+            });
+        }
+        let modules = self.session.host.languages.of_path(path).map(|language| &language.modules);
+        let mut patterns: Vec<&str> = modules.into_iter().flatten().map(String::as_str).collect();
+        patterns.extend(&self.wanted().names);
+        let patterns: Vec<Pattern> = patterns.into_iter().flat_map(Pattern::new).collect();
+        let is_companion = |path: &Path| {
+            let name = path.file_name().unwrap_or_default();
+            path.is_file() && patterns.iter().any(|pattern| pattern.matches_path(name.as_ref()))
+        };
+        let folder = Path::new(".").join(path).with_file_name("");
+        let mut tree = self.read_folder(&folder, &is_companion).unwrap_or_default();
+        tree.graft(Path::new(""), &self.read_part(&part).map_err(|e| e.about(path.display()))?);
+        Ok(self.settle(self.wanted().arrange(&tree, Some(&part.name))))
+    }
+
+    /// An error is the student's fault.
+    pub(super) fn read(&self, parts: &[Part]) -> Result<Submission> {
+        let mut tree = Tree::default();
+        for part in parts {
+            tree.graft(Path::new(""), &self.read_part(part)?);
+            within_limits(&tree)?;
+        }
+        let chosen = match parts {
+            [only] if only.path.is_file() && !archive::is_zip(&only.path) => Some(&*only.name),
+            _ => None,
+        };
+        let mut arranged = self.wanted().arrange(&tree, chosen);
+        // Course sites put the student's zip in a folder of their own.
+        if arranged.as_ref().is_ok_and(|found| !found.is_recognised) && self.open_zips(&mut tree)? {
+            arranged = self.wanted().arrange(&tree, None);
+        }
+        Ok(self.settle(arranged))
+    }
+
+    fn read_part(&self, part: &Part) -> Result<Tree> {
+        let real = part.path.canonicalize().at(&part.name)?;
+        if real.is_dir() {
+            return self.read_folder(&real, &|_| true);
+        }
+        if archive::is_zip(&part.path) {
+            return self.read_zip(&part.path, &part.name);
+        }
+        let mut reader = Reader::new(LIMITS, &|_| None);
+        reader.add(&real, &part.name)?;
+        Ok(reader.tree)
+    }
+
+    fn read_folder(&self, folder: &Path, keep: &dyn Fn(&Path) -> bool) -> Result<Tree> {
+        let root = folder.canonicalize().at(folder)?;
+        let choose = |path: PathBuf| {
+            let name = path.file_name()?.to_string_lossy();
+            if name.starts_with('.')
+                || (LEFT_OUT.contains(&&*name) && path.is_dir())
+                || !keep(&path)
+            {
+                return None;
+            }
+            // A link could lead to another student's work, or to the answers.
+            let real = match path.is_symlink() {
+                true => {
+                    path.canonicalize().ok().filter(|to| to.starts_with(&root) && to.is_file())?
+                }
+                false => path,
+            };
+            (!self.session.builder.secrets.contains(&real)).then_some(real)
+        };
+        let mut reader = Reader::new(LIMITS, &choose);
+        reader.add(&root, Path::new(""))?;
+        Ok(reader.tree)
+    }
+
+    /// Errors call the zip `name`.
+    fn read_zip(&self, zip: &Path, name: &Path) -> Result<Tree> {
+        let staging = self.session.host.cache.stage()?;
+        archive::unpack(zip, staging.path(), LIMITS).map_err(|error| {
+            Error::new(error.to_string().replacen(
+                &*zip.to_string_lossy(),
+                &name.to_string_lossy(),
+                1,
+            ))
+        })?;
+        self.read_folder(staging.path(), &|_| true)
+    }
+
+    /// Puts each zip's files in its place. Returns whether there was any.
+    fn open_zips(&self, tree: &mut Tree) -> Result<bool> {
+        let is_zip = |path: &&Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("zip"));
+        let zips: Vec<PathBuf> = tree.paths().filter(is_zip).map(Into::into).collect();
+        for name in zips.iter().take(MOST_INNER_ZIPS) {
+            let staging = self.session.host.cache.stage()?;
+            let copy = staging.path().join("inner.zip");
+            std::fs::write(&copy, tree.file(name).map_or(&[][..], |bytes| bytes)).at(&copy)?;
+            tree.graft(&name.with_extension(""), &self.read_zip(&copy, name)?);
+            tree.retain_files(|path| path != name);
+            within_limits(tree)?;
+        }
+        Ok(!zips.is_empty())
+    }
+
+    /// Applies the suite's choice of files.
+    fn settle(&self, arranged: std::result::Result<Arranged, String>) -> Submission {
+        let Arranged { mut tree, source, .. } = match arranged {
+            Ok(arranged) => arranged,
+            Err(reason) => return Submission::blocked(reason),
+        };
+        let rules = &self.suite.selection;
+        for rule in rules {
+            if let FileRule::Require(name) = rule
+                && !tree.contains(name.as_ref())
+            {
+                return Submission::blocked(not_found(name, &tree));
+            }
+        }
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        tree.retain_files(|path| {
+            let covers = |pattern: &Pattern| {
+                path.ancestors().any(|part| pattern.matches_path_with(part, options))
+            };
+            let ruling = |rule: &FileRule| match rule {
+                FileRule::Exclude(pattern) => covers(pattern).then_some(false),
+                FileRule::Include(pattern) => covers(pattern).then_some(true),
+                FileRule::Require(name) => path.starts_with(name).then_some(true),
+            };
+            rules.iter().rev().find_map(ruling).unwrap_or(true)
+        });
+        Submission { tree, source, obstacle: None }
+    }
+}
+
+fn within_limits(tree: &Tree) -> Result<()> {
+    match tree.size() > LIMITS.bytes || tree.paths().count() > LIMITS.entries {
+        true => Err(Error::new(format!(
+            "more than the limit of {} MiB or {} files",
+            LIMITS.bytes >> 20,
+            LIMITS.entries
+        ))),
+        false => Ok(()),
+    }
+}

@@ -1,0 +1,155 @@
+//! A problem's checks, whatever file they were read from.
+
+use super::tree::Tree;
+use glob::Pattern;
+use regex::bytes::Regex;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Suite {
+    /// The file that it was read from, unless it was made from the cases.
+    pub file: Option<PathBuf>,
+    /// The source's name, perhaps without an ending. Without one, any single source will do.
+    pub program: Option<String>,
+    /// Which of a student's files are taken; the last rule that matches decides.
+    pub selection: Vec<FileRule>,
+    pub checks: Vec<Check>,
+    /// For every check, after its own.
+    pub hints: Vec<Hint>,
+    /// The files that hold what is expected.
+    pub answers: Vec<PathBuf>,
+    /// Of the file and the fixtures that it names.
+    pub digest: String,
+}
+
+pub enum FileRule {
+    Exclude(Pattern),
+    Include(Pattern),
+    Require(String),
+}
+
+#[derive(Default)]
+pub struct Check {
+    pub id: String,
+    pub name: String,
+    /// The index of an earlier check, whose folder and build this one starts from.
+    pub needs: Option<usize>,
+    pub points: f64,
+    pub is_hidden: bool,
+    /// Given if none of `hints` applies.
+    pub hint: Option<String>,
+    pub hints: Vec<Hint>,
+    pub steps: Vec<Step>,
+}
+
+pub struct Hint {
+    /// Looked for in what the program, compiler or command printed.
+    pub pattern: Regex,
+    pub text: String,
+}
+
+pub enum Step {
+    /// With no names, the program's source.
+    Exists(Vec<String>),
+    Build(Option<String>),
+    Copy(Tree),
+    Setup(String),
+    Run(Run),
+    File(PathBuf, Contents),
+    /// The index of one of the problem's cases.
+    Case(usize),
+}
+
+/// What a written file must hold.
+pub enum Contents {
+    Text(Arc<[u8]>),
+    Bytes(Arc<[u8]>),
+    Sha256(String),
+}
+
+/// One program on a terminal, from its start to its end.
+pub struct Run {
+    pub start: Start,
+    pub turns: Vec<Turn>,
+    pub checks_memory: bool,
+}
+
+pub enum Start {
+    /// The built program, with these arguments.
+    Program(Vec<String>),
+    Shell(String),
+    /// A shell command under check50's limits.
+    Check50(String),
+}
+
+pub enum Turn {
+    /// Without a text, any will do.
+    Prompt(Option<String>),
+    Send(String),
+    EndOfFile,
+    Reject(String),
+    Expect(String),
+    Contains(String),
+    Lacks(String),
+    Matches(Regex),
+    Number {
+        value: String,
+        within: f64,
+    },
+    Exit(Status),
+}
+
+/// A crash satisfies none of these but the last.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Is(i32),
+    Failure,
+    Any,
+    NoSegmentationFault,
+}
+
+impl Suite {
+    /// The files that checks ask a student for by name.
+    pub fn named_files(&self) -> Vec<&str> {
+        let required = self.selection.iter().filter_map(|rule| match rule {
+            FileRule::Require(name) => Some(name.as_str()),
+            FileRule::Include(pattern) => Some(pattern.as_str()),
+            FileRule::Exclude(_) => None,
+        });
+        let steps = self.checks.iter().flat_map(|check| {
+            // After any other step, a file may be the program's or the problem's.
+            check.steps.iter().map_while(|step| match step {
+                Step::Exists(names) => Some(&names[..]),
+                Step::Build(name) => Some(name.as_slice()),
+                _ => None,
+            })
+        });
+        let mut names = Vec::new();
+        for name in required.chain(steps.flatten().map(String::as_str)) {
+            if !names.contains(&name) && !name.contains(['*', '?', '[']) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &str> {
+        self.checks.iter().flat_map(|check| &check.steps).filter_map(|step| match step {
+            Step::Setup(command)
+            | Step::Run(Run { start: Start::Shell(command) | Start::Check50(command), .. }) => {
+                Some(command.as_str())
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether any step asks for the program's source without naming a file.
+    pub fn uses_program(&self) -> bool {
+        self.checks.iter().flat_map(|check| &check.steps).any(|step| match step {
+            Step::Exists(names) => names.is_empty(),
+            Step::Build(name) => name.is_none(),
+            _ => false,
+        })
+    }
+}
