@@ -144,8 +144,8 @@ impl Filter {
         filter.refuse_when(libc::SYS_clone, new_user, libc::EPERM);
         // Inside a namespace, process 1 is the launcher, which later runs depend on.
         filter.refuse_when(libc::SYS_prlimit64, When::Is(0, ALL_BITS, &[1]), libc::EPERM);
-        // Typing into a terminal, and `chattr` in both its forms.
-        let requests = [libc::TIOCSTI as u32, 0x4008_6602, 0x401C_5820];
+        // Typing into a terminal, changing its driver, and `chattr` in both its forms.
+        let requests = [libc::TIOCSTI as u32, libc::TIOCSETD as u32, 0x4008_6602, 0x401C_5820];
         filter.refuse_when(libc::SYS_ioctl, When::Is(1, ALL_BITS, &requests), libc::EPERM);
         filter.finish()
     }
