@@ -12,6 +12,7 @@ mod dialogues;
 mod finding;
 mod isolation;
 mod languages;
+mod library;
 mod limits;
 mod problems;
 mod screens;
