@@ -3,7 +3,7 @@
 use rustix::fs::{MemfdFlags, OFlags, SealFlags};
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -11,17 +11,22 @@ pub const NONBLOCKING: i32 = libc::O_NONBLOCK;
 
 /// A nameless file that vanishes with its last descriptor.
 pub fn memory_file() -> io::Result<File> {
+    // Only an opened file locks its position, without which writers overwrite each other.
+    File::options().read(true).write(true).open(path_of(unopened_memory_file()?.as_fd()))
+}
+
+fn unopened_memory_file() -> io::Result<File> {
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     Ok(rustix::fs::memfd_create("judge", flags)?.into())
 }
 
 /// A memory file of `source`'s bytes that nobody can change, positioned at its start.
 pub fn sealed_copy(source: &mut impl Read) -> io::Result<File> {
-    let mut file = memory_file()?;
+    let mut file = unopened_memory_file()?;
     io::copy(source, &mut file)?;
     rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
-    io::Seek::rewind(&mut file)?;
-    Ok(file)
+    // Before Linux 6.7, a shared mapping of a sealed file needs a read-only descriptor.
+    File::open(path_of(file.as_fd()))
 }
 
 /// Reads a file from its start, whatever its shared position.

@@ -86,6 +86,14 @@ fn input_can_be_opened_again_and_measured_at_any_size() {
 }
 
 #[test]
+fn processes_that_print_at_once_lose_nothing() {
+    let program = c_main(
+        r#"fork(); fork(); for (int i = 0; i < 50000; i++) write(1, "x\n", 2); while (wait(0) > 0) {}"#,
+    );
+    Folder::with_case("", "x\n".repeat(200_000)).write("a.c", program).expect("a.c -t 20", "AC");
+}
+
+#[test]
 fn named_files_take_the_place_of_the_streams() {
     let folder = Folder::with_case("5\r\n", "5\n");
     folder.write("problem.toml", "input_file = 'in.txt'\noutput_file = 'out.txt'\n");
