@@ -2,7 +2,7 @@
 
 use crate::console::Console;
 use judge::internal::report::{Line, run};
-use judge::{CaseResult, Event, Run};
+use judge::{CaseResult, Event, Run, Verdict};
 
 pub struct Reporter<'a> {
     console: &'a Console,
@@ -31,7 +31,7 @@ impl<'a> Reporter<'a> {
             Event::CaseFinished(case) => {
                 console.set_step("");
                 console.advance();
-                if self.is_text {
+                if self.is_text && case.verdict != Verdict::Skipped {
                     console.print([run::case_line(&case, self.name_width, console.view)]);
                 }
             }

@@ -7,13 +7,13 @@ use judge::internal::engine::Session;
 use judge::internal::error::Result;
 use judge::internal::layout::Loader;
 use judge::internal::report::{Line, Tone};
-use judge::internal::verify::{self, grid};
+use judge::internal::verify::{self, Verification, grid};
 use judge::{Problem, Verdict};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Paths or bundled problems' names [default: this folder, all under ./problems, or all bundled]
+    /// Folders, zip files or bundled problems' names [default: this folder, all under ./problems, or all bundled]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Only print the hashes of the generated cases, to pin in problem.toml
@@ -29,30 +29,27 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let (host, console) = (app.host()?, &app.console);
-        let problems: Vec<Problem> = match &self.problems[..] {
-            [] => Loader(host).all()?,
-            references => references
-                .iter()
-                .map(|reference| Loader(host).load(reference))
-                .collect::<Result<_>>()?,
+        let problems: Vec<Result<Problem>> = match &self.problems[..] {
+            [] => Loader(host).all()?.into_iter().map(Ok).collect(),
+            references => references.iter().map(|reference| Loader(host).load(reference)).collect(),
         };
-        let mut verifications = Vec::new();
-        for problem in &problems {
-            let session = Session::new(host, problem, &self.rules.settings(), &app.cancel)?;
-            if self.hashes {
-                console.print(Line::each("", Tone::Plain, &verify::pins(&session)?));
-                continue;
+        let (mut verifications, mut has_broken, count) = (Vec::new(), false, problems.len());
+        for (index, problem) in problems.into_iter().enumerate() {
+            let name = problem.as_ref().map_or_else(
+                |_| self.problems[index].display().to_string(),
+                |problem| problem.name.clone(),
+            );
+            match problem.and_then(|problem| self.verify(app, &problem)) {
+                Ok(verification) => verifications.extend(verification),
+                // One broken problem does not hide the results of the others.
+                Err(error) if count > 1 && !app.cancel.is_cancelled() => {
+                    console.end_progress();
+                    console.error(&error.to_string());
+                    verifications.push(Verification::of_broken(name, &error));
+                    has_broken = true;
+                }
+                Err(error) => return Err(error),
             }
-            console.begin_progress(0);
-            let mut reporter = Reporter::new(console, false);
-            let verification = verify::verify(&session, &mut |event| reporter.see(event))?;
-            console.end_progress();
-            if self.format == TextOrJson::Text {
-                console.print(
-                    grid::draw(&verification, console.view).into_iter().chain([Line::default()]),
-                );
-            }
-            verifications.push(verification);
         }
         match self.format {
             _ if self.hashes => {}
@@ -60,10 +57,39 @@ impl Arguments {
             TextOrJson::Json => console.write(&verify::json(&verifications)),
         }
         let mut runs = verifications.iter().flat_map(|verification| &verification.runs);
-        Ok(match verifications.iter().all(verify::Verification::passed) {
+        Ok(match verifications.iter().all(Verification::passed) {
             true => Status::Passed,
-            false if runs.any(|entry| entry.run.verdict == Verdict::JudgeError) => Status::Unjudged,
+            false
+                if has_broken
+                    || runs.any(|entry| {
+                        entry.run.verdict == Verdict::JudgeError && !entry.as_expected
+                    }) =>
+            {
+                Status::Unjudged
+            }
             false => Status::Failed,
         })
+    }
+
+    /// `None` if only hashes are wanted.
+    fn verify(&self, app: &App, problem: &Problem) -> Result<Option<Verification>> {
+        let (host, console, settings) = (app.host()?, &app.console, self.rules.settings());
+        if self.hashes {
+            let session = Session::untimed(host, problem, &settings, &app.cancel)?;
+            console.print(Line::each("", Tone::Plain, &verify::pins(&session)?));
+            return Ok(None);
+        }
+        console.begin_progress(0);
+        let mut reporter = Reporter::new(console, false);
+        let emit = &mut |event| reporter.see(event);
+        let session = Session::with_progress(host, problem, &settings, &app.cancel, emit)?;
+        let verification = verify::verify(&session, emit)?;
+        console.end_progress();
+        if self.format == TextOrJson::Text {
+            console.print(
+                grid::draw(&verification, console.view).into_iter().chain([Line::default()]),
+            );
+        }
+        Ok(Some(verification))
     }
 }

@@ -19,7 +19,7 @@ use std::time::SystemTime;
 pub const COMPILER_LIMITS: Limits = Limits::new(60, 2048, 1024);
 pub const OUTPUT_FOLDER: &str = "out";
 pub const DEPENDENCY_FILE: &str = "inputs.d";
-const BUILDS: &str = "build";
+pub const BUILDS: &str = "build";
 const LONGEST_MESSAGE: u64 = 64 << 10;
 /// What a Go build is taken to add to Go's own cache.
 const GO_GROWTH: u64 = 4 << 20;
@@ -50,7 +50,7 @@ impl Builder<'_> {
         announce();
         let started = SystemTime::now();
         let mut launcher = self.host.launchers.lease()?;
-        let precompiled = header::find(self, unit);
+        let precompiled = unit.extras.flags.is_empty().then(|| header::find(self, unit)).flatten();
         if let Err(failure) =
             self.run_compiler(&mut launcher, unit, &find_modules(), precompiled.as_ref())?
         {
@@ -91,7 +91,8 @@ impl Builder<'_> {
         let (work, inside) = (launcher.work(), launcher.work_inside().to_owned());
         let mut values = unit.values();
         values.set("out", inside.join(OUTPUT_FOLDER));
-        values.set("deps", inside.join(DEPENDENCY_FILE));
+        // Relative, since rustc would split a path at its commas.
+        values.set("deps", DEPENDENCY_FILE);
         fs::create_dir(work.join(OUTPUT_FOLDER)).doing("prepare the working folder")?;
         let seen_as = unit
             .arrange(&work, &inside, modules, &mut values)
@@ -122,13 +123,7 @@ impl Builder<'_> {
         if execution.stop.is_none() && execution.ending == Ending::Exited(0) {
             return Ok(Ok(()));
         }
-        let mut text = Vec::new();
-        files::read_from_start(&stdout)
-            .take(LONGEST_MESSAGE)
-            .read_to_end(&mut text)
-            .doing("read the compiler's text")?;
-        text.extend(&execution.stderr);
-        let text = String::from_utf8_lossy(&text)
+        let text = printed_text(&execution, &stdout)?
             .replace(&*seen_as.to_string_lossy(), &unit.label.to_string_lossy())
             .replace(
                 &format!("{}/", unit.folder.display()),
@@ -159,7 +154,19 @@ impl Builder<'_> {
     }
 }
 
+/// The start of a compiler's stdout, then its stderr.
+pub(super) fn printed_text(execution: &Execution, stdout: &fs::File) -> Result<String> {
+    let mut text = Vec::new();
+    files::read_from_start(stdout)
+        .take(LONGEST_MESSAGE)
+        .read_to_end(&mut text)
+        .doing("read the compiler's text")?;
+    text.extend(&execution.stderr);
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
 pub(super) fn grant_sources(policy: &mut PolicyBuilder, unit: &Unit, modules: &[PathBuf]) {
+    unit.extras.root.iter().for_each(|root| policy.grant(root, Access::Read));
     policy.grant(&unit.folder, Access::List);
     policy.grant(&unit.path, Access::Read);
     for module in modules {

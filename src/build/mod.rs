@@ -1,5 +1,6 @@
 //! A source becomes something runnable. Solutions and a problem's own programs take one path.
 
+mod assemble;
 mod command;
 mod compile;
 mod header;
@@ -9,9 +10,11 @@ pub mod library;
 mod modules;
 mod proof;
 mod runnable;
+mod script;
 mod template;
 mod unit;
 
+pub use assemble::{Contents, Workshop, files_under, write_all};
 pub use runnable::Runnable;
 
 use crate::cancel::Cancel;
@@ -24,7 +27,7 @@ use crate::sys::landlock::Access;
 use inputs::Inputs;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use unit::Unit;
+use unit::{Extras, Unit};
 
 /// The compiler's text: the source is at fault, not the judge.
 #[derive(Debug, Clone)]
@@ -42,18 +45,34 @@ pub struct Builder<'a> {
 impl Builder<'_> {
     /// `announce` is called if there is compiling to wait for.
     pub fn build(&self, program: &Program, debug: bool, announce: &dyn Fn()) -> Result<Built> {
-        let built = self.build_unproven(program, debug, announce)?;
+        self.build_with(program, &Extras::default(), debug, announce)
+    }
+
+    fn build_with(
+        &self,
+        program: &Program,
+        extras: &Extras,
+        debug: bool,
+        announce: &dyn Fn(),
+    ) -> Result<Built> {
+        let built = self.build_unproven(program, extras, debug, announce)?;
         if let (Err(_), Program::Source { path, language }) = (&built, program) {
             self.prove(self.host.languages.of_source(path, language.as_deref())?, debug)?;
         }
         Ok(built)
     }
 
-    fn build_unproven(&self, program: &Program, debug: bool, announce: &dyn Fn()) -> Result<Built> {
+    fn build_unproven(
+        &self,
+        program: &Program,
+        extras: &Extras,
+        debug: bool,
+        announce: &dyn Fn(),
+    ) -> Result<Built> {
         let unit = match program {
             Program::Command(words) => return self.command(words).map(Ok),
             Program::Source { path, language } => {
-                Unit::read(self.host, path, language.as_deref(), debug)?
+                Unit::read(self.host, path, language.as_deref(), debug)?.with(extras)
             }
         };
         let compiled = (!unit.language.compile.is_empty()).then(|| self.compile(&unit, announce));
@@ -69,6 +88,7 @@ impl Builder<'_> {
             values.set("out", entry.path());
             identity.add(entry.path());
         }
+        extras.root.iter().for_each(|root| policy.grant(root, Access::Read));
         let mut inputs = Inputs::default();
         if unit.language.run.iter().any(|word| word.contains("{source}") || word.contains("{dir}"))
         {

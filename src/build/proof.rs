@@ -42,7 +42,7 @@ impl Builder<'_> {
         let entry = self.host.cache.store_file("hello", &key, &name, language.hello.as_bytes())?;
         let program = Program::source_in(entry.path().join(&name), Some(language.id.clone()));
         let runnable = self
-            .build_unproven(&program, debug, &|| {})?
+            .build_unproven(&program, &Default::default(), debug, &|| {})?
             .map_err(|CompileFailure(text)| broken(text))?;
         let mut launcher = self.host.launchers.lease()?;
         let job = runnable.job(&launcher, &[""; 0], HELLO_LIMITS)?;

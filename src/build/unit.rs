@@ -14,6 +14,16 @@ use std::{fs, io};
 
 const LARGEST_SOURCE: u64 = 16 << 20;
 
+/// What a problem adds to the building of one source.
+#[derive(Clone, Default)]
+pub struct Extras {
+    /// A folder named after its contents, all of which the compiler and the program may read.
+    pub root: Option<PathBuf>,
+    /// Sources in `root` that are compiled with it, by compilers that must be told.
+    pub linked: Vec<PathBuf>,
+    pub flags: Vec<String>,
+}
+
 pub struct Unit<'a> {
     /// The path as the user gave it.
     pub label: &'a Path,
@@ -25,6 +35,7 @@ pub struct Unit<'a> {
     pub toolchain: Arc<Toolchain>,
     pub debug: bool,
     outline: Option<Outline>,
+    pub extras: Extras,
 }
 
 impl<'a> Unit<'a> {
@@ -52,6 +63,7 @@ impl<'a> Unit<'a> {
             toolchain: host.toolchain(language)?,
             debug,
             outline: None,
+            extras: Extras::default(),
         };
         if language.run.iter().any(|word| word.contains("{main}")) {
             let outline = Outline::of(&String::from_utf8_lossy(&unit.clean_contents()));
@@ -66,6 +78,10 @@ impl<'a> Unit<'a> {
             unit.outline = Some(outline);
         }
         Ok(unit)
+    }
+
+    pub fn with(self, extras: &Extras) -> Self {
+        Self { extras: extras.clone(), ..self }
     }
 
     pub fn clean_contents(&self) -> Vec<u8> {
@@ -94,6 +110,15 @@ impl<'a> Unit<'a> {
         for path in &host.config.readable {
             key.add(path);
         }
+        for word in self
+            .extras
+            .flags
+            .iter()
+            .map(Path::new)
+            .chain(self.extras.linked.iter().map(PathBuf::as_path))
+        {
+            key.add(word);
+        }
         super::library::identify(self, &mut key);
         // Libraries and objects named in the flags appear in no dependency file.
         for path in
@@ -115,7 +140,8 @@ impl<'a> Unit<'a> {
             values.set("main", outline.qualified_main());
         }
         let flags = values.fill(self.flags()).words(0);
-        values.set_words("flags", flags);
+        values
+            .set_words("flags", flags.into_iter().chain(self.extras.flags.iter().map(Into::into)));
         values
     }
 
@@ -129,6 +155,9 @@ impl<'a> Unit<'a> {
         values: &mut Values,
     ) -> io::Result<PathBuf> {
         super::library::supply(self, work, inside, values)?;
+        if self.language.modules.iter().any(|pattern| pattern == "*.h") {
+            self.extras.linked.iter().for_each(|path| values.append("source", path));
+        }
         if self.is_go() {
             values.set_words(
                 "source",
@@ -140,7 +169,7 @@ impl<'a> Unit<'a> {
         };
         fs::write(work.join(outline.file_name()), self.clean_contents())?;
         let staged = inside.join(outline.file_name());
-        values.set("source", &staged);
+        values.set_words("source", std::iter::once(&staged).chain(&self.extras.linked));
         // javac looks for a package's other classes in a folder of the package's name.
         if !outline.package.is_empty() && self.path.parent() == Some(&self.folder) {
             let link = work.join("sources").join(outline.package.join("/"));

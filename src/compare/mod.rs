@@ -7,7 +7,7 @@ mod tests;
 
 pub use number::Tolerance;
 
-use crate::model::{CompareMode, Settings};
+use crate::model::{CompareMode, Comparison, Settings, Terms};
 use number::NumberScanner;
 use std::io::{self, Read};
 use stream::Stream;
@@ -31,19 +31,42 @@ pub struct Rules {
 
 impl Rules {
     pub fn of(settings: &Settings) -> Self {
+        Self::under(settings, settings.usual_terms())
+    }
+
+    /// A package's comparison holds wherever `settings` are silent.
+    pub fn under(settings: &Settings, terms: &Terms) -> Self {
+        let plain = Self { layout: Layout::Lines, ignore_case: false, tolerance: None };
+        let packaged = terms.comparison.filter(|_| settings.compare != Some(CompareMode::Exact));
+        let usual = packaged.map_or(plain, Self::from);
         Self {
-            layout: match settings.compare.unwrap_or_default() {
+            layout: settings.compare.map_or(usual.layout, |mode| match mode {
                 CompareMode::Lines => Layout::Lines,
                 CompareMode::Tokens => Layout::Free,
                 CompareMode::Exact => Layout::Identical,
-            },
-            ignore_case: settings.ignore_case.unwrap_or(false),
-            tolerance: settings.tolerance.map(Tolerance::either),
+            }),
+            ignore_case: settings.ignore_case.unwrap_or(usual.ignore_case),
+            tolerance: settings.tolerance.map(Tolerance::either).or(usual.tolerance),
         }
     }
 
     pub fn accept(&self, expected: &[u8], actual: &[u8]) -> bool {
         matches!(first_mismatch(expected, actual, self), Ok(None))
+    }
+}
+
+impl From<Comparison> for Rules {
+    fn from(comparison: Comparison) -> Self {
+        let (absolute, relative) = (comparison.absolute_tolerance, comparison.relative_tolerance);
+        Self {
+            layout: if comparison.is_space_sensitive { Layout::Identical } else { Layout::Free },
+            ignore_case: !comparison.is_case_sensitive,
+            tolerance: absolute.or(relative).map(|_| Tolerance {
+                absolute: absolute.unwrap_or(0.0),
+                relative: relative.unwrap_or(0.0),
+                exact_integers: false,
+            }),
+        }
     }
 }
 

@@ -1,12 +1,14 @@
 //! Generates cases on demand. They are cached under the SHA-256 of their contents.
 
 use super::Session;
+use crate::build::{CompileFailure, Runnable};
 use crate::cache::{Entry, Key, sha256};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::model::{Case, Data, Generated, Limits, Settings};
 use crate::sys::files::read_from_start;
 use crate::trial::{Material, execute, fault};
+use std::fs::File;
 
 const CASES: &str = "case";
 const FILE_NAME: &str = "data";
@@ -64,7 +66,12 @@ impl Session<'_> {
         let program = self.helper(&generated.program)?;
         let material =
             input.map(|data| Material::open(data, self.settings.cleans_cases())).transpose()?;
+        let interactor = self.settings.interactor.as_ref().filter(|_| input.is_some());
         let mut recipe = Key::new("case");
+        if let Some(interactor) = interactor {
+            recipe.add(&self.helper(interactor)?.identity);
+        }
+        generated.file.iter().for_each(|name| _ = recipe.add(name));
         recipe.add(&program.identity).add(format!("{:?}", generated.arguments));
         recipe.add(
             material
@@ -80,27 +87,9 @@ impl Session<'_> {
         let (entry, digest) = match known {
             Some(known) => known,
             None => {
-                let mut launcher = self.host.launchers.lease()?;
-                // A solution keeps to the problem's named files; a generator prints.
-                let settings = if input.is_some() { &self.settings } else { &Settings::default() };
-                let material = material.unwrap_or_else(Material::empty);
-                let (execution, output) = execute(
-                    &mut launcher,
-                    &program,
-                    &generated.arguments,
-                    &material,
-                    settings,
-                    MAKER_LIMITS,
-                    cancel,
-                )?;
-                let failure =
-                    fault(&execution, &MAKER_LIMITS, &program).and_then(|ruling| ruling.message);
-                let Some(output) = output.filter(|_| failure.is_none()) else {
-                    let cause = failure.unwrap_or_else(|| "it wrote no output file".into());
-                    return Err(Error::new(
-                        format!("{} failed: {cause}\n{}", program.label, execution.stderr_text())
-                            .trim_end(),
-                    ));
+                let output = match (interactor, input) {
+                    (Some(_), Some(input)) => self.summary_of(&program, input, cancel)?,
+                    _ => self.output_of(&program, generated, material, cancel)?,
                 };
                 let digest = sha256(read_from_start(&output)).doing("read generated data")?;
                 let entry =
@@ -117,5 +106,52 @@ impl Session<'_> {
             ))),
             _ => Ok(entry),
         }
+    }
+
+    fn output_of(
+        &self,
+        program: &Runnable,
+        generated: &Generated,
+        input: Option<Material>,
+        cancel: &Cancel,
+    ) -> Result<File> {
+        let mut launcher = self.host.launchers.lease()?;
+        // A solution keeps to the problem's named files; a generator prints, or has a file of its own.
+        let generating = Settings { output_file: generated.file.clone(), ..Settings::default() };
+        generating.validate().map_err(Error::new)?;
+        let settings = if input.is_some() { &self.settings } else { &generating };
+        let input = input.unwrap_or_else(Material::empty);
+        let (execution, output) = execute(
+            &mut launcher,
+            program,
+            &generated.arguments,
+            &input,
+            settings,
+            MAKER_LIMITS,
+            cancel,
+        )?;
+        let failure = fault(&execution, &MAKER_LIMITS, program).and_then(|ruling| ruling.message);
+        output.filter(|_| failure.is_none()).ok_or_else(|| {
+            let cause = failure.unwrap_or_else(|| "it wrote no output file".into());
+            Error::new(
+                format!("{} failed: {cause}\n{}", program.label, execution.stderr_text())
+                    .trim_end(),
+            )
+        })
+    }
+
+    /// An interactive problem's answer: what the interactor writes after talking to `solution`.
+    fn summary_of(&self, solution: &Runnable, input: &Data, cancel: &Cancel) -> Result<File> {
+        let mut referee = self.referee()?.map_err(|CompileFailure(text)| Error::new(text))?;
+        referee.settings.time_limit = Some(MAKER_LIMITS.cpu.as_secs_f64());
+        referee.summarise(solution, &Case::new("", input.clone(), None), cancel)?.map_err(
+            |ruling| {
+                Error::new(format!(
+                    "{} failed: {}",
+                    solution.label,
+                    ruling.message.unwrap_or_default()
+                ))
+            },
+        )
     }
 }

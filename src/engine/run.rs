@@ -1,6 +1,6 @@
 //! Judges one solution on a problem's cases.
 
-use super::{Session, TestOptions, Trust, in_order};
+use super::{Session, Sheet, TestOptions, Trust, in_order};
 use crate::build::{CompileFailure, Runnable};
 use crate::cache::sha256;
 use crate::error::{Context, Result};
@@ -32,6 +32,8 @@ impl Session<'_> {
             .isolation_warning()?
             .into_iter()
             .chain(self.problem.warnings.clone())
+            .chain(self.warnings.clone())
+            .chain(self.language_warning(&run))
             .for_each(|text| emit(Event::Warning(text)));
         emit(Event::Started(Box::new(self.plan(&run, &cases))));
         let built = {
@@ -53,7 +55,14 @@ impl Session<'_> {
         };
         match ready {
             Ok((runnable, referee)) => {
-                run.conclude(self.run_cases(&referee, &runnable, &cases, options, emit)?)
+                let stops = |result: &CaseResult| options.fail_fast && result.verdict.is_failure();
+                let results =
+                    self.run_cases(&referee, &runnable, &cases, options.debug, &stops, emit)?;
+                let is_cut_short = results.iter().rev().skip(1).any(stops);
+                run.conclude(results);
+                if cases.len() == self.problem.cases.len() && !is_cut_short {
+                    self.score(&mut run)?;
+                }
             }
             Err((verdict, CompileFailure(text))) => {
                 (run.verdict, run.message) = (verdict, Some(text))
@@ -67,11 +76,17 @@ impl Session<'_> {
         let language = match solution {
             Program::Source { path, language } => {
                 path.metadata().at(path)?;
-                Some(self.host.languages.of_source(path, language.as_deref())?.id.clone())
+                Some(self.builder.language_of(path, language.as_deref())?.id.clone())
             }
             Program::Command(_) => None,
         };
         Ok(Run::new(&self.problem.name, self.label(solution), language, self.host.protections()?))
+    }
+
+    fn language_warning(&self, run: &Run) -> Option<String> {
+        let (taken, language) = (&self.builder.assembly.languages, run.language.as_ref()?);
+        (!taken.is_empty() && !taken.contains(language))
+            .then(|| format!("the contest did not take {language}, only {}", taken.join(", ")))
     }
 
     fn plan(&self, run: &Run, cases: &[&Case]) -> RunPlan {
@@ -89,16 +104,22 @@ impl Session<'_> {
         }
     }
 
-    fn run_cases(
+    /// The cases after a result for which `stops` holds are skipped.
+    pub(super) fn run_cases(
         &self,
         referee: &Referee,
         solution: &Runnable,
         cases: &[&Case],
-        options: &TestOptions,
+        debug: bool,
+        stops: &dyn Fn(&CaseResult) -> bool,
         emit: &mut dyn FnMut(Event),
     ) -> Result<Vec<CaseResult>> {
+        let sheet = Sheet::new(self.problem, cases);
         let noteworthy = Mutex::new(BTreeSet::new());
         let work = |index: usize, cancel: &_| {
+            if let Some(result) = sheet.foregone(index) {
+                return Ok((result, None));
+            }
             let ready = self.produce(cases[index], Trust::Hashes, cancel)?;
             let Outcome { mut result, output, .. } =
                 referee.judge(solution, &ready.case, cancel)?;
@@ -115,17 +136,18 @@ impl Session<'_> {
         };
         let mut results: Vec<CaseResult> = Vec::with_capacity(cases.len());
         let mut is_proven = false;
-        let deliver = |_, (mut result, output): (CaseResult, Option<File>)| {
+        let deliver = |index, (result, output): (CaseResult, Option<File>)| {
+            let mut result = sheet.record(index, result);
             if let (Verdict::RuntimeError, Some(language), false) =
                 (result.verdict, &solution.language, is_proven)
             {
-                self.builder.prove(language, options.debug)?;
+                self.builder.prove(language, debug)?;
                 is_proven = true;
             }
             if let (Some(evidence), Some(output)) = (&mut result.evidence, output) {
                 evidence.output_path = self.keep_output(&output);
             }
-            let stops = options.fail_fast && result.verdict.is_failure();
+            let stops = stops(&result);
             emit(Event::CaseFinished(result.clone()));
             results.push(result);
             Ok(if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

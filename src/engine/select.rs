@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::model::{Case, Problem, Settings};
-use glob::Pattern;
 
 /// How to judge one solution. The default runs every case under the problem's settings.
 #[derive(Debug, Clone, Default)]
@@ -31,7 +30,7 @@ impl TestOptions {
         }
         let mut is_chosen = vec![self.cases.is_empty(); problem.cases.len()];
         for wanted in &self.cases {
-            let matching = matching(&problem.cases, wanted);
+            let matching = Case::matching(&problem.cases, wanted);
             if matching.is_empty() {
                 return Err(none(&format!(
                     " match {wanted:?}; the first is named {:?}",
@@ -52,24 +51,5 @@ impl TestOptions {
             )),
             false => Ok(chosen),
         }
-    }
-}
-
-/// A case's exact name means that case alone, whatever characters are in it.
-fn matching(cases: &[Case], wanted: &str) -> Vec<usize> {
-    let indices = |test: &dyn Fn(&str) -> bool| {
-        (0..cases.len()).filter(|&index| test(&cases[index].name)).collect::<Vec<_>>()
-    };
-    let exact = indices(&|name| name == wanted);
-    let Some(pattern) =
-        Pattern::new(wanted.trim_end_matches('/')).ok().filter(|_| exact.is_empty())
-    else {
-        return exact;
-    };
-    let whole = indices(&|name| pattern.matches(name));
-    if whole.is_empty() {
-        indices(&|name| name.split('/').any(|part| pattern.matches(part)))
-    } else {
-        whole
     }
 }

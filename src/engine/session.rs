@@ -1,12 +1,13 @@
 //! One problem, ready for any number of solutions: its own programs are built once, when needed.
 
-use crate::build::{Builder, CompileFailure, Runnable};
+use crate::build::{Builder, CompileFailure, Runnable, Workshop};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::model::{Problem, Program, Settings};
+use crate::model::{CaseResult, Event, Problem, Program, Settings, TimeSource};
 use crate::sync::Memo;
 use crate::trial::Referee;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub struct Session<'a> {
@@ -14,21 +15,76 @@ pub struct Session<'a> {
     pub problem: &'a Problem,
     /// The caller's, over the problem's, over judge.toml's.
     pub settings: Settings,
-    pub builder: Builder<'a>,
+    pub builder: Workshop<'a>,
     pub cancel: &'a Cancel,
+    /// Why the rules are not quite the problem's.
+    pub warnings: Vec<String>,
+    /// The submissions' results, by name, if they were just run to infer the time limit.
+    pub measured: HashMap<String, Vec<CaseResult>>,
     helpers: Memo<Program, Result<Helper>>,
 }
 
 type Helper = std::result::Result<Arc<Runnable>, CompileFailure>;
 
 impl<'a> Session<'a> {
+    /// This takes a while if a package's time limit has yet to be inferred.
     pub fn new(
         host: &'a Host,
         problem: &'a Problem,
         overrides: &Settings,
         cancel: &'a Cancel,
     ) -> Result<Self> {
-        let settings = overrides.over(&problem.settings).over(&host.config.settings);
+        Self::with_progress(host, problem, overrides, cancel, &mut |_| {})
+    }
+
+    /// As `new`, telling `emit` what there is to wait for.
+    pub fn with_progress(
+        host: &'a Host,
+        problem: &'a Problem,
+        overrides: &Settings,
+        cancel: &'a Cancel,
+        emit: &mut dyn FnMut(Event),
+    ) -> Result<Self> {
+        let mut session = Self::untimed(host, problem, overrides, cancel)?;
+        if session.settings.time_source == TimeSource::Pending {
+            session.infer_time_limit(emit)?;
+        }
+        Ok(session)
+    }
+
+    /// For work that judges nothing: it runs no submissions, so the time limit may be pending.
+    pub fn untimed(
+        host: &'a Host,
+        problem: &'a Problem,
+        overrides: &Settings,
+        cancel: &'a Cancel,
+    ) -> Result<Self> {
+        let mut session = Self::as_stated(host, problem, overrides, cancel)?;
+        if overrides.time_limit.or(problem.settings.time_limit).is_none() {
+            session.recall_time_limit();
+        }
+        Ok(session)
+    }
+
+    pub(super) fn as_stated(
+        host: &'a Host,
+        problem: &'a Problem,
+        overrides: &Settings,
+        cancel: &'a Cancel,
+    ) -> Result<Self> {
+        let Settings { time_limit, memory_limit, output_limit, .. } = host.config.settings;
+        let only_limits =
+            Settings { time_limit, memory_limit, output_limit, ..Settings::default() };
+        // A package is checked by its own format's rules, whatever judge.toml prefers.
+        let usual =
+            if problem.settings.terms.is_some() { &only_limits } else { &host.config.settings };
+        let mut settings = overrides.over(&problem.settings).over(usual);
+        if problem.settings.terms.is_some()
+            && overrides.checker.is_some()
+            && settings.interactor.is_none()
+        {
+            settings.protocol = overrides.protocol;
+        }
         settings.validate().map_err(Error::new)?;
         let data =
             problem.cases.iter().flat_map(|case| std::iter::once(&case.input).chain(&case.answer));
@@ -37,8 +93,13 @@ impl<'a> Session<'a> {
             host,
             problem,
             settings,
-            builder: Builder { host, secrets, cancel },
+            builder: Workshop {
+                builder: Builder { host, secrets, cancel },
+                assembly: &problem.whole().assembly,
+            },
             cancel,
+            warnings: Vec::new(),
+            measured: HashMap::new(),
             helpers: Memo::default(),
         })
     }
@@ -53,7 +114,12 @@ impl<'a> Session<'a> {
             let named = |CompileFailure(text)| {
                 CompileFailure(format!("{} does not compile:\n{text}", program.label()))
             };
-            Ok(self.builder.build(program, false, &|| {})?.map(Arc::new).map_err(named))
+            let is_solution = self.problem.submissions.iter().any(|one| one.program == *program);
+            let built = match is_solution {
+                true => self.builder.build(program, false, &|| {})?,
+                false => self.builder.build_helper(program)?,
+            };
+            Ok(built.map(Arc::new).map_err(named))
         })
     }
 
@@ -66,22 +132,26 @@ impl<'a> Session<'a> {
             build(&self.settings.checker)?.transpose(),
             build(&self.settings.interactor)?.transpose(),
         );
+        let more = self.settings.more_checkers.iter().map(|program| self.try_helper(program));
+        let more_checkers: std::result::Result<_, _> =
+            more.collect::<Result<Vec<_>>>()?.into_iter().collect();
         let referee = |checker| {
             Ok(Referee {
                 host: self.host,
                 settings: self.settings.clone(),
                 checker,
                 interactor: interactor?,
+                more_checkers: more_checkers?,
             })
         };
         Ok(checker.and_then(referee))
     }
 
-    /// A program's name in reports: a bundled problem's files are named without the cache's path.
+    /// A program's name in reports: the files of a bundled or zipped problem are named without the cache's path.
     pub fn label(&self, program: &Program) -> String {
         let within = program
             .path()
-            .filter(|_| self.problem.is_bundled)
+            .filter(|_| self.problem.is_bundled || self.problem.archive.is_some())
             .and_then(|path| path.strip_prefix(&self.problem.root).ok());
         within.map_or_else(|| program.label(), |path| path.display().to_string())
     }

@@ -19,10 +19,9 @@ impl Loader<'_> {
             }
             let beside = path.parent().unwrap_or(here);
             // A problem's own solutions are two folders down.
-            let above = beside
-                .ancestors()
-                .take(4)
-                .find(|folder| folder.ends_with("solutions") || folder.ends_with("submissions"));
+            let above = beside.ancestors().take(4).find(|folder| {
+                ["solutions", "submissions", "sol"].iter().any(|name| folder.ends_with(name))
+            });
             places.push(beside);
             places.extend(above.and_then(Path::parent).filter(|root| is_problem(root)));
         }
@@ -67,7 +66,10 @@ impl Loader<'_> {
         let collection = Path::new("problems");
         let mut problems = Vec::new();
         for folder in if collection.is_dir() { entries(collection)? } else { Vec::new() } {
-            let loaded = folder.is_dir().then(|| self.folder(&folder, Depth::Loose)).transpose()?;
+            let loaded = match folder.is_dir() {
+                true => Some(self.folder(&folder, Depth::Loose)?),
+                false => self.zipped(&folder).transpose()?,
+            };
             problems
                 .extend(loaded.filter(|problem| is_problem(&folder) || !problem.cases.is_empty()));
         }

@@ -3,9 +3,14 @@
 mod bundled;
 pub mod cph;
 mod discover;
+mod icpc;
+mod library_checker;
 mod native;
+mod package;
 mod pairs;
+mod polygon;
 mod started;
+mod subtasks;
 
 pub use bundled::{BUNDLES, Bundle};
 
@@ -15,6 +20,17 @@ use crate::model::Problem;
 use crate::text::natural_order;
 use pairs::Depth;
 use std::path::{Path, PathBuf};
+
+type Recognise = fn(&Path) -> bool;
+type Load = fn(&Loader, &Path) -> Result<Problem>;
+
+/// Other tools' formats. A problem.toml comes before them all.
+const PACKAGES: [(Recognise, Load); 3] = [
+    (icpc::is_package, icpc::load),
+    (polygon::is_package, polygon::load),
+    (library_checker::is_package, library_checker::load),
+];
+const MARKERS: [&str; 4] = [native::MARKER, "problem.yaml", "problem.xml", "info.toml"];
 
 pub struct Loader<'a>(pub &'a Host);
 
@@ -29,16 +45,22 @@ impl Loader<'_> {
                 return Ok(problem);
             }
         }
+        if let Some(problem) = self.zipped(reference) {
+            return problem;
+        }
         let collected = Path::new("problems").join(reference);
         if reference.is_relative() && is_problem(&collected) {
             return self.folder(&collected, Depth::Loose);
         }
         match (bundle, reference.metadata().at(reference)) {
             (Some(bundle), _) => self.bundle(bundle),
-            (None, Ok(_)) if reference.ends_with(native::MARKER) => {
+            (None, Ok(_)) if MARKERS.iter().any(|marker| reference.ends_with(marker)) => {
                 self.folder(reference.parent().unwrap_or(reference), Depth::Loose)
             }
-            (None, Ok(_)) => Err(Error::at(reference, "is a file; a problem is a folder of cases")),
+            (None, Ok(_)) => Err(Error::at(
+                reference,
+                "is a file; a problem is a folder of cases, or a zip file",
+            )),
             (None, Err(error)) if reference.iter().count() > 1 => Err(error),
             (None, Err(error)) => {
                 let names: Vec<&str> = BUNDLES.iter().map(|bundle| bundle.name).collect();
@@ -52,7 +74,10 @@ impl Loader<'_> {
 
     /// The empty path is the current folder.
     fn folder(&self, root: &Path, loose: Depth) -> Result<Problem> {
-        native::load(self, root, loose)
+        match PACKAGES.iter().find(|(is_package, _)| is_package(root)) {
+            Some((_, load)) if !is_native(root) => load(self, root),
+            _ => native::load(self, root, loose),
+        }
     }
 
     fn bundle(&self, bundle: &Bundle) -> Result<Problem> {
@@ -66,7 +91,11 @@ impl Loader<'_> {
 }
 
 /// Whether `folder` has a problem's marker file.
-fn is_problem(folder: &Path) -> bool {
+pub fn is_problem(folder: &Path) -> bool {
+    is_native(folder) || PACKAGES.iter().any(|(is_package, _)| is_package(folder))
+}
+
+fn is_native(folder: &Path) -> bool {
     folder.join(native::MARKER).symlink_metadata().is_ok()
 }
 

@@ -1,6 +1,7 @@
 //! The judge's own layout: cases, with an optional problem.toml and programs known by their names.
 
 use super::pairs::{self, Depth, Found};
+use super::subtasks::{self, Subtask};
 use super::{Loader, entries};
 use crate::config::with_settings_keys;
 use crate::error::{Error, Result};
@@ -24,6 +25,8 @@ with_settings_keys! {
         topics: Vec<String>,
         #[serde(default)]
         generated: Vec<GeneratedCase>,
+        #[serde(default)]
+        groups: Vec<Subtask>,
     }
 }
 
@@ -89,6 +92,7 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth) -> Result<Problem> {
         problem.cases.push(case);
     }
     problem.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    subtasks::apply(&file.groups, &mut problem).map_err(|cause| Error::at(&marker, cause))?;
     match &file.based_on {
         Some(reference) => {
             loader.base(problem, reference).map_err(|error| error.about(marker.display()))
@@ -138,9 +142,8 @@ impl GeneratedCase {
                     Err(format!("{name}: a SHA-256 has 64 hexadecimal digits"))
                 }
                 _ => Ok(Data::Generated(Arc::new(Generated {
-                    program: program.clone(),
-                    arguments,
                     sha256,
+                    ..Generated::by(program.clone(), arguments)
                 }))),
             }
         };
@@ -210,7 +213,8 @@ fn expectation_of(folder: &str) -> Option<Expectation> {
         "output_limit_exceeded" => &[OutputLimit],
         "run_time_error" | "runtime_error" => &[RuntimeError],
         "compile_error" => &[CompileError],
-        "rejected" => &[WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError],
+        "partially_accepted" => return Some(Expectation::partial()),
+        "rejected" => &Verdict::REJECTIONS,
         _ => return None,
     }))
 }

@@ -1,6 +1,7 @@
 //! A problem, whatever layout it was loaded from.
 
-use super::{Expectation, Settings};
+use super::{Assembly, Expectation, Group, Probe, Settings, Terms, Timing};
+use glob::Pattern;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -72,6 +73,14 @@ pub struct Generated {
     pub arguments: Vec<String>,
     /// The SHA-256 that the output must have, in lower-case hexadecimal.
     pub sha256: Option<String>,
+    /// The file that a generator writes the input to, in place of stdout.
+    pub file: Option<String>,
+}
+
+impl Generated {
+    pub fn by(program: Program, arguments: Vec<String>) -> Self {
+        Self { program, arguments, sha256: None, file: None }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -81,11 +90,33 @@ pub struct Case {
     pub input: Data,
     pub answer: Option<Data>,
     pub is_sample: bool,
+    /// Without its own, a case is judged under those of the problem's settings.
+    pub terms: Option<Arc<Terms>>,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        Self { name: name.into(), input, answer, is_sample: false }
+        Self { name: name.into(), input, answer, is_sample: false, terms: None }
+    }
+
+    /// The indices of the cases that a name, a glob or a folder's name means.
+    /// A case's exact name means that case alone, whatever characters are in it.
+    pub fn matching(cases: &[Self], wanted: &str) -> Vec<usize> {
+        let indices = |test: &dyn Fn(&str) -> bool| {
+            (0..cases.len()).filter(|&index| test(&cases[index].name)).collect::<Vec<_>>()
+        };
+        let exact = indices(&|name| name == wanted);
+        let Some(pattern) =
+            Pattern::new(wanted.trim_end_matches('/')).ok().filter(|_| exact.is_empty())
+        else {
+            return exact;
+        };
+        let whole = indices(&|name| pattern.matches(name));
+        if whole.is_empty() {
+            indices(&|name| name.split('/').any(|part| pattern.matches(part)))
+        } else {
+            whole
+        }
     }
 }
 
@@ -129,6 +160,9 @@ pub struct Problem {
     pub root: PathBuf,
     #[doc(hidden)]
     pub is_bundled: bool,
+    /// The zip file that `root` was unpacked from, as the user named it.
+    #[doc(hidden)]
+    pub archive: Option<PathBuf>,
     #[doc(hidden)]
     pub about: About,
     pub settings: Settings,
@@ -142,6 +176,22 @@ pub struct Problem {
     pub validators: Vec<Program>,
     #[doc(hidden)]
     pub submissions: Vec<Submission>,
+    /// The outermost group, if the problem is scored.
+    #[doc(hidden)]
+    pub scoring: Option<Group>,
+    /// With this, a time limit that the settings lack is inferred from the submissions.
+    #[doc(hidden)]
+    pub timing: Option<Timing>,
+    #[doc(hidden)]
+    pub assembly: Assembly,
+    #[doc(hidden)]
+    pub probes: Vec<Probe>,
+    /// It has validators in a form that the judge cannot run.
+    #[doc(hidden)]
+    pub has_unrun_validators: bool,
+    /// Oddities that matter only to whoever verifies the problem.
+    #[doc(hidden)]
+    pub notes: Vec<String>,
     /// The whole problem, if this is a learner's folder with only its samples.
     #[doc(hidden)]
     pub base: Option<Box<Problem>>,
@@ -150,13 +200,19 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The problem that a learner's folder stands for, or else this one.
+    #[doc(hidden)]
+    pub fn whole(&self) -> &Self {
+        self.base.as_deref().unwrap_or(self)
+    }
+
     /// What to pass to `-p` to get this problem again.
     #[doc(hidden)]
     pub fn reference(&self) -> String {
         match self.is_bundled {
             true => self.name.clone(),
             false if self.root.as_os_str().is_empty() => ".".into(),
-            false => self.root.display().to_string(),
+            false => self.archive.as_ref().unwrap_or(&self.root).display().to_string(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What judging gives. Serialised, these are the JSON report.
 
-use super::{Evidence, Settings, Verdict};
+use super::{Evidence, GroupResult, Mark, Settings, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// A kind of isolation that was in force.
@@ -36,6 +36,16 @@ pub struct CaseResult {
     pub memory_kib: u64,
     /// The first difference, the signal's name, the checker's words or a diagnosis.
     pub message: Option<String>,
+    /// Where a scored problem gives this case points of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub mark: Option<Mark>,
+    /// All that a checker told the judges, of which `message` is only the start.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub feedback: Option<std::sync::Arc<str>>,
     #[serde(skip)]
     #[doc(hidden)]
     pub evidence: Option<Box<Evidence>>,
@@ -51,6 +61,9 @@ impl CaseResult {
             wall_ms: 0.0,
             memory_kib: 0,
             message,
+            score: None,
+            mark: None,
+            feedback: None,
             evidence: None,
         }
     }
@@ -71,6 +84,10 @@ pub struct Run {
     pub message: Option<String>,
     pub isolation: Vec<Protection>,
     pub cases: Vec<CaseResult>,
+    /// Empty unless there is a score. The first is the whole problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
+    pub groups: Vec<GroupResult>,
 }
 
 impl Run {
@@ -90,6 +107,7 @@ impl Run {
             message: None,
             isolation,
             cases: Vec::new(),
+            groups: Vec::new(),
         }
     }
 

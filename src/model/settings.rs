@@ -1,8 +1,9 @@
 //! How a problem is judged. Flags, problem.toml and judge.toml each give one layer.
 
-use super::Program;
+use super::{Case, Program, Terms};
 use serde::Deserialize;
 use std::path::{Component, Path};
+use std::sync::Arc;
 use std::time::Duration;
 
 const MIB: u64 = 1 << 20;
@@ -32,6 +33,17 @@ pub enum Protocol {
     Icpc,
 }
 
+/// Where a time limit came from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum TimeSource {
+    #[default]
+    Stated,
+    /// From the times of the problem's own solutions on this machine.
+    Inferred,
+    /// It will be inferred when something is first judged.
+    Pending,
+}
+
 /// One layer of settings. What is `None` falls through to the layer below.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -53,6 +65,23 @@ pub struct Settings {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
     pub protocol: Option<Protocol>,
+    #[doc(hidden)]
+    pub time_source: TimeSource,
+    /// These must accept an output as well as `checker`.
+    #[doc(hidden)]
+    pub more_checkers: Vec<Program>,
+    /// How often the checker or interactor may have a solution run on one case.
+    #[doc(hidden)]
+    pub passes: Option<u32>,
+    /// CPU seconds that a checker or interactor gets at least.
+    #[doc(hidden)]
+    pub jury_time_limit: Option<f64>,
+    /// The same, in MiB.
+    #[doc(hidden)]
+    pub jury_memory_limit: Option<u64>,
+    /// Set by a package in another tool's format, which brings its own rules.
+    #[doc(hidden)]
+    pub terms: Option<Arc<Terms>>,
 }
 
 impl Settings {
@@ -73,20 +102,29 @@ impl Settings {
             checker: self.checker.clone().or(lower.checker.clone()),
             interactor: self.interactor.clone().or(lower.interactor.clone()),
             protocol: self.protocol.or(lower.protocol),
+            time_source: if self.time_limit.is_some() { self } else { lower }.time_source,
+            more_checkers: if self.checker.is_some() { self } else { lower }.more_checkers.clone(),
+            passes: self.passes.or(lower.passes),
+            jury_time_limit: self.jury_time_limit.or(lower.jury_time_limit),
+            jury_memory_limit: self.jury_memory_limit.or(lower.jury_memory_limit),
+            terms: self.terms.clone().or(lower.terms.clone()),
         }
     }
 
     /// The first value that is out of range, in words.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {
-        if let Some(seconds) = self.time_limit
-            && !(0.001..=LONGEST_SECONDS).contains(&seconds)
-        {
+        let mut times = self.time_limit.iter().chain(&self.jury_time_limit);
+        if let Some(seconds) = times.find(|seconds| !(0.001..=LONGEST_SECONDS).contains(*seconds)) {
             return Err(format!(
                 "the time limit is {seconds}; it must be from 0.001 to {LONGEST_SECONDS} seconds"
             ));
         }
-        for (name, limit) in [("memory", self.memory_limit), ("output", self.output_limit)] {
+        for (name, limit) in [
+            ("memory", self.memory_limit),
+            ("output", self.output_limit),
+            ("memory", self.jury_memory_limit),
+        ] {
             if let Some(size) = limit.filter(|size| !(1..=LARGEST_MIB).contains(size)) {
                 return Err(format!(
                     "the {name} limit is {size}; it must be from 1 to {LARGEST_MIB} MiB"
@@ -118,7 +156,19 @@ impl Settings {
 
     /// Whether a case saved on Windows is to act like a clean one.
     pub(crate) fn cleans_cases(&self) -> bool {
-        self.compare != Some(CompareMode::Exact)
+        self.cleans_under(self.usual_terms())
+    }
+
+    pub(crate) fn cleans_under(&self, terms: &Terms) -> bool {
+        self.compare.map_or(!terms.is_verbatim, |mode| mode != CompareMode::Exact)
+    }
+
+    pub(crate) fn usual_terms(&self) -> &Terms {
+        self.terms.as_deref().unwrap_or(Terms::PLAIN)
+    }
+
+    pub(crate) fn terms_of<'a>(&'a self, case: &'a Case) -> &'a Terms {
+        case.terms.as_deref().unwrap_or(self.usual_terms())
     }
 
     /// The limits on a case whose answer has `answer_size` bytes.

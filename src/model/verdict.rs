@@ -1,4 +1,4 @@
-//! Verdicts, and what an author expects of a solution.
+//! Verdicts.
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -34,6 +34,20 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The ways in which a program that builds can fail a case outright.
+    pub(crate) const REJECTIONS: [Self; 5] = [
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+    ];
+
+    /// As in `TLE|RE`.
+    pub(crate) fn either(verdicts: &[Self]) -> String {
+        verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join("|")
+    }
+
     /// The short form, as in JSON: `AC`, `WA` and so on.
     pub fn code(self) -> &'static str {
         self.names().0
@@ -74,32 +88,5 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.code())
-    }
-}
-
-/// The verdicts that a problem's author declared for a solution.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Expectation {
-    /// At least one case must get one of these.
-    pub required: Vec<Verdict>,
-    /// Cases may also get these.
-    pub tolerated: Vec<Verdict>,
-}
-
-impl Expectation {
-    pub fn of(required: &[Verdict]) -> Self {
-        Self { required: required.to_vec(), tolerated: vec![Verdict::Accepted] }
-    }
-
-    pub fn permits(&self, verdict: Verdict) -> bool {
-        let neutral = matches!(verdict, Verdict::Skipped | Verdict::Unchecked);
-        neutral || self.required.contains(&verdict) || self.tolerated.contains(&verdict)
-    }
-
-    /// The required verdicts, as in `TLE|RE`.
-    pub fn label(&self) -> String {
-        let codes: Vec<&str> = self.required.iter().map(|v| v.code()).collect();
-        codes.join("|")
     }
 }

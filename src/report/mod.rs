@@ -3,6 +3,7 @@
 pub mod difference;
 pub mod failure;
 mod fit;
+pub mod groups;
 pub mod html;
 pub mod json;
 pub mod junit;

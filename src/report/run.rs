@@ -1,7 +1,9 @@
 //! A run as text: a heading, a line per case, the first failures and a summary.
 
-use super::{Line, Tone, View, failure, memory, time};
-use crate::model::{CaseResult, CompareMode, Program, Protection, Run, RunPlan, Settings, Verdict};
+use super::{Line, Tone, View, failure, groups, memory, time};
+use crate::compare::{Layout, Rules};
+use crate::model::{CaseResult, Program, Protection, Run, RunPlan, Settings, TimeSource, Verdict};
+use crate::score::points;
 use crate::text::count;
 
 const FAILURES_SHOWN: usize = 3;
@@ -39,23 +41,45 @@ pub fn rules(settings: &Settings) -> String {
             .and_then(|path| path.file_name())
             .map_or(program.label(), |name| name.display().to_string())
     };
-    let mut parts =
-        vec![format!("{} s", limits.cpu.as_secs_f64()), format!("{} MiB", limits.memory >> 20)];
+    let seconds = match settings.time_source {
+        TimeSource::Stated => format!("{} s", limits.cpu.as_secs_f64()),
+        TimeSource::Inferred => format!("{} s (inferred)", limits.cpu.as_secs_f64()),
+        TimeSource::Pending => "time limit inferred when first judged".into(),
+    };
+    let mut parts = vec![seconds, format!("{} MiB", limits.memory >> 20)];
     parts.extend(settings.input_file.iter().map(|file| format!("reads {file}")));
     parts.extend(settings.output_file.iter().map(|file| format!("writes {file}")));
     parts.extend(settings.interactor.iter().map(|program| format!("talks to {}", name(program))));
-    parts.extend(settings.checker.iter().map(|program| format!("checked by {}", name(program))));
+    parts.extend(settings.passes.map(|passes| format!("up to {passes} passes")));
+    parts.extend(
+        settings
+            .checker
+            .iter()
+            .chain(&settings.more_checkers)
+            .map(|program| format!("checked by {}", name(program))),
+    );
     if settings.checker.is_none() && settings.interactor.is_none() {
+        let rules = Rules::of(settings);
         parts.push(format!(
             "compared by {}",
-            match settings.compare.unwrap_or_default() {
-                CompareMode::Lines => "lines",
-                CompareMode::Tokens => "tokens",
-                CompareMode::Exact => "bytes",
+            match rules.layout {
+                Layout::Lines => "lines",
+                Layout::Free => "tokens",
+                Layout::Identical if settings.compare.is_none() => "tokens and spacing",
+                Layout::Identical => "bytes",
             }
         ));
-        parts.extend((settings.ignore_case == Some(true)).then(|| "any letter case".into()));
-        parts.extend(settings.tolerance.map(|tolerance| format!("within {tolerance:e}")));
+        parts.extend(rules.ignore_case.then(|| "any letter case".into()));
+        parts.extend(rules.tolerance.map(|tolerance| {
+            match (tolerance.absolute, tolerance.relative) {
+                (absolute, relative) if absolute == relative => format!("within {absolute:e}"),
+                (absolute, 0.0) => format!("within {absolute:e} absolute"),
+                (0.0, relative) => format!("within {relative:e} relative"),
+                (absolute, relative) => {
+                    format!("within {absolute:e} absolute or {relative:e} relative")
+                }
+            }
+        }));
     }
     parts.join(" · ")
 }
@@ -86,6 +110,10 @@ pub fn case_line(case: &CaseResult, name_width: usize, view: View) -> Line {
         .join(Line::new(Tone::Plain, &case.name).padded(name_width));
     let line = line
         .with(Tone::Faint, format!(" {:>8} {:>10}", time(case.cpu_ms), memory(case.memory_kib)));
+    let line = line.with(
+        Tone::Plain,
+        case.score.map_or(String::new(), |score| format!("  scores {}", points(score))),
+    );
     let room = view.width.saturating_sub(line.width());
     let note = case
         .message
@@ -114,13 +142,23 @@ pub fn details(run: &Run, view: View, rerun: &dyn Fn(&CaseResult) -> Option<Stri
         lines.extend(failure::draw(case, view));
         lines.extend(rerun(case).map(|command| failure::labelled("re-run", &command)));
     }
+    if !run.groups.is_empty() {
+        lines.push(Line::default());
+        lines.extend(groups::table(run, view));
+    }
     lines
 }
 
 pub fn summary(run: &Run) -> Line {
     let tally = |verdict| run.cases.iter().filter(|case| case.verdict == verdict).count();
-    let place = run.first_failure().map_or(String::new(), |case| format!(" on {}", case.name));
+    let place = run
+        .first_failure()
+        .filter(|case| case.verdict == run.verdict)
+        .map_or(String::new(), |case| format!(" on {}", case.name));
     let mut parts = vec![format!(" {}{place}", run.verdict.description())];
+    parts.extend(
+        run.score.and(run.groups.first()).map(|total| format!("{} points", groups::out_of(total))),
+    );
     if !run.cases.is_empty() {
         parts.push(format!("{} of {} passed", tally(Verdict::Accepted), run.cases.len()));
         let others = [Verdict::Unchecked, Verdict::Skipped]

@@ -16,7 +16,20 @@ pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
 
 /// `text` came from `path`, which errors name.
 pub fn parse_yaml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
-    let options = serde_saphyr::options! {
+    parse(text, path, limited())
+}
+
+/// For files written for other tools: `no` and `007` stay text, and a repeated key replaces the first.
+pub fn parse_untyped_yaml(text: &str, path: &Path) -> Result<serde_json::Value> {
+    let mut options = limited();
+    options.strict_booleans = true;
+    options.leading_zero_numbers_as_strings = true;
+    options.duplicate_keys = serde_saphyr::DuplicateKeyPolicy::LastWins;
+    parse(text, path, options)
+}
+
+fn limited() -> serde_saphyr::Options {
+    serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_depth: DEEPEST,
             max_nodes: MOST_NODES,
@@ -24,7 +37,14 @@ pub fn parse_yaml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
         },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MOST_NODES },
         with_snippet: false,
-    };
+    }
+}
+
+fn parse<T: DeserializeOwned>(
+    text: &str,
+    path: &Path,
+    options: serde_saphyr::Options,
+) -> Result<T> {
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let cause = match error.budget_breach() {
             Some(_) => {

@@ -2,7 +2,7 @@
 
 use super::Material;
 use super::fault::{Ruling, fault};
-use super::jury::OUTPUT_FILE;
+use super::jury::{Jury, OUTPUT_FILE};
 use super::material::copy_into;
 use super::{Attempt, Trial};
 use crate::build::Runnable;
@@ -50,49 +50,56 @@ pub fn execute(
 }
 
 impl Trial<'_> {
-    pub(super) fn run_batch(&self) -> Result<Attempt> {
+    pub(super) fn run_batch(&self, solution: &Runnable) -> Result<Attempt> {
         let settings = &self.referee.settings;
         let mut launcher = self.referee.host.launchers.lease()?;
+        self.supply_files(&launcher)?;
         let (execution, output) = execute(
             &mut launcher,
-            self.solution,
-            &[],
+            solution,
+            &self.terms.solution_arguments,
             &self.input,
             settings,
             self.limits,
             self.cancel,
         )?;
         drop(launcher);
-        let mut difference = None;
-        let ruling = match (
-            fault(&execution, &self.limits, self.solution),
-            &output,
-            &self.referee.checker,
-            &self.answer,
-        ) {
-            (Some(fault), ..) => fault,
-            (_, None, ..) => Ruling::new(
-                Verdict::WrongAnswer,
-                format!("did not write {}", settings.output_file.as_deref().unwrap_or_default()),
-            ),
-            (_, Some(output), Some(checker), _) => self.ask_checker(checker, output)?,
-            (_, _, None, None) => Ruling::new(Verdict::Unchecked, "the case has no answer"),
-            (_, Some(output), None, Some(answer)) => {
-                difference =
-                    compare(answer, output, &Rules::of(settings)).doing("compare the output")?;
-                match &difference {
-                    None => Ruling::new(Verdict::Accepted, ""),
-                    Some(found) => Ruling::new(Verdict::WrongAnswer, found.message()),
-                }
+        let (ruling, difference) = match (fault(&execution, &self.limits, solution), &output) {
+            (Some(fault), _) => (fault, None),
+            (None, Some(output)) => self.check(output)?,
+            (None, None) => {
+                let name = settings.output_file.as_deref().unwrap_or_default();
+                (Ruling::new(Verdict::WrongAnswer, format!("did not write {name}")), None)
             }
         };
-        Ok(Attempt { execution, ruling, output, difference, transcript: Vec::new() })
+        Ok(Attempt { execution, ruling, output, difference, transcript: Vec::new(), summary: None })
     }
 
-    pub(super) fn ask_checker(&self, checker: &Runnable, output: &File) -> Result<Ruling> {
-        let jury = self.jury(checker, "checker");
+    pub(super) fn check(&self, output: &File) -> Result<(Ruling, Option<Difference>)> {
+        if let Some(checker) = &self.referee.checker {
+            let mut ruling = self.ask_checker(checker, output)?;
+            for checker in &self.referee.more_checkers {
+                if ruling.verdict == Verdict::Accepted {
+                    let next = self.ask_checker(checker, output)?;
+                    ruling = Ruling { mark: next.mark.or(ruling.mark), ..next };
+                }
+            }
+            return Ok((ruling, None));
+        }
+        let Some(answer) = &self.answer else {
+            return Ok((Ruling::new(Verdict::Unchecked, "the case has no answer"), None));
+        };
+        let rules = Rules::under(&self.referee.settings, self.terms);
+        Ok(match compare(answer, output, &rules).doing("compare the output")? {
+            None => (Ruling::new(Verdict::Accepted, ""), None),
+            Some(found) => (Ruling::new(Verdict::WrongAnswer, found.message()), Some(found)),
+        })
+    }
+
+    fn ask_checker(&self, checker: &Runnable, output: &File) -> Result<Ruling> {
+        let jury = Jury::new(self, checker, "checker");
         let mut launcher = self.referee.host.launchers.lease()?;
-        let arguments = jury.arguments(&launcher, &self.input, self.answer.as_ref())?;
+        let arguments = jury.arguments(&launcher)?;
         let stdin = match jury.protocol {
             Protocol::Testlib => {
                 launcher.make_room(output.metadata().map_or(0, |metadata| metadata.len()))?;
@@ -104,7 +111,7 @@ impl Trial<'_> {
         };
         let job = checker.job(&launcher, &arguments, jury.limits)?;
         let (execution, stdout) = launcher.run(job, stdin, self.cancel)?;
-        let ruling = jury.ruling(&execution, &launcher, read_from_start(&stdout));
+        let ruling = jury.ruling(&execution, &launcher, read_from_start(&stdout))?;
         // Some checkers need no answer; the others fail on the empty one that they were given.
         Ok(match (&self.answer, &self.referee.interactor, ruling.verdict) {
             (None, None, Verdict::JudgeError) => Ruling::new(

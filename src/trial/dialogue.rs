@@ -52,6 +52,7 @@ impl Ending {
 struct Dialogue<'a> {
     trial: &'a Trial<'a>,
     jury: Jury<'a>,
+    program: &'a Runnable,
     solution: Lease<'a>,
     interactor: Lease<'a>,
     questions: Relay,
@@ -66,11 +67,12 @@ struct Dialogue<'a> {
 }
 
 impl Trial<'_> {
-    pub(super) fn converse(&self, interactor: &Runnable) -> Result<Attempt> {
+    pub(super) fn converse(&self, solution: &Runnable, interactor: &Runnable) -> Result<Attempt> {
         let launchers = &self.referee.host.launchers;
         let mut dialogue = Dialogue {
             trial: self,
-            jury: self.jury(interactor, "interactor"),
+            jury: Jury::new(self, interactor, "interactor"),
+            program: solution,
             solution: launchers.lease()?,
             interactor: launchers.lease()?,
             questions: Relay::new().doing("make a pipe")?,
@@ -89,17 +91,18 @@ impl Trial<'_> {
                 dialogue.solution.stop().and_then(|()| dialogue.solution.finish(self.cancel))?
             }
         };
-        let mut ruling = dialogue.ending.verdict();
-        if let (Verdict::Accepted, Some(checker)) = (ruling.verdict, &self.referee.checker) {
-            let summary = files::open_written(&dialogue.interactor.work().join(OUTPUT_FILE))
-                .or_else(|_| files::memory_file());
-            ruling = self.ask_checker(checker, &summary.doing("read the interactor's output")?)?;
-        }
+        let ruling = dialogue.ending.verdict();
+        let summary = || match files::open_written(&dialogue.interactor.work().join(OUTPUT_FILE)) {
+            Ok(mut file) => files::sealed_copy(&mut file),
+            Err(_) => files::memory_file(),
+        };
+        let summary = (ruling.verdict == Verdict::Accepted).then(summary).transpose();
         Ok(Attempt {
             execution,
             ruling,
             output: None,
             difference: None,
+            summary: summary.doing("read the interactor's output")?,
             transcript: dialogue.transcript.finish(),
         })
     }
@@ -108,10 +111,11 @@ impl Trial<'_> {
 impl Dialogue<'_> {
     fn start(&mut self) -> Result<()> {
         let trial = self.trial;
-        let arguments =
-            self.jury.arguments(&self.interactor, &trial.input, trial.answer.as_ref())?;
+        let arguments = self.jury.arguments(&self.interactor)?;
         let mut jury_job = self.jury.program.job(&self.interactor, &arguments, self.jury.limits)?;
-        let mut job = trial.solution.job(&self.solution, &[""; 0], trial.limits)?;
+        trial.supply_files(&self.solution)?;
+        let mut job =
+            self.program.job(&self.solution, &trial.terms.solution_arguments, trial.limits)?;
         // Each side waits while the other computes, so the launchers' own deadlines are only a backstop.
         job.wall = (trial.limits.wall() + self.jury.limits.cpu) * 2;
         jury_job.wall = job.wall * 2;
@@ -190,18 +194,15 @@ impl Dialogue<'_> {
         let trial = self.trial;
         if self.execution.is_none() && self.solution.has_ended()? {
             let execution = self.solution.finish(trial.cancel)?;
-            self.ending.fault = self
-                .ending
-                .fault
-                .take()
-                .or_else(|| fault(&execution, &trial.limits, trial.solution));
+            self.ending.fault =
+                self.ending.fault.take().or_else(|| fault(&execution, &trial.limits, self.program));
             self.execution = Some(execution);
             self.replies.close();
         }
         if self.ending.interactor.is_none() && self.interactor.has_ended()? {
             let execution = self.interactor.finish(trial.cancel)?;
             self.ending.interactor =
-                Some(self.jury.ruling(&execution, &self.interactor, std::io::empty()));
+                Some(self.jury.ruling(&execution, &self.interactor, std::io::empty())?);
             self.ending.ruled_unprompted = !self.questions.is_closed();
             self.questions.close();
         }

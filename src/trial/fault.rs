@@ -1,7 +1,7 @@
 //! Turns the facts of a run into a verdict. Every kind of trial asks here.
 
 use crate::build::Runnable;
-use crate::model::{Limits, Verdict};
+use crate::model::{Limits, Mark, Verdict};
 use crate::process::{Ending, Execution, MAX_TASKS, Stop};
 use crate::sandbox::denial_hint;
 use crate::sys::signals::{self, SIGXCPU, SIGXFSZ};
@@ -11,11 +11,19 @@ use crate::sys::signals::{self, SIGXCPU, SIGXFSZ};
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: Option<String>,
+    pub mark: Option<Mark>,
+    /// The whole of a checker's judgemessage.txt.
+    pub feedback: Option<std::sync::Arc<str>>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: Some(message.into()).filter(|text| !text.is_empty()) }
+        Self {
+            verdict,
+            message: Some(message.into()).filter(|text| !text.is_empty()),
+            mark: None,
+            feedback: None,
+        }
     }
 }
 

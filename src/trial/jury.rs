@@ -1,22 +1,26 @@
 //! How checkers and interactors are called, and what their exit statuses mean.
 
+use super::Trial;
 use super::fault::{Ruling, exceeded};
 use super::material::Material;
 use crate::build::Runnable;
 use crate::error::{Context, Result};
-use crate::model::{Limits, Protocol, Verdict};
+use crate::model::{Limits, Mark, Protocol, Verdict};
 use crate::process::{Ending, Execution, Launcher};
 use crate::sys::files;
 use std::io::Read;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// The file that a testlib checker reads, and a testlib interactor writes for it.
 pub const OUTPUT_FILE: &str = "output";
 const FEEDBACK_FOLDER: &str = "feedback/";
 const LONGEST_WORDS: usize = 2000;
+const LONGEST_FEEDBACK: u64 = 64 << 10;
 
 /// A checker or an interactor.
 pub struct Jury<'a> {
+    trial: &'a Trial<'a>,
     pub program: &'a Runnable,
     pub protocol: Protocol,
     /// `checker` or `interactor`.
@@ -25,41 +29,68 @@ pub struct Jury<'a> {
 }
 
 impl<'a> Jury<'a> {
-    /// `solution_limits` scale the jury's own.
-    pub fn new(
-        program: &'a Runnable,
-        protocol: Protocol,
-        role: &'static str,
-        solution_limits: &Limits,
-    ) -> Self {
-        let mut limits = Limits::new(5, 2048, 256);
-        limits.cpu = limits.cpu.max(solution_limits.cpu * 5);
-        limits.memory = limits.memory.max(solution_limits.memory);
-        limits.output = limits.output.max(solution_limits.output);
-        Self { program, protocol, role, limits }
+    /// The solution's limits scale the jury's own.
+    pub fn new(trial: &'a Trial, program: &'a Runnable, role: &'static str) -> Self {
+        let settings = &trial.referee.settings;
+        let mut limits = Limits::new(5, settings.jury_memory_limit.unwrap_or(0).max(2048), 256);
+        limits.cpu = settings.jury_time_limit.map_or(limits.cpu, Duration::from_secs_f64);
+        limits.cpu = limits.cpu.max(trial.limits.cpu * 5);
+        limits.memory = limits.memory.max(trial.limits.memory);
+        limits.output = limits.output.max(trial.limits.output);
+        Self { trial, program, protocol: settings.protocol.unwrap_or_default(), role, limits }
     }
 
     /// Puts the case in `launcher`'s working folder, and returns the jury's arguments.
-    pub fn arguments(
-        &self,
-        launcher: &Launcher,
-        input: &Material,
-        answer: Option<&Material>,
-    ) -> Result<Vec<PathBuf>> {
-        let input = input.copy_into(launcher, "input")?;
-        let answer = answer.unwrap_or(&Material::empty()).copy_into(launcher, "answer")?;
-        Ok(match self.protocol {
-            Protocol::Testlib => vec![input, launcher.work_inside().join(OUTPUT_FILE), answer],
+    pub fn arguments(&self, launcher: &Launcher) -> Result<Vec<PathBuf>> {
+        let trial = self.trial;
+        let input = trial.input.copy_into(launcher, "input")?;
+        let answer =
+            trial.answer.as_ref().unwrap_or(&Material::empty()).copy_into(launcher, "answer")?;
+        let names = match self.protocol {
+            Protocol::Testlib => [input, launcher.work_inside().join(OUTPUT_FILE), answer],
             Protocol::Icpc => {
-                std::fs::create_dir(launcher.work().join(FEEDBACK_FOLDER))
-                    .doing("make a feedback folder")?;
-                vec![input, answer, launcher.work_inside().join(FEEDBACK_FOLDER)]
+                let folder = launcher.work().join(FEEDBACK_FOLDER);
+                let made = match &trial.kept_feedback {
+                    Some(kept) => files::copy_folder(kept.path(), &folder),
+                    None => std::fs::create_dir(folder),
+                };
+                made.doing("make a feedback folder")?;
+                [input, answer, launcher.work_inside().join(FEEDBACK_FOLDER)]
             }
-        })
+        };
+        Ok(names.into_iter().chain(trial.terms.jury_arguments.iter().map(PathBuf::from)).collect())
     }
 
     /// What the jury said. `stdout` is what it printed, where that was not a dialogue.
-    pub fn ruling(&self, execution: &Execution, launcher: &Launcher, stdout: impl Read) -> Ruling {
+    pub fn ruling(
+        &self,
+        execution: &Execution,
+        launcher: &Launcher,
+        stdout: impl Read,
+    ) -> Result<Ruling> {
+        let mut ruling = self.verdict(execution, launcher, stdout);
+        let folder = launcher.work().join(FEEDBACK_FOLDER.trim_end_matches('/'));
+        if self.protocol == Protocol::Testlib {
+            let stderr = (ruling.verdict == Verdict::Partial).then(|| execution.stderr_text());
+            ruling.mark = stderr.as_deref().and_then(testlib_points).map(Mark::Points);
+        } else if !folder.is_symlink() {
+            let read = |name: &str| {
+                let (file, mut bytes) = (files::open_written(&folder.join(name)).ok()?, Vec::new());
+                file.take(LONGEST_FEEDBACK).read_to_end(&mut bytes).ok()?;
+                Some(String::from_utf8_lossy(&bytes).into_owned())
+            };
+            ruling.mark = written_mark(read("score.txt"), read("score_multiplier.txt"));
+            ruling.feedback = read("judgemessage.txt").map(Into::into);
+            if let Some(kept) = &self.trial.kept_feedback {
+                files::empty_folder(kept.path())
+                    .and_then(|()| files::copy_folder(&folder, kept.path()))
+                    .doing("keep the feedback for the next pass")?;
+            }
+        }
+        Ok(ruling)
+    }
+
+    fn verdict(&self, execution: &Execution, launcher: &Launcher, stdout: impl Read) -> Ruling {
         let feedback = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"].map(|name| {
             files::open_written(&launcher.work().join(FEEDBACK_FOLDER).join(name))
                 .map(beginning)
@@ -76,9 +107,14 @@ impl<'a> Jury<'a> {
             return failed(&limit.message.unwrap_or_default());
         }
         let verdict = match (self.protocol, execution.ending) {
+            // testlib's `_pc(n)` exits with n, which may look like any other verdict.
+            (Protocol::Testlib, Ending::Exited(_)) if stderr.starts_with("partially correct") => {
+                Verdict::Partial
+            }
             (Protocol::Testlib, Ending::Exited(0)) | (Protocol::Icpc, Ending::Exited(42)) => {
                 Verdict::Accepted
             }
+            (Protocol::Testlib, _) if self.trial.terms.checker_cannot_fail => Verdict::WrongAnswer,
             // Interpreters exit with 1 or 2 on an uncaught error, which is no rejection.
             (Protocol::Testlib, Ending::Exited(1 | 2)) if self.program.reports_crash(&stderr) => {
                 return failed("crashed");
@@ -100,6 +136,29 @@ impl<'a> Jury<'a> {
             false => Ruling::new(verdict, words),
         }
     }
+}
+
+fn testlib_points(stderr: &str) -> Option<f64> {
+    let (_, rest) = stderr.split_once("points ")?;
+    number(rest.split_whitespace().next()?)
+}
+
+fn written_mark(points: Option<String>, share: Option<String>) -> Option<Mark> {
+    Some(match (points, share) {
+        (None, None) => return None,
+        (Some(_), Some(_)) => Mark::Unreadable("wrote both score.txt and score_multiplier.txt"),
+        (Some(text), None) => {
+            number(&text).map_or(Mark::Unreadable("wrote no number in score.txt"), Mark::Points)
+        }
+        (None, Some(text)) => number(&text).filter(|share| (0.0..=1.0).contains(share)).map_or(
+            Mark::Unreadable("wrote no number from 0 to 1 in score_multiplier.txt"),
+            Mark::Share,
+        ),
+    })
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn beginning(source: impl Read) -> String {

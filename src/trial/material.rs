@@ -56,6 +56,15 @@ impl Material {
         Ok(Self::of_bytes(bytes.into(), cleans, Some(path.clone())))
     }
 
+    pub(super) fn of_file(file: File) -> io::Result<Self> {
+        Ok(Self {
+            size: file.metadata()?.len(),
+            content: Content::File(file),
+            cleans: false,
+            path: None,
+        })
+    }
+
     fn of_bytes(bytes: Arc<[u8]>, cleans: bool, path: Option<PathBuf>) -> Self {
         let cleans = cleans && !is_clean(&bytes[..]).unwrap_or(false);
         Self { size: bytes.len() as u64, content: Content::Bytes(bytes), cleans, path }
@@ -101,6 +110,15 @@ impl Material {
         launcher.make_room(self.size * 2)?;
         copy_into(self.reader(), launcher, name)
     }
+}
+
+/// Copies what is beneath `folder` into `launcher`'s working folder.
+pub fn supply_files(folder: &Path, launcher: &Launcher) -> Result<()> {
+    for (name, data) in crate::build::files_under(folder)? {
+        std::fs::create_dir_all(launcher.work().join(&name).with_file_name("")).at(folder)?;
+        Material::open(&data, false)?.copy_into(launcher, &name.to_string_lossy())?;
+    }
+    Ok(())
 }
 
 pub fn copy_into(mut source: impl Read, launcher: &Launcher, name: &str) -> Result<PathBuf> {

@@ -5,22 +5,26 @@ mod dialogue;
 mod fault;
 mod jury;
 mod material;
+mod passes;
 mod relay;
 mod transcript;
 
 pub use batch::execute;
 pub use fault::{Ruling, exceeded, fault};
-pub use material::Material;
+pub use material::{Material, supply_files};
 
 use crate::build::Runnable;
+use crate::cache::Staging;
 use crate::cancel::Cancel;
 use crate::diff;
 use crate::error::{Context, Result};
 use crate::host::Host;
-use crate::model::{Case, CaseResult, Difference, Evidence, Limits, Settings, Utterance, Verdict};
-use crate::process::Execution;
-use crate::sys::files::read_from_start;
-use jury::Jury;
+use crate::model::{
+    Case, CaseResult, Data, Difference, Evidence, Limits, Settings, Terms, Utterance, Verdict,
+};
+use crate::process::{Execution, Launcher};
+use crate::sys::files::{self, read_from_start};
+
 use std::fs::File;
 use std::sync::Arc;
 
@@ -33,6 +37,8 @@ pub struct Referee<'a> {
     pub settings: Settings,
     pub checker: Option<Arc<Runnable>>,
     pub interactor: Option<Arc<Runnable>>,
+    /// These must accept what `checker` does.
+    pub more_checkers: Vec<Arc<Runnable>>,
 }
 
 pub struct Outcome {
@@ -44,11 +50,13 @@ pub struct Outcome {
 
 struct Trial<'a> {
     referee: &'a Referee<'a>,
-    solution: &'a Runnable,
+    terms: &'a Terms,
     input: Material,
     answer: Option<Material>,
     limits: Limits,
     cancel: &'a Cancel,
+    /// Keeps the jury's feedback files from one pass to the next.
+    kept_feedback: Option<Staging>,
 }
 
 /// What a trial of either kind found.
@@ -58,19 +66,20 @@ struct Attempt {
     output: Option<File>,
     difference: Option<Difference>,
     transcript: Vec<Utterance>,
+    /// What an interactor wrote for the checker.
+    summary: Option<File>,
 }
 
 impl Referee<'_> {
     /// `case` must already be generated. An error means that nothing can be said of the solution.
     pub fn judge(&self, solution: &Runnable, case: &Case, cancel: &Cancel) -> Result<Outcome> {
-        let open = |data| Material::open(data, self.settings.cleans_cases());
-        let (input, answer) = (open(&case.input)?, case.answer.as_ref().map(open).transpose()?);
-        let limits = self.settings.limits_for(answer.as_ref().map_or(0, |answer| answer.size));
-        let trial = Trial { referee: self, solution, input, answer, limits, cancel };
-        let mut attempt = match &self.interactor {
-            Some(interactor) => trial.converse(interactor)?,
-            None => trial.run_batch()?,
-        };
+        let mut trial = self.trial(case, cancel)?;
+        let mut attempt = trial.run_passes(solution)?;
+        if let (Verdict::Accepted, Some(summary), Some(_)) =
+            (attempt.ruling.verdict, &attempt.summary, &self.checker)
+        {
+            attempt.ruling = trial.check(summary)?.0;
+        }
         let verdict = attempt.ruling.verdict;
         let evidence =
             (verdict != Verdict::Accepted).then(|| trial.evidence(&mut attempt).map(Box::new));
@@ -79,16 +88,44 @@ impl Referee<'_> {
             cpu_ms: milliseconds(attempt.execution.cpu),
             wall_ms: milliseconds(attempt.execution.wall),
             memory_kib: attempt.execution.peak_memory >> 10,
+            mark: attempt.ruling.mark,
+            feedback: attempt.ruling.feedback,
             evidence: evidence.transpose().doing("read a case")?,
             ..CaseResult::unrun(&case.name, verdict, attempt.ruling.message)
         };
         Ok(Outcome { result, execution: attempt.execution, output: attempt.output })
     }
+
+    /// The ruling on an output that no solution made.
+    pub fn check(&self, case: &Case, output: &Data, cancel: &Cancel) -> Result<Ruling> {
+        let output = files::sealed_copy(&mut Material::open(output, false)?.reader());
+        Ok(self.trial(case, cancel)?.check(&output.doing("copy the output")?)?.0)
+    }
+
+    /// What the interactor writes for the checker after talking to `solution`; else why it does not.
+    pub fn summarise(
+        &self,
+        solution: &Runnable,
+        case: &Case,
+        cancel: &Cancel,
+    ) -> Result<std::result::Result<File, Ruling>> {
+        let Attempt { ruling, summary, .. } = self.trial(case, cancel)?.run_passes(solution)?;
+        Ok(summary.filter(|_| ruling.verdict == Verdict::Accepted).ok_or(ruling))
+    }
+
+    fn trial<'t>(&'t self, case: &'t Case, cancel: &'t Cancel) -> Result<Trial<'t>> {
+        let terms = self.settings.terms_of(case);
+        let open = |data| Material::open(data, self.settings.cleans_under(terms));
+        let (input, answer) = (open(&case.input)?, case.answer.as_ref().map(open).transpose()?);
+        let limits = self.settings.limits_for(answer.as_ref().map_or(0, |answer| answer.size));
+        Ok(Trial { referee: self, terms, input, answer, limits, cancel, kept_feedback: None })
+    }
 }
 
 impl Trial<'_> {
-    fn jury<'j>(&self, program: &'j Runnable, role: &'static str) -> Jury<'j> {
-        Jury::new(program, self.referee.settings.protocol.unwrap_or_default(), role, &self.limits)
+    /// Puts the files that come with the case in `launcher`'s working folder.
+    fn supply_files(&self, launcher: &Launcher) -> Result<()> {
+        self.terms.files.iter().try_for_each(|folder| supply_files(folder, launcher))
     }
 
     fn evidence(&self, attempt: &mut Attempt) -> std::io::Result<Evidence> {

@@ -5,9 +5,9 @@ use crate::cache::sha256;
 use crate::cancel::Cancel;
 use crate::engine::{ReadyCase, Session, Trust, in_order};
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::model::{Case, Data, Event, Generated, Limits, Settings};
+use crate::model::{Case, Data, Event, Generated, Limits, Settings, Terms};
 use crate::process::Ending;
-use crate::trial::{Material, exceeded, execute};
+use crate::trial::{Material, exceeded, execute, supply_files};
 use std::collections::HashMap;
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -21,10 +21,17 @@ pub fn check(
     emit: &mut dyn FnMut(Event),
 ) -> Result<Vec<ReadyCase>> {
     let (problem, mut ready) = (session.problem, Vec::new());
+    let unusable = unusable_validators(session, findings, emit)?;
     let work = |index: usize, cancel: &Cancel| {
         let examine = || {
             let made = session.produce(&problem.cases[index], Trust::Programs, cancel)?;
-            let objection = objection(session, &made.case.input, cancel)?;
+            let objection = objection_under(
+                session,
+                &made.case.input,
+                session.settings.terms_of(&made.case),
+                &unusable,
+                cancel,
+            )?;
             let digest =
                 sha256(Material::open(&made.case.input, session.settings.cleans_cases())?.reader());
             Ok((made, objection, digest.doing("read an input")?))
@@ -48,7 +55,13 @@ pub fn check(
                     findings.faults.extend(
                         objection.map(|words| format!("{name} is an invalid input: {words}")),
                     );
-                    let first = *first_with.entry(digest).or_insert(name);
+                    // Groups share inputs on purpose, and arguments or files may tell cases apart.
+                    let terms = session.settings.terms_of(&made.case);
+                    let group =
+                        problem.scoring.as_ref().and(name.rsplit_once('/')).map(|(group, _)| group);
+                    let key =
+                        format!("{:?}", (digest, group, &terms.solution_arguments, &terms.files));
+                    let first = *first_with.entry(key).or_insert(name);
                     findings.warnings.extend(
                         (first != name).then(|| format!("{name} is a duplicate of {first}")),
                     );
@@ -66,11 +79,12 @@ pub fn check(
             Ok(ControlFlow::Continue(()))
         },
     )?;
-    if problem.validators.is_empty() {
+    if problem.validators.len() == unusable.len() {
         findings.warnings.push("there is no validator, so the inputs are unchecked".into());
     }
-    // An interactive sample is a dialogue, not the case's input.
-    if let (Some(path), None) = (&problem.about.statement, &session.settings.interactor) {
+    // An interactive sample is a dialogue, and a package's statement leaves its samples out.
+    let shows_samples = session.settings.interactor.is_none() && session.settings.terms.is_none();
+    if let Some(path) = problem.about.statement.as_ref().filter(|_| shows_samples) {
         let samples: Vec<_> =
             ready.iter().map(|made| &made.case).filter(|case| case.is_sample).collect();
         findings.warnings.extend(statement::compare(path, &samples)?);
@@ -78,16 +92,60 @@ pub fn check(
     Ok(ready)
 }
 
+/// The indices of the validators whose language is not installed. Each gets a warning.
+pub fn unusable_validators(
+    session: &Session,
+    findings: &mut Findings,
+    emit: &mut dyn FnMut(Event),
+) -> Result<Vec<usize>> {
+    let mut unusable = Vec::new();
+    for (index, validator) in session.problem.validators.iter().enumerate() {
+        emit(Event::Working(format!("compiling {}", session.label(validator))));
+        match session.helper(validator) {
+            Err(error)
+                if error.kind() == ErrorKind::MissingToolchain
+                    && session.settings.terms.is_some() =>
+            {
+                findings
+                    .warnings
+                    .push(format!("{} was skipped: {error}", session.label(validator)));
+                unusable.push(index);
+            }
+            _ => session.cancel.check()?,
+        }
+    }
+    Ok(unusable)
+}
+
 /// The words of the first validator that refuses `input`.
 pub fn objection(session: &Session, input: &Data, cancel: &Cancel) -> Result<Option<String>> {
-    let input = Material::open(input, session.settings.cleans_cases())?;
-    for validator in &session.problem.validators {
-        let program = session.helper(validator)?;
+    objection_under(session, input, session.settings.usual_terms(), &[], cancel)
+}
+
+pub fn objection_under(
+    session: &Session,
+    input: &Data,
+    terms: &Terms,
+    unusable: &[usize],
+    cancel: &Cancel,
+) -> Result<Option<String>> {
+    let input = Material::open(input, session.settings.cleans_under(terms))?;
+    let validators = &session.problem.validators;
+    let is_listed = |index: &usize| terms.validations.iter().any(|(listed, _)| listed == index);
+    let plain =
+        (0..validators.len()).filter(|index| !is_listed(index)).map(|index| (index, &[][..]));
+    let calls =
+        terms.validations.iter().map(|(index, arguments)| (*index, &arguments[..])).chain(plain);
+    for (index, arguments) in
+        calls.filter(|(index, _)| *index < validators.len() && !unusable.contains(index))
+    {
+        let program = session.helper(&validators[index])?;
         let mut launcher = session.host.launchers.lease()?;
+        terms.files.iter().try_for_each(|folder| supply_files(folder, &launcher))?;
         let (execution, stdout) = execute(
             &mut launcher,
             &program,
-            &[],
+            arguments,
             &input,
             &Settings::default(),
             VALIDATOR_LIMITS,
@@ -97,7 +155,8 @@ pub fn objection(session: &Session, input: &Data, cancel: &Cancel) -> Result<Opt
             return Ok(Some(format!("the validator {}", limit.message.unwrap_or_default())));
         }
         // testlib's validators pass with 0, ICPC's with 42.
-        if !matches!(execution.ending, Ending::Exited(0 | 42)) {
+        let passing = terms.valid_status.map_or([0, 42], |status| [status; 2]);
+        if !passing.map(Ending::Exited).contains(&execution.ending) {
             let mut printed = Vec::new();
             let _ = stdout.map(|file| {
                 crate::sys::files::read_from_start(&file).take(2000).read_to_end(&mut printed)

@@ -1,8 +1,9 @@
 //! Draws a verification: a row per solution, a mark per case.
 
-use super::Verification;
+use super::{Verification, VerifiedRun};
 use crate::model::Verdict;
-use crate::report::{Line, Tone, View, failure, time};
+use crate::report::{Line, Tone, View, failure, groups, time};
+use crate::score::points;
 use crate::text::count;
 
 const FINDING_LINES: usize = 12;
@@ -24,6 +25,11 @@ pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
         .max()
         .unwrap_or(0)
         .min(view.width / 2);
+    let verdict_width = runs.iter().map(|entry| entry.run.verdict.code().len()).fold(3, usize::max);
+    let score = |entry: &VerifiedRun| {
+        entry.run.score.map_or(String::new(), |score| format!(" {}", points(score)))
+    };
+    let score_width = runs.iter().map(|entry| score(entry).len()).max().unwrap_or(0);
     for entry in runs {
         let run = &entry.run;
         let slowest = run.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
@@ -31,9 +37,13 @@ pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
         let start = Line::new(tone, format!("  {sign} "))
             .join(name(&run.solution).clipped(name_width).padded(name_width));
         let mut start = start
-            .with(tone, format!(" {:<3}", run.verdict))
+            .with(tone, format!(" {:<verdict_width$}{:>score_width$}", run.verdict, score(entry)))
             .with(Tone::Faint, format!(" {:>7} ", time(slowest)));
         let indent = start.width();
+        if let Some(groups) = groups::strip(run) {
+            lines.push(start.join(groups).clipped(view.width));
+            continue;
+        }
         for row in run.cases.chunks(view.width.saturating_sub(indent).max(10)) {
             let marks = row.iter().fold(Line::default(), |line, case| {
                 line.with(Tone::of(case.verdict), mark(case.verdict))
@@ -85,11 +95,17 @@ pub fn summary(verifications: &[Verification]) -> Vec<Line> {
             format!("faults in {} of {total}: {}", failed.len(), failed.join(", ")),
         ),
     };
+    let mut runs = verifications.iter().flat_map(|entry| &entry.runs);
+    let legend = match runs.any(|entry| groups::strip(&entry.run).is_some()) {
+        true => {
+            "the points of each group or a mark per case: . accepted, - skipped, else the verdict"
+        }
+        false => {
+            "a mark per case, in order: . accepted, - skipped, else the verdict's first letter"
+        }
+    };
     vec![
-        Line::new(
-            Tone::Faint,
-            "a mark per case, in order: . accepted, - skipped, else the verdict's first letter",
-        ),
+        Line::new(Tone::Faint, legend),
         outcome.with(
             Tone::Plain,
             if warnings > 0 {

@@ -1,14 +1,16 @@
 //! Checks a problem: its inputs are valid, and every solution gets its declared verdict.
 
 mod cases;
+mod claims;
 pub mod grid;
+mod probes;
 mod solutions;
 mod statement;
 
 pub use cases::{objection, pins};
 
 use crate::engine::{Session, TestOptions};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Event, Run};
 use crate::report;
 use serde::Serialize;
@@ -38,6 +40,12 @@ pub struct Verification {
 }
 
 impl Verification {
+    /// Of a problem that could not be loaded or judged.
+    pub fn of_broken(problem: String, error: &Error) -> Self {
+        let findings = Findings { problem, faults: vec![error.to_string()], warnings: Vec::new() };
+        Self { findings, runs: Vec::new(), case_count: 0, rules: String::new() }
+    }
+
     pub fn passed(&self) -> bool {
         self.findings.faults.is_empty()
     }
@@ -50,9 +58,10 @@ pub fn verify(session: &Session, emit: &mut dyn FnMut(Event)) -> Result<Verifica
     let mut findings = Findings {
         problem: problem.name.clone(),
         faults: Vec::new(),
-        warnings: problem.warnings.clone(),
+        warnings: [&problem.warnings[..], &problem.notes, &session.warnings].concat(),
     };
     let cases = cases::check(session, &mut findings, emit)?;
+    probes::check(session, &mut findings)?;
     let runs = solutions::check(session, &cases, &mut findings, emit)?;
     Ok(Verification { findings, runs, case_count, rules: report::run::rules(&session.settings) })
 }

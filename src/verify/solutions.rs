@@ -1,11 +1,12 @@
 //! Runs every solution that ships with a problem, and holds it to its declared verdict.
 
+use super::claims::{self, Finding};
 use super::{Findings, VerifiedRun};
 use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
-use crate::engine::{ReadyCase, Session, in_order};
+use crate::engine::{ReadyCase, Session, Sheet, in_order};
 use crate::error::{ErrorKind, Result};
-use crate::model::{CaseResult, Event, Run, Submission, Verdict};
+use crate::model::{Case, CaseResult, Event, Expectation, Run, Submission, TimeSource, Verdict};
 use crate::report::time;
 use crate::trial::Referee;
 use std::ops::ControlFlow;
@@ -41,16 +42,22 @@ pub fn check(
         entrants.iter_mut().zip(results).filter(|(entrant, _)| entrant.runnable.is_some())
     {
         entrant.run.conclude(results);
+        if cases.len() == session.problem.cases.len() {
+            session.score(&mut entrant.run)?;
+        }
     }
-    let limit_ms = session.settings.limits().cpu.as_secs_f64() * 1000.0;
+
     let verified: Vec<VerifiedRun> =
-        entrants.into_iter().map(|entrant| assess(entrant, limit_ms, findings)).collect();
-    if !verified.iter().any(|entry| {
-        entry.expected == Verdict::Accepted.code() && entry.run.verdict != Verdict::Skipped
+        entrants.into_iter().map(|entrant| assess(session, entrant, findings)).collect();
+    let mut runs = session.problem.submissions.iter().zip(&verified);
+    if !runs.any(|(submission, entry)| {
+        submission.expected.is_correct() && entry.run.verdict != Verdict::Skipped
     }) {
-        findings.faults.push(
-            "no accepted solution was run; add main.rs, or a file under solutions/accepted".into(),
-        );
+        let advice = match session.settings.terms {
+            Some(_) => "",
+            None => "; add main.rs, or a file under solutions/accepted",
+        };
+        findings.faults.push(format!("no accepted solution was run{advice}"));
     }
     Ok(verified)
 }
@@ -59,12 +66,24 @@ fn build_all<'a>(session: &Session<'a>, emit: &mut dyn FnMut(Event)) -> Result<V
     let (submissions, mut entrants) = (&session.problem.submissions, Vec::new());
     let work = |index: usize, _: &Cancel| {
         let submission = &submissions[index];
-        let mut run =
-            Run { solution: submission.name.clone(), ..session.blank_run(&submission.program)? };
-        let built = match session.builder.build(&submission.program, false, &|| {}) {
+        let mut run = Run::new(
+            &session.problem.name,
+            submission.name.clone(),
+            None,
+            session.host.protections()?,
+        );
+        let built = session.blank_run(&submission.program).and_then(|blank| {
+            run.language = blank.language;
+            session.builder.build(&submission.program, false, &|| {})
+        });
+        let built = match built {
             Ok(built) => built.map_err(|CompileFailure(text)| (Verdict::CompileError, text)),
             Err(error) if error.kind() == ErrorKind::MissingToolchain => {
-                Err((Verdict::Skipped, error.to_string()))
+                let is_unknown = run.language.is_none();
+                Err((
+                    Verdict::Skipped,
+                    if is_unknown { unknown_language(submission) } else { error.to_string() },
+                ))
             }
             Err(error) => return Err(error),
         };
@@ -87,6 +106,32 @@ fn build_all<'a>(session: &Session<'a>, emit: &mut dyn FnMut(Event)) -> Result<V
     Ok(entrants)
 }
 
+fn unknown_language(submission: &Submission) -> String {
+    let name = match &submission.program {
+        crate::model::Program::Source { language: Some(name), .. } => name,
+        _ => "its language",
+    };
+    format!("{name} is not set up; [languages] in judge.toml can add it")
+}
+
+/// The margins within which a time is too close to the limit, for accepted and slow solutions.
+fn margins(session: &Session) -> (f64, f64) {
+    let is_inferred = session.settings.time_source == TimeSource::Inferred;
+    session.problem.timing.map_or((ACCEPTED_MARGIN, SLOW_MARGIN), |timing| {
+        (
+            if is_inferred { 1.0 } else { timing.accepted_margin.min(ACCEPTED_MARGIN) },
+            timing.slow_margin,
+        )
+    })
+}
+
+/// Whether the cases after a time-out can tell nothing more about a solution.
+fn is_settled_by_time_out(session: &Session, expected: &Expectation) -> bool {
+    let awaits_other =
+        expected.permits(Verdict::TimeLimit) && !expected.requires(Verdict::TimeLimit);
+    session.problem.scoring.is_none() && expected.claims.is_empty() && !awaits_other
+}
+
 /// Each entrant's results. One that runs out of time altogether is spared the later cases.
 fn run_all(
     session: &Session,
@@ -98,7 +143,16 @@ fn run_all(
     let limit = session.settings.limits().cpu.as_secs_f64();
     // Running past the limit shows how far past it a slow solution is.
     let mut patient = referee.clone();
-    patient.settings.time_limit = Some(limit * SLOW_MARGIN);
+    patient.settings.time_limit = Some(limit * margins(session).1);
+    let plain_cases: Vec<&Case> = cases.iter().map(|ready| &ready.case).collect();
+    let sheets: Vec<Sheet> =
+        entrants.iter().map(|_| Sheet::new(session.problem, &plain_cases)).collect();
+    let measured = |row: usize, column: usize| {
+        let results = session.measured.get(&entrants[row].submission.name);
+        results
+            .filter(|results| results.len() == cases.len())
+            .map(|results| results[column].clone())
+    };
     let gave_up_at: Vec<AtomicUsize> =
         entrants.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
     let is_spared = |row: usize, column: usize| gave_up_at[row].load(Ordering::Relaxed) < column;
@@ -108,17 +162,23 @@ fn run_all(
         else {
             return Ok(None);
         };
-        let may_be_slow = entrants[row].submission.expected.permits(Verdict::TimeLimit);
+        if let Some(result) = measured(row, column).or_else(|| sheets[row].foregone(column)) {
+            return Ok(Some(result));
+        }
+        let expected = &entrants[row].submission.expected;
+        let may_be_slow = expected.requires(Verdict::TimeLimit);
         let mut result = if may_be_slow { &patient } else { referee }
             .judge(runnable, &cases[column].case, cancel)?
             .result;
         if result.verdict == Verdict::TimeLimit {
-            gave_up_at[row].fetch_min(column, Ordering::Relaxed);
+            if is_settled_by_time_out(session, expected) {
+                gave_up_at[row].fetch_min(column, Ordering::Relaxed);
+            }
         } else if result.cpu_ms > limit * 1000.0 && result.verdict != Verdict::JudgeError {
-            (result.verdict, result.message) =
-                (Verdict::TimeLimit, Some(format!("used more than {limit} s of CPU time")));
+            (result.verdict, result.message, result.mark) =
+                (Verdict::TimeLimit, Some(format!("used more than {limit} s of CPU time")), None);
         }
-        result.evidence.take_if(|_| entrants[row].submission.expected.permits(result.verdict));
+        result.evidence.take_if(|_| expected.permits(result.verdict));
         Ok(Some(result))
     };
     let mut results = vec![Vec::new(); entrants.len()];
@@ -133,7 +193,8 @@ fn run_all(
                 emit(Event::Working(format!("running {}", entrants[row].submission.name)));
             }
             let skipped = || CaseResult::unrun(&cases[column].case.name, Verdict::Skipped, None);
-            results[row].push(result.filter(|_| !is_spared(row, column)).unwrap_or_else(skipped));
+            let result = result.filter(|_| !is_spared(row, column)).unwrap_or_else(skipped);
+            results[row].push(sheets[row].record(column, result));
             Ok(ControlFlow::Continue(()))
         },
     )?;
@@ -141,42 +202,28 @@ fn run_all(
 }
 
 fn assess(
+    session: &Session,
     Entrant { submission, run, .. }: Entrant,
-    limit_ms: f64,
     findings: &mut Findings,
 ) -> VerifiedRun {
     let (name, expected) = (&submission.name, &submission.expected);
-    let words = |message: &Option<String>| {
-        message.as_ref().map_or(String::new(), |text| format!(": {text}"))
-    };
-    let is_required = |verdict| expected.required.contains(&verdict);
-    let surprise = match run.cases.iter().find(|case| !expected.permits(case.verdict)) {
-        Some(case) => {
-            Some(format!("got {} on {}{}", case.verdict, case.name, words(&case.message)))
-        }
-        None if run.verdict == Verdict::Skipped
-            || is_required(run.verdict)
-            || run.cases.iter().any(|case| is_required(case.verdict)) =>
-        {
-            None
-        }
-        None => Some(format!("got {}{}", run.verdict, words(&run.message))),
-    };
+    let limit_ms = session.settings.limits().cpu.as_secs_f64() * 1000.0;
+    let (accepted_margin, slow_margin) = margins(session);
+    let finding = claims::assess(expected, &run);
     let slowest = run.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
     let is_only_slow = expected.required == [Verdict::TimeLimit]
         && run
             .cases
             .iter()
             .all(|case| case.verdict != Verdict::TimeLimit || case.cpu_ms > limit_ms);
-    let is_close = (run.verdict == Verdict::Accepted && slowest * ACCEPTED_MARGIN > limit_ms)
-        || (is_only_slow && slowest < limit_ms * SLOW_MARGIN);
-    match &surprise {
-        Some(surprise) => {
-            findings.faults.push(format!("{name} should get {}, but {surprise}", expected.label()))
-        }
-        None if run.verdict == Verdict::Skipped => {
-            findings.warnings.push(format!("{name} was skipped{}", words(&run.message)))
-        }
+    let is_close = (run.verdict == Verdict::Accepted && slowest * accepted_margin > limit_ms)
+        || (is_only_slow && slowest < limit_ms * slow_margin);
+    match &finding {
+        Some(Finding::Fault(words)) => findings.faults.push(format!("{name} {words}")),
+        Some(Finding::Oddity(words)) => findings.warnings.push(format!("{name} {words}")),
+        None if run.verdict == Verdict::Skipped => findings
+            .warnings
+            .push(format!("{name} was skipped: {}", run.message.as_deref().unwrap_or_default())),
         None if is_close => findings.warnings.push(format!(
             "the time limit of {} is too close to {name}, which takes {}",
             time(limit_ms),
@@ -184,5 +231,9 @@ fn assess(
         )),
         None => {}
     }
-    VerifiedRun { run, expected: expected.label(), as_expected: surprise.is_none() }
+    VerifiedRun {
+        run,
+        expected: expected.label(),
+        as_expected: !matches!(finding, Some(Finding::Fault(_))),
+    }
 }

@@ -1,0 +1,316 @@
+//! Gathers a program of several files in one folder of the cache, so that nothing is written to
+//! a package: its own files, those that the problem lays over them, and the problem's constants.
+
+use super::unit::Extras;
+use super::{Builder, Built, CompileFailure};
+use crate::cache::Key;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::language::Language;
+use crate::model::{Assembly, Data, Files, Program, Recipe};
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::{Deref, DerefMut};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+const MOST_FILES: usize = 2000;
+const LARGEST_PROGRAM: u64 = 128 << 20;
+const DEEPEST: usize = 16;
+/// What marks the source that starts a program, in the languages that have such a thing.
+const ENTRY_MARKS: [&str; 3] = ["main(", "main (", "__main__"];
+
+pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
+
+/// Builds the programs of one problem.
+pub struct Workshop<'a> {
+    pub builder: Builder<'a>,
+    pub assembly: &'a Assembly,
+}
+
+impl<'a> Deref for Workshop<'a> {
+    type Target = Builder<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.builder
+    }
+}
+
+impl DerefMut for Workshop<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.builder
+    }
+}
+
+/// The files beneath `folder`, without hidden ones.
+pub fn files_under(folder: &Path) -> Result<Files> {
+    let (mut files, mut pending, mut seen) = (Files::new(), vec![PathBuf::new()], 0);
+    while let Some(inner) = pending.pop() {
+        for entry in folder.join(&inner).read_dir().at(&folder.join(&inner))? {
+            let name = inner.join(entry.at(folder)?.file_name());
+            let (path, own) = (folder.join(&name), name.file_name().unwrap_or_default());
+            seen += 1;
+            if seen > MOST_FILES || name.iter().count() > DEEPEST {
+                let cause =
+                    format!("is past the limits of {MOST_FILES} files and {DEEPEST} levels");
+                return Err(Error::at(folder, cause));
+            }
+            if own.as_encoded_bytes().starts_with(b".") || own == "__pycache__" {
+            } else if path.is_dir() {
+                pending.push(name);
+            } else if path.is_file() {
+                files.insert(name, Data::File(path));
+            }
+        }
+    }
+    Ok(files)
+}
+
+impl<'a> Workshop<'a> {
+    /// Builds a solution, with the files that the problem includes in every one.
+    pub fn build(&self, program: &Program, debug: bool, announce: &dyn Fn()) -> Result<Built> {
+        self.build_as(program, true, debug, announce)
+    }
+
+    /// Builds a checker, validator, generator or the like.
+    pub fn build_helper(&self, program: &Program) -> Result<Built> {
+        self.build_as(program, false, false, &|| {})
+    }
+
+    /// A folder's language is that of most of its files.
+    pub fn language_of(&self, path: &Path, chosen: Option<&str>) -> Result<&'a Language> {
+        let languages = &self.builder.host.languages;
+        if chosen.is_some() || !path.metadata().at(path)?.is_dir() {
+            return languages.of_source(path, chosen);
+        }
+        let files = files_under(path)?;
+        let found: Vec<&Language> =
+            files.keys().filter_map(|name| languages.of_path(name)).collect();
+        let share =
+            |language: &&&Language| found.iter().filter(|other| other.id == language.id).count();
+        let cause = format!("{}: holds no source in a known language", path.display());
+        found
+            .iter()
+            .max_by_key(share)
+            .copied()
+            .ok_or(Error::of_kind(ErrorKind::MissingToolchain, cause))
+    }
+
+    fn build_as(
+        &self,
+        program: &Program,
+        is_solution: bool,
+        debug: bool,
+        announce: &dyn Fn(),
+    ) -> Result<Built> {
+        let Program::Source { path, language } = program else {
+            return self.builder.build(program, debug, announce);
+        };
+        let (own_recipe, none) = (self.assembly.recipe(path), Files::new());
+        let is_folder = path.is_dir();
+        if is_folder && !is_solution && super::script::has_scripts(path) {
+            let contents = self.read(path, &self.own_files(path)?, own_recipe.is_some())?;
+            return self.builder.build_by_script(path, contents, announce);
+        }
+        let language = self.language_of(path, language.as_deref())?;
+        if let Some(failure) = self.excess(path, is_solution)? {
+            return Ok(Err(failure));
+        }
+        let included = if is_solution { self.assembly.included_in(&language.id) } else { &none };
+        let recipe = own_recipe.cloned().unwrap_or_default();
+        let mut extras = Extras { flags: recipe.flags.clone(), ..Extras::default() };
+        let has_constants = own_recipe.is_some() && self.mentions_constants(path);
+        if !is_folder && !has_constants && included.is_empty() && recipe.surroundings.is_none() {
+            return self.builder.build_with(program, &extras, debug, announce);
+        }
+        self.host.toolchain(language)?;
+        let contents = self.gather(path, included)?;
+        let root = self.store(&contents)?;
+        // A variant such as PyPy has no endings of its own.
+        let is_source = |name: &&PathBuf| {
+            let own = self.host.languages.of_path(name);
+            own.is_some_and(|own| {
+                own.id == language.id
+                    || (language.extensions.is_empty() && own.modules == language.modules)
+            })
+        };
+        let sources: Vec<&PathBuf> = contents.keys().filter(is_source).collect();
+        let entry = entry(path, &recipe, included, &sources, &contents)?;
+        let linked = match &recipe.surroundings {
+            Some(surroundings) => surroundings.linked.iter().collect(),
+            None => sources,
+        };
+        extras.linked =
+            linked.into_iter().filter(|name| **name != entry).map(|name| root.join(name)).collect();
+        for folder in recipe.surroundings.iter().flat_map(|around| &around.header_folders) {
+            extras.flags.push(format!("-I{}", root.join(folder).display()));
+        }
+        extras.root = Some(root.clone());
+        let staged = Program::source_in(root.join(entry), Some(language.id.clone()));
+        let shown = if is_folder { path.join("") } else { path.with_file_name("") };
+        Ok(match self.builder.build_with(&staged, &extras, debug, announce)? {
+            Ok(mut runnable) => {
+                runnable.label = program.label();
+                if recipe.surroundings.is_none() {
+                    runnable.links = links_to(&root, &contents);
+                }
+                Ok(runnable)
+            }
+            Err(CompileFailure(text)) => {
+                let shown = if recipe.surroundings.is_some() { Path::new("") } else { &shown };
+                Err(CompileFailure(
+                    text.replace(&format!("{}/", root.display()), &shown.to_string_lossy()),
+                ))
+            }
+        })
+    }
+
+    /// The files with which the program at `path` is built, under those in `included`.
+    pub fn gather(&self, path: &Path, included: &Files) -> Result<Contents> {
+        let recipe = self.assembly.recipe(path);
+        let files = match recipe.and_then(|recipe| recipe.surroundings.as_ref()) {
+            Some(around) => {
+                let mut files = Files::clone(&around.files);
+                files.insert(around.place.clone(), Data::File(path.to_owned()));
+                files
+            }
+            None => self.own_files(path)?,
+        };
+        let mut contents = self.read(path, &files, recipe.is_some())?;
+        contents.extend(self.read(path, included, true)?);
+        Ok(contents)
+    }
+
+    fn own_files(&self, path: &Path) -> Result<Files> {
+        match path.is_dir() {
+            true => files_under(path),
+            false => {
+                Ok([(path.file_name().unwrap_or_default().into(), Data::File(path.to_owned()))]
+                    .into())
+            }
+        }
+    }
+
+    fn mentions_constants(&self, path: &Path) -> bool {
+        !self.assembly.constants.is_empty()
+            && fs::read(path).is_ok_and(|text| self.assembly.fill_constants(&text) != text)
+    }
+
+    fn excess(&self, path: &Path, is_solution: bool) -> Result<Option<CompileFailure>> {
+        let Some(limit) = self.assembly.code_limit.filter(|_| is_solution) else { return Ok(None) };
+        let size: u64 = self.own_files(path)?.values().map(size).sum();
+        let text =
+            format!("{} is larger than the problem's limit of {limit} KiB of code", path.display());
+        Ok((size > limit.saturating_mul(1024)).then_some(CompileFailure(text)))
+    }
+
+    /// Cases that lie among the files are left out.
+    fn read(&self, program: &Path, files: &Files, fills_constants: bool) -> Result<Contents> {
+        if files.values().map(size).sum::<u64>() > LARGEST_PROGRAM {
+            return Err(Error::at(program, "is larger than the limit of 128 MiB for a program"));
+        }
+        let mut contents = Contents::new();
+        for (name, data) in files {
+            let bytes = match data {
+                Data::File(path) if self.secrets.contains(&path.canonicalize().at(path)?) => {
+                    continue;
+                }
+                Data::File(path) => fs::read(path).at(path)?,
+                Data::Bytes(bytes) => bytes.to_vec(),
+                Data::Generated(_) => continue,
+            };
+            let fills = fills_constants && !self.assembly.constants.is_empty();
+            contents.insert(
+                name.clone(),
+                if fills { self.assembly.fill_constants(&bytes) } else { bytes },
+            );
+        }
+        Ok(contents)
+    }
+
+    fn store(&self, contents: &Contents) -> Result<PathBuf> {
+        let cache = &self.host.cache;
+        let fill = |folder: &Path| write_all(contents, folder).doing("gather a program's files");
+        Ok(cache.pin(cache.get_or_make("source", &key_of(contents).finish(), fill)?))
+    }
+}
+
+fn size(data: &Data) -> u64 {
+    data.path().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len())
+}
+
+/// The source that starts the program.
+fn entry(
+    path: &Path,
+    recipe: &Recipe,
+    included: &Files,
+    sources: &[&PathBuf],
+    contents: &Contents,
+) -> Result<PathBuf> {
+    let find = |test: &dyn Fn(&PathBuf) -> bool| {
+        sources
+            .iter()
+            .filter(|name| test(name))
+            .min_by_key(|name| name.iter().count())
+            .map(|name| (*name).clone())
+    };
+    let has_stem = |name: &Path, stem: &str| {
+        name.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+    };
+    let is_main = |name: &PathBuf| has_stem(name, "main") || has_stem(name, "__main__");
+    let starts = |name: &PathBuf| {
+        ENTRY_MARKS
+            .iter()
+            .any(|mark| memchr::memmem::find(&contents[name], mark.as_bytes()).is_some())
+    };
+    if let Some(around) = &recipe.surroundings {
+        return Ok(around.place.clone());
+    }
+    if let Some(driver) = find(&|name| is_main(name) && included.contains_key(name)) {
+        return Ok(driver);
+    }
+    if let Some(wanted) = &recipe.entry {
+        let class = wanted.rsplit('.').next().unwrap_or(wanted);
+        let found =
+            find(&|name| name == Path::new(wanted)).or_else(|| find(&|name| has_stem(name, class)));
+        return found
+            .ok_or_else(|| Error::at(path, format!("has no source for its entry point {wanted}")));
+    }
+    let found = match path.file_name().map(PathBuf::from).filter(|_| !path.is_dir()) {
+        // A Java grader is the class to start, whatever it is called.
+        Some(own) if own.extension() == Some("java".as_ref()) => {
+            find(&|name| included.contains_key(name) && starts(name)).or(Some(own))
+        }
+        Some(own) => Some(own),
+        None => find(&is_main).or_else(|| find(&starts)).or_else(|| find(&|_| true)),
+    };
+    found.ok_or_else(|| Error::at(path, "holds no source in its language"))
+}
+
+pub(super) fn key_of(contents: &Contents) -> Key {
+    let mut key = Key::new("source");
+    for (name, bytes) in contents {
+        key.add(name).add_bytes(bytes);
+    }
+    key
+}
+
+/// Packages lose their run bits on the way, so every script gets one.
+pub fn write_all(contents: &Contents, folder: &Path) -> std::io::Result<()> {
+    for (name, bytes) in contents {
+        let path = folder.join(name);
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(&path, bytes)?;
+        if bytes.starts_with(b"#!") || bytes.starts_with(b"\x7FELF") {
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
+        }
+    }
+    Ok(())
+}
+
+/// A program finds its own files in its working folder.
+fn links_to(root: &Path, contents: &Contents) -> Vec<(std::ffi::OsString, PathBuf)> {
+    let firsts = contents.keys().filter_map(|name| name.iter().next());
+    let mut links: Vec<_> = firsts.map(|first| (first.to_owned(), root.join(first))).collect();
+    links.dedup();
+    links
+}

@@ -1,0 +1,118 @@
+//! Infers a time limit that a package does not store, from the times of its own solutions.
+
+use super::Session;
+use crate::build::files_under;
+use crate::cache::Key;
+use crate::error::{ErrorKind, Result};
+use crate::model::{
+    Case, CaseResult, Data, Event, Program, Scope, Settings, Submission, TimeSource, Verdict,
+};
+
+/// CPU seconds that a solution gets on each case while it is timed.
+const PATIENCE: f64 = 30.0;
+const LONGEST_LIMIT: f64 = 3600.0;
+
+impl<'a> Session<'a> {
+    /// Takes the limit that was inferred before, or marks it as pending.
+    pub(super) fn recall_time_limit(&mut self) {
+        if self.problem.whole().timing.is_none() {
+            return;
+        }
+        match self.host.cache.note::<f64>(&self.timing_key()) {
+            Some(seconds) => self.set_inferred(seconds),
+            None => self.settings.time_source = TimeSource::Pending,
+        }
+    }
+
+    pub(super) fn infer_time_limit(&mut self, emit: &mut dyn FnMut(Event)) -> Result<()> {
+        let problem = self.problem.whole();
+        let patient = Settings { time_limit: Some(PATIENCE), ..Settings::default() };
+        let timer = Session::as_stated(self.host, problem, &patient, self.cancel)?;
+        self.settings.time_source = TimeSource::Stated;
+        // A checker that does not build is reported by whatever comes next.
+        let (Some(timing), Ok(referee)) = (problem.timing, timer.referee()?) else { return Ok(()) };
+        let mut slowest_ms: Option<f64> = None;
+        for (submission, scope) in self.bounding() {
+            emit(Event::Working(format!("inferring the time limit from {}", submission.name)));
+            let runnable = match timer.builder.build(&submission.program, false, &|| {}) {
+                Ok(Ok(runnable)) => runnable,
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                _ => continue,
+            };
+            let cases: Vec<&Case> =
+                problem.cases.iter().filter(|case| scope.contains(&case.name)).collect();
+            let is_late = |result: &CaseResult| result.verdict == Verdict::TimeLimit;
+            let results =
+                timer.run_cases(&referee, &runnable, &cases, false, &is_late, &mut |_| {})?;
+            if results.iter().any(is_late) {
+                continue;
+            }
+            slowest_ms =
+                results.iter().map(|result| result.cpu_ms).chain(slowest_ms).reduce(f64::max);
+            if *scope == Scope::All && self.problem.base.is_none() {
+                self.measured.insert(submission.name.clone(), results);
+            }
+        }
+        match slowest_ms {
+            Some(slowest) => {
+                let seconds = timing.limit_for(slowest / 1000.0).min(LONGEST_LIMIT);
+                self.host.cache.write_note(&self.timing_key(), &seconds);
+                self.set_inferred(seconds);
+            }
+            None => self.warnings.push(format!(
+                "the package stores no time limit, and has no accepted solution that runs here to infer one from; using {} s",
+                self.settings.limits().cpu.as_secs_f64()
+            )),
+        }
+        // Those results hold only under the package's own rules, and only if they fit.
+        let rules = |settings: &Settings| {
+            format!(
+                "{:?}",
+                Settings { time_limit: None, time_source: TimeSource::Stated, ..settings.clone() }
+            )
+        };
+        if rules(&self.settings) != rules(&timer.settings) || timing.accepted_margin < 1.0 {
+            self.measured.clear();
+        }
+        Ok(())
+    }
+
+    fn set_inferred(&mut self, seconds: f64) {
+        (self.settings.time_limit, self.settings.time_source) =
+            (Some(seconds), TimeSource::Inferred);
+    }
+
+    /// The submissions that must fit the limit, each with the cases on which it must.
+    fn bounding(&self) -> impl Iterator<Item = (&'a Submission, &'a Scope)> + use<'a> {
+        let submissions = self.problem.whole().submissions.iter();
+        submissions
+            .filter_map(|submission| Some((submission, submission.expected.fits_time_on.as_ref()?)))
+    }
+
+    /// Changes with the cases, the solutions that are timed, their toolchains and the margins.
+    fn timing_key(&self) -> Key {
+        let (problem, mut key) = (self.problem.whole(), Key::new("time limit"));
+        key.add(format!("{:?}", (problem.timing, &problem.assembly.constants)));
+        let add_file = |key: &mut Key, data: &Data| {
+            // The same package is the same wherever the user stands.
+            let path = data.path().and_then(|path| path.canonicalize().ok());
+            key.add_stamp(&path.unwrap_or_default());
+        };
+        for case in &problem.cases {
+            add_file(key.add(&case.name), &case.input);
+            key.add(self.settings.terms_of(case).solution_arguments.join("\0"));
+        }
+        for (submission, scope) in self.bounding() {
+            let Program::Source { path, language } = &submission.program else { continue };
+            let mut files = files_under(path).unwrap_or_default();
+            if let Ok(language) = self.builder.language_of(path, language.as_deref()) {
+                let toolchain = self.host.toolchain(language).map(|found| found.identity.clone());
+                key.add(language.flags.join("\0")).add(toolchain.unwrap_or_default());
+                files.extend(problem.assembly.included_in(&language.id).clone());
+            }
+            add_file(key.add(format!("{scope:?}")), &Data::File(path.clone()));
+            files.values().for_each(|data| add_file(&mut key, data));
+        }
+        key
+    }
+}

@@ -1,0 +1,118 @@
+//! What the loaders of other tools' packages share, and packages in zip files.
+
+use super::pairs::Depth;
+use super::{Loader, entries, is_problem};
+use crate::archive::{self, Limits};
+use crate::cache::Key;
+use crate::error::{Error, Result};
+use crate::language::find_on_path;
+use crate::model::{Problem, Program, Settings, Submission, Terms};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+const ZIP_LIMITS: Limits = Limits { bytes: 4 << 30, entries: 100_000 };
+/// How far down a zip file a problem is looked for.
+const DEEPEST_PROBLEM: usize = 3;
+/// Contests give their checkers far longer than solutions.
+const JURY_SECONDS: f64 = 60.0;
+
+impl Loader<'_> {
+    /// The problem that `reference` names, if that is a zip file or a path into one.
+    pub(super) fn zipped(&self, reference: &Path) -> Option<Result<Problem>> {
+        let zip = reference.ancestors().find(|path| archive::is_zip(path))?;
+        let inner = reference.strip_prefix(zip).ok()?;
+        Some(self.unpacked(zip).and_then(|folder| {
+            let as_in_zip =
+                |text: &str| text.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
+            let loaded = only_problem(&folder.join(inner))
+                .and_then(|root| self.folder(&root, Depth::Nested));
+            let mut problem = loaded.map_err(|error| Error::new(as_in_zip(&error.to_string())))?;
+            if problem.root.components().eq(folder.components()) {
+                problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            }
+            problem.warnings = problem.warnings.iter().map(|text| as_in_zip(text)).collect();
+            Ok(Problem { archive: Some(reference.to_owned()), ..problem })
+        }))
+    }
+
+    /// The contents of `zip`, unpacked once into the cache.
+    pub fn unpacked(&self, zip: &Path) -> Result<PathBuf> {
+        let (cache, real) = (&self.0.cache, zip.canonicalize().unwrap_or_default());
+        let key = Key::new("zip").add_stamp(&real).finish();
+        let fill = |folder: &Path| archive::unpack(zip, folder, ZIP_LIMITS);
+        Ok(cache.pin(cache.get_or_make("problem", &key, fill)?))
+    }
+
+    pub(super) fn is_installed(&self, language: &str) -> bool {
+        let tools = self.0.languages.named(language).map(|language| &language.tools);
+        tools.is_ok_and(|tools| tools.iter().any(|tool| find_on_path(tool).is_some()))
+    }
+
+    /// A correct submission that can be run here, a compiled one if possible.
+    pub(super) fn best_solution(&self, submissions: &[Submission]) -> Option<Program> {
+        let rank = |submission: &&Submission| {
+            let Program::Source { path, language } = &submission.program else { return 3 };
+            match self.0.languages.of_source(path, language.as_deref()) {
+                Err(_) if path.is_dir() => 2,
+                Ok(language) if self.is_installed(&language.id) => {
+                    usize::from(!language.run[0].contains("{out}"))
+                }
+                _ => 3,
+            }
+        };
+        let correct = submissions.iter().filter(|submission| submission.expected.is_correct());
+        correct.min_by_key(rank).map(|submission| submission.program.clone())
+    }
+}
+
+/// The one problem at or beneath `folder`; with none, the folder, which may hold plain cases.
+fn only_problem(folder: &Path) -> Result<PathBuf> {
+    let mut level = vec![folder.to_owned()];
+    for _ in 0..=DEEPEST_PROBLEM {
+        let found: Vec<&PathBuf> = level.iter().filter(|folder| is_problem(folder)).collect();
+        match found[..] {
+            [] => {}
+            [root] => return Ok(root.clone()),
+            [first, ..] => {
+                let (count, first) = (found.len(), first.display());
+                let cause = format!("holds {count} problems; name one, as in {first}");
+                return Err(Error::at(folder, cause));
+            }
+        }
+        let below = level.iter().map(|folder| entries(folder)).collect::<Result<Vec<_>>>()?;
+        level = below.into_iter().flatten().filter(|path| path.is_dir()).collect();
+    }
+    match &entries(folder)?[..] {
+        [only] if only.is_dir() => Ok(only.clone()),
+        _ => Ok(folder.to_owned()),
+    }
+}
+
+/// A problem with nothing in it yet, whose cases are judged under `terms`.
+pub fn blank(root: &Path, terms: Terms) -> Problem {
+    let settings = Settings {
+        terms: Some(Arc::new(terms)),
+        jury_time_limit: Some(JURY_SECONDS),
+        ..Settings::default()
+    };
+    Problem { name: super::name_of(root), root: root.to_owned(), settings, ..Problem::default() }
+}
+
+/// The path that `marker` calls `name`. It may not lead out of the package.
+pub fn named_by(marker: &Path, name: &str) -> Result<PathBuf> {
+    let inner = PathBuf::from(name.replace('\\', "/"));
+    match inner.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        true => Ok(marker.with_file_name("").join(inner)),
+        false => Err(Error::at(marker, format!("names {name}, which is outside the package"))),
+    }
+}
+
+/// The same, for a file that must be there.
+pub fn file_named_by(marker: &Path, name: &str) -> Result<PathBuf> {
+    let missing = || Error::at(marker, format!("names {name}, which is missing"));
+    Some(named_by(marker, name)?).filter(|path| path.is_file()).ok_or_else(missing)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

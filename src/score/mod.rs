@@ -1,0 +1,227 @@
+//! Turns the results of cases into the points of groups and of the problem.
+
+mod moot;
+#[cfg(test)]
+mod tests;
+
+pub use moot::Outlook;
+
+use crate::model::{CaseResult, Group, GroupResult, Mark, Member, Program, Verdict, Worth};
+use std::collections::HashMap;
+
+/// Scores this close are equal: shares of a group seldom add up exactly.
+const ROUNDING: f64 = 1e-9;
+const GRAVEST_FIRST: [Verdict; 6] = [
+    Verdict::JudgeError,
+    Verdict::RuntimeError,
+    Verdict::MemoryLimit,
+    Verdict::TimeLimit,
+    Verdict::OutputLimit,
+    Verdict::WrongAnswer,
+];
+
+pub type Grade = (Verdict, f64);
+/// Runs a group's own grader on its members' grades. An error is the problem's fault, in words.
+pub type Grader<'a> = dyn FnMut(&Program, &[String], &[Grade]) -> Result<Grade, String> + 'a;
+
+/// A score for people: at most four decimals, and no trailing zeros.
+pub fn points(score: f64) -> String {
+    format!("{}", (score * 1e4).round() / 1e4 + 0.0)
+}
+
+pub fn is_below(score: f64, bound: f64) -> bool {
+    score < bound - ROUNDING * bound.abs().clamp(1.0, f64::MAX)
+}
+
+/// A case's verdict and score. An error is a mark that the problem's rules forbid.
+pub fn of_case(worth: Worth, verdict: Verdict, mark: Option<Mark>) -> Result<Grade, String> {
+    let is_rejected = !matches!(verdict, Verdict::Accepted | Verdict::Partial);
+    let score = match (worth, mark) {
+        (Worth::Nothing, _) => 0.0,
+        (Worth::Usually { rejected, .. }, _) if is_rejected => rejected,
+        (_, Some(Mark::Unreadable(cause))) => return Err(cause.into()),
+        (_, Some(_)) if verdict == Verdict::WrongAnswer => {
+            return Err("scored an output that it rejected".into());
+        }
+        _ if is_rejected => 0.0,
+        (_, None) if verdict == Verdict::Partial => {
+            return Err("called the output partly correct, but gave no points".into());
+        }
+        (Worth::Unmarked, None) => 0.0,
+        (Worth::Unmarked, Some(_)) => return Err("scored a case of a pass-fail group".into()),
+        (Worth::Usually { accepted, .. }, None) => accepted,
+        (Worth::Usually { .. }, Some(Mark::Points(points))) => points,
+        (Worth::Usually { accepted, .. }, Some(Mark::Share(share))) => accepted * share,
+        (_, Some(Mark::Points(points))) if points < 0.0 => {
+            return Err(format!("gave the negative score {points}"));
+        }
+        (Worth::Unbounded, Some(Mark::Points(points))) => points,
+        (Worth::Unbounded, _) => return Err("wrote no score.txt for an unbounded score".into()),
+        (Worth::UpTo { most, .. }, None) => most,
+        (Worth::UpTo { most, .. }, Some(Mark::Share(share))) => most * share,
+        (Worth::UpTo { most, full_mark }, Some(Mark::Points(given))) => {
+            if is_below(full_mark, given - 1e-6) {
+                return Err(format!("gave {given} points, out of {}", points(full_mark)));
+            }
+            if !is_below(given, full_mark) {
+                return Ok((Verdict::Accepted, most));
+            }
+            most * given / full_mark
+        }
+    };
+    Ok((verdict, score))
+}
+
+/// The result of every group, outer ones first. `cases` must hold every case of the problem.
+pub fn of_groups(root: &Group, cases: &[CaseResult], grader: &mut Grader) -> Vec<GroupResult> {
+    let cases = cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let mut tally = Tally { groups: root.walk(), cases, grader, results: Vec::new() };
+    tally.visit(root, 0);
+    tally.results
+}
+
+/// A scored run's verdict, given that of its first failing case and the outermost group's result.
+pub fn verdict(of_cases: Verdict, root: &Group, total: &GroupResult) -> Verdict {
+    let is_full = total.max_score.map(|most| !is_below(total.score, most));
+    match (of_cases, is_full) {
+        _ if total.verdict == Verdict::JudgeError => Verdict::JudgeError,
+        (Verdict::JudgeError | Verdict::Unchecked, _) => of_cases,
+        _ if root.is_minimised => of_cases,
+        (Verdict::Accepted, Some(false)) => Verdict::Partial,
+        (Verdict::Accepted, _) | (_, Some(true)) => of_cases,
+        _ if total.score > 0.0 => Verdict::Partial,
+        _ => of_cases,
+    }
+}
+
+struct Tally<'a, 'g> {
+    groups: Vec<&'a Group>,
+    cases: HashMap<&'a str, &'a CaseResult>,
+    grader: &'a mut Grader<'g>,
+    results: Vec<GroupResult>,
+}
+
+impl Tally<'_, '_> {
+    fn visit(&mut self, group: &Group, depth: usize) -> Grade {
+        match unmet(group, &self.groups, &|name| self.verdict_of(name) != Verdict::Accepted) {
+            Some(name) => self.skip(group, depth, Some(format!("needs {name}"))),
+            None => self.grade(group, depth),
+        }
+    }
+
+    fn verdict_of(&self, case: &str) -> Verdict {
+        self.cases.get(case).map_or(Verdict::Skipped, |case| case.verdict)
+    }
+
+    fn skip(&mut self, group: &Group, depth: usize, message: Option<String>) -> Grade {
+        self.results.push(GroupResult {
+            name: group.name.clone(),
+            depth,
+            verdict: Verdict::Skipped,
+            score: 0.0,
+            max_score: group.most,
+            message,
+        });
+        for inner in group.subgroups() {
+            self.skip(inner, depth + 1, None);
+        }
+        (Verdict::Skipped, 0.0)
+    }
+
+    fn grade(&mut self, group: &Group, depth: usize) -> Grade {
+        let row = self.results.len();
+        self.skip(&Group { name: group.name.clone(), ..Group::default() }, depth, None);
+        let (mut grades, mut has_stopped) = (Vec::new(), false);
+        for member in &group.members {
+            let grade = match member {
+                Member::Group(inner) if has_stopped => self.skip(inner, depth + 1, None),
+                Member::Group(inner) => self.visit(inner, depth + 1),
+                Member::Case(name, worth) => {
+                    let mark = self.cases.get(name.as_str()).and_then(|case| case.mark);
+                    of_case(*worth, self.verdict_of(name), mark)
+                        .unwrap_or((Verdict::JudgeError, 0.0))
+                }
+            };
+            let is_ignored = matches!(member, Member::Group(inner) if inner.is_ignored);
+            if !has_stopped && !is_ignored {
+                grades.push(grade);
+                has_stopped = group.stops_on_reject && grade.0 != Verdict::Accepted;
+            }
+        }
+        let inner_fault = self.results[row..].iter().find(|row| row.verdict == Verdict::JudgeError);
+        let (grade, message) = match inner_fault.map(|row| row.message.clone()) {
+            Some(message) => ((Verdict::JudgeError, 0.0), message),
+            None => match self.combine(group, &grades) {
+                Ok(grade) => (grade, self.first_failure(group)),
+                Err(cause) => ((Verdict::JudgeError, 0.0), Some(cause)),
+            },
+        };
+        let (verdict, score) = grade;
+        let is_short = !group.is_minimised && group.most.is_some_and(|most| is_below(score, most));
+        let has_some = verdict == Verdict::Accepted || score > 0.0;
+        let result = &mut self.results[row];
+        result.verdict = if is_short && has_some { Verdict::Partial } else { verdict };
+        (result.score, result.max_score, result.message) = (score, group.most, message);
+        grade
+    }
+
+    fn first_failure(&self, group: &Group) -> Option<String> {
+        let mut cases = group.cases().into_iter().map(|(name, _)| (name, self.verdict_of(name)));
+        let (name, verdict) = cases.find(|(_, verdict)| verdict.is_failure())?;
+        Some(format!("{verdict} on {name}"))
+    }
+
+    fn combine(&mut self, group: &Group, grades: &[Grade]) -> Result<Grade, String> {
+        if grades.iter().any(|(verdict, _)| *verdict == Verdict::JudgeError) {
+            return Ok((Verdict::JudgeError, 0.0));
+        }
+        let (verdict, mut score) = match &group.grader {
+            Some((program, arguments)) if !grades.is_empty() => {
+                (self.grader)(program, arguments, grades)?
+            }
+            _ => usual_grade(group, grades),
+        };
+        if group.must_pass_to_score && verdict != Verdict::Accepted {
+            return Ok((verdict, 0.0));
+        }
+        if let Some(most) = group.most.filter(|&m| !is_below(score, m) && !is_below(m, score)) {
+            score = most;
+        }
+        match group.range.filter(|_| !grades.is_empty()) {
+            Some((low, high)) if is_below(score, low) || is_below(high, score) => Err(format!(
+                "{} scored {}, outside its range of {low} to {high}",
+                group.name,
+                points(score)
+            )),
+            _ => Ok((verdict, score)),
+        }
+    }
+}
+
+fn usual_grade(group: &Group, grades: &[Grade]) -> Grade {
+    let (verdicts, scores): (Vec<Verdict>, Vec<f64>) = grades.iter().copied().unzip();
+    let first = verdicts.iter().copied().find(|verdict| *verdict != Verdict::Accepted);
+    let worst = GRAVEST_FIRST.into_iter().find(|verdict| verdicts.contains(verdict));
+    let passing = group.passing;
+    let is_excused =
+        passing.always || (passing.if_any_passes && verdicts.contains(&Verdict::Accepted));
+    let rejection = worst.filter(|_| passing.is_by_worst).or(first).filter(|_| !is_excused);
+    (rejection.unwrap_or(Verdict::Accepted), group.total.of(&scores, first.is_none()))
+}
+
+/// The first group that `group` requires and that, with all that it requires, did not pass.
+fn unmet<'a>(group: &'a Group, all: &[&Group], fails: &dyn Fn(&str) -> bool) -> Option<&'a str> {
+    let has_failure = |start: &str| {
+        let (mut seen, mut pending) = (Vec::new(), vec![start]);
+        while let Some(name) = pending.pop() {
+            let found = all.iter().find(|group| group.name == name && !seen.contains(&name));
+            seen.push(name);
+            if found.is_some_and(|group| group.cases().iter().any(|(case, _)| fails(case))) {
+                return true;
+            }
+            pending.extend(found.iter().flat_map(|group| &group.requires).map(String::as_str));
+        }
+        false
+    };
+    group.requires.iter().map(String::as_str).find(|name| has_failure(name))
+}
