@@ -1,5 +1,6 @@
 //! `judge test`.
 
+use super::stress::{Shrinking, shrink_failing_case};
 use crate::app::{App, Status};
 use crate::options::{Rules, flag, value_name};
 use crate::reporter::Reporter;
@@ -7,7 +8,9 @@ use clap::{Args, ValueEnum};
 use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::layout::Loader;
+use judge::internal::practice::Veil;
 use judge::internal::report::{self, Line};
+use judge::internal::stress::{explain_run, report::Record};
 use judge::internal::text::shell_line;
 use judge::{CaseResult, Problem, Program, Run, TestOptions};
 use std::path::{Path, PathBuf};
@@ -16,15 +19,23 @@ use std::path::{Path, PathBuf};
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
+    /// Reduce a failing case to a small one, and save that as a new case
+    #[arg(long)]
+    shrink: bool,
+    /// Do not run a crash again in the debug build to find its line
+    #[arg(long)]
+    no_explain: bool,
     /// The report on stdout
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    shrinking: Shrinking,
 }
 
 /// Which solution runs on which cases.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Subject {
     /// A source file [default: the problem's own solution]
     pub solution: Option<PathBuf>,
@@ -56,6 +67,7 @@ enum Format {
     Text,
     Json,
     Junit,
+    Html,
 }
 
 impl Subject {
@@ -99,6 +111,13 @@ impl Subject {
 
     /// The command that runs `case` alone, under the same rules.
     pub fn rerun(&self, app: &App, problem: &Problem, rules: &Rules, case: &CaseResult) -> String {
+        shell_line(
+            &[self.words(app, problem, rules), flag("--case", Some(case.name.clone()))].concat(),
+        )
+    }
+
+    /// `judge test`, with this solution, problem and rules.
+    pub fn words(&self, app: &App, problem: &Problem, rules: &Rules) -> Vec<String> {
         let path = |path: &Path| {
             format!(
                 "{}{}",
@@ -123,22 +142,35 @@ impl Subject {
             self.debug.then(|| "--debug".into()).into_iter().collect(),
             rules.flags(),
             flag("--sandbox", app.global.sandbox.map(value_name)),
-            flag("--case", Some(case.name.clone())),
         ];
-        shell_line(&words.concat())
+        words.concat()
     }
+}
+
+/// A run as the JSON has it.
+#[derive(serde::Serialize)]
+struct Tested {
+    #[serde(flatten)]
+    run: Run,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shrunk: Option<Record>,
 }
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let problems = self.subject.problems(&Loader(app.host()?))?;
+        if self.shrinking.is_given() && !self.shrink {
+            return Err(Error::new("--reference, --validator and --shrink-budget need --shrink"));
+        }
+        let host = app.host_with(|config| config.explain &= !self.no_explain)?;
+        let mut problems = self.subject.problems(&Loader(host))?;
+        problems.iter_mut().for_each(|problem| self.shrinking.adjust(host, problem));
         let is_text = self.format == Format::Text;
-        let (mut runs, mut status) = (Vec::new(), Status::Passed);
+        let (mut tested, mut status) = (Vec::new(), Status::Passed);
         for problem in &problems {
             match self.test(app, problem) {
-                Ok(run) => {
-                    status = status.max(Status::of(run.verdict));
-                    runs.push(run);
+                Ok(outcome) => {
+                    status = status.max(Status::of(outcome.run.verdict));
+                    tested.push(outcome);
                 }
                 // One broken problem does not hide the results of the others.
                 Err(error) if problems.len() > 1 && !app.cancel.is_cancelled() => {
@@ -150,32 +182,56 @@ impl Arguments {
             if is_text && problems.len() > 1 {
                 app.console.print([Line::default()]);
             }
+            if self.shrink && app.cancel.is_cancelled() {
+                status = Status::Interrupted;
+                break;
+            }
             if self.subject.fail_fast && status != Status::Passed {
                 break;
             }
         }
+        let runs = || tested.iter().map(|outcome| outcome.run.clone()).collect::<Vec<_>>();
         match self.format {
             Format::Text if problems.len() > 1 => {
-                app.console.print(report::run::overview(&runs, problems.len()))
+                app.console.print(report::run::overview(&runs(), problems.len()))
             }
             Format::Text => {}
-            Format::Json => app.console.write(&report::json::runs(&runs)),
-            Format::Junit => app.console.write(&report::junit::document(&runs)),
+            Format::Json => app.console.write(&report::json::runs(&tested)),
+            Format::Junit => app.console.write(&report::junit::document(&runs())),
+            Format::Html => app.console.write(&report::html::runs(&runs())),
         }
         Ok(status)
     }
 
-    fn test(&self, app: &App, problem: &Problem) -> Result<Run> {
+    fn test(&self, app: &App, problem: &Problem) -> Result<Tested> {
+        let host = app.host()?;
         let (solution, options) =
             (self.subject.program(problem)?, self.subject.options(&self.rules));
-        let session = Session::new(app.host()?, problem, &options.settings, &app.cancel)?;
+        let session = Session::new(host, problem, &options.settings, &app.cancel)?;
+        let veil = Veil::over(host, problem);
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
-        let run = session.test(&solution, &options, &mut |event| reporter.see(event))?;
+        let mut run =
+            session.test(&solution, &options, &mut |event| reporter.see(veil.event(event)))?;
+        veil.cover(&mut run);
+        let is_open = |case: &str| !veil.hides(case);
+        let announce = || app.console.set_step("explaining the crash (--no-explain skips this)");
+        explain_run(&session, &solution, &mut run, &is_open, &announce)?;
+        let shrink = || {
+            let cast = self.shrinking.cast(host, problem, solution.clone(), self.subject.debug);
+            shrink_failing_case(app, &session, &self.shrinking, &cast, &run, &is_open)
+        };
+        let settled = self.shrink.then(shrink).transpose()?.flatten();
+        let (shrunk, mut lines) = settled.map_or((None, Vec::new()), |settled| {
+            (Some(settled.record), [vec![Line::default()], settled.lines].concat())
+        });
+        if matches!(self.format, Format::Junit | Format::Html) {
+            app.console.remark(std::mem::take(&mut lines));
+        }
         reporter.finish(
             &run,
             &|case| Some(self.subject.rerun(app, problem, &self.rules, case)),
-            Vec::new(),
+            lines,
         );
-        Ok(run)
+        Ok(Tested { run, shrunk })
     }
 }

@@ -1,0 +1,321 @@
+//! The built programs of a stress test, and what each does with one input.
+
+use super::Cast;
+use crate::build::{CompileFailure, Runnable};
+use crate::cancel::Cancel;
+use crate::engine::Session;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::model::{Case, CaseResult, Data, Program, Settings, Verdict};
+use crate::process::Ending;
+use crate::sys::files::read_from_start;
+use crate::text::clean_reader;
+use crate::trial::{Material, Referee, execute, fault};
+use crate::{diff, verify};
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A reference is often a brute force, so it gets twice the time limit, and at least this.
+const LEAST_HELPER_SECONDS: f64 = 5.0;
+const HELPER_MEBIBYTES: u64 = 2048;
+
+pub type Bytes = Arc<[u8]>;
+pub type Checked<T> = std::result::Result<T, Trouble>;
+
+pub enum Trouble {
+    /// It gets a verdict and a report.
+    Fault(Fault),
+    Error(Error),
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Trouble {
+    fn of_helper(message: impl Into<String>, may_be_size: bool) -> Self {
+        Self::Fault(Fault { verdict: Verdict::JudgeError, message: message.into(), may_be_size })
+    }
+
+    pub fn into_fault(self) -> Result<Fault> {
+        match self {
+            Self::Fault(fault) => Ok(fault),
+            Self::Error(error) => Err(error),
+        }
+    }
+}
+
+/// Something other than the solution went wrong, or the solution does not compile.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub verdict: Verdict,
+    pub message: String,
+    /// Whether a smaller input might not have caused it.
+    pub may_be_size: bool,
+}
+
+/// An input on which the solution fails.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub input: Bytes,
+    pub answer: Option<Bytes>,
+    pub result: CaseResult,
+    ending: Ending,
+}
+
+impl Failure {
+    pub fn case(&self) -> Case {
+        case_of(&self.input, &self.answer)
+    }
+
+    /// The same verdict and, for a crash, the same signal or status.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.result.verdict == other.result.verdict
+            && (self.result.verdict != Verdict::RuntimeError || self.ending == other.ending)
+    }
+}
+
+fn case_of(input: &Bytes, answer: &Option<Bytes>) -> Case {
+    Case::new("stress", Data::Bytes(input.clone()), answer.clone().map(Data::Bytes))
+}
+
+/// What a helper printed, and the CPU time that it took.
+pub(super) struct Made<T> {
+    pub output: T,
+    pub cpu: Duration,
+}
+
+pub struct Rig<'a> {
+    pub session: &'a Session<'a>,
+    pub cast: &'a Cast,
+    pub(super) referee: Referee<'a>,
+    /// The same rules, with the reference's limits.
+    patient: Referee<'a>,
+    solution: Runnable,
+    generator: Option<Arc<Runnable>>,
+    reference: Option<Arc<Runnable>>,
+}
+
+impl<'a> Rig<'a> {
+    pub fn build(session: &'a Session<'a>, cast: &'a Cast) -> Checked<Self> {
+        let helpers = || cast.generator.iter().chain(&cast.reference);
+        for program in helpers().chain(&session.problem.validators).chain([&cast.solution]) {
+            session.blank_run(program)?;
+        }
+        let built = std::thread::scope(|scope| {
+            // The session remembers what it has built, failures included.
+            for program in helpers().filter(|_| session.host.config.job_count() > 1) {
+                scope.spawn(|| drop(session.helper(program)));
+            }
+            session.builder.build(&cast.solution, cast.debug, &|| {})
+        });
+        let solution = match built? {
+            Ok(solution) => solution,
+            Err(CompileFailure(message)) => {
+                return Err(Trouble::Fault(Fault {
+                    verdict: Verdict::CompileError,
+                    message,
+                    may_be_size: false,
+                }));
+            }
+        };
+        for program in helpers() {
+            match session.helper(program) {
+                Err(error) if error.kind() == ErrorKind::Other => {
+                    return Err(Trouble::of_helper(error.to_string(), false));
+                }
+                built => drop(built?),
+            }
+        }
+        let referee = match session.referee()? {
+            Ok(referee) => referee,
+            Err(CompileFailure(text)) => return Err(Trouble::of_helper(text, false)),
+        };
+        let mut patient = referee.clone();
+        let limits = session.settings.limits();
+        patient.settings.time_limit =
+            Some(LEAST_HELPER_SECONDS.max(2.0 * limits.cpu.as_secs_f64()));
+        patient.settings.memory_limit = Some(HELPER_MEBIBYTES.max(limits.memory >> 20));
+        patient.settings.output_limit = Some(64.max(limits.output >> 20));
+        let helper = |program: &Option<Program>| {
+            program.as_ref().map(|program| session.helper(program)).transpose()
+        };
+        let (generator, reference) = (helper(&cast.generator)?, helper(&cast.reference)?);
+        Ok(Self { session, cast, referee, patient, solution, generator, reference })
+    }
+
+    pub fn is_validated(&self) -> bool {
+        !self.session.problem.validators.is_empty()
+    }
+
+    /// Whether a wrong output would be noticed.
+    pub fn checks_output(&self) -> bool {
+        self.reference.is_some()
+            || self.referee.checker.is_some()
+            || self.referee.interactor.is_some()
+    }
+
+    pub fn generator_arguments(&self, seed: u64, size: u64) -> Vec<String> {
+        [&[seed.to_string(), size.to_string()], &self.cast.arguments[..]].concat()
+    }
+
+    pub(super) fn generate(&self, seed: u64, size: u64, cancel: &Cancel) -> Checked<Made<Bytes>> {
+        let Some(generator) = &self.generator else {
+            return Err(Trouble::of_helper("there is no generator", false));
+        };
+        let arguments = self.generator_arguments(seed, size);
+        self.run_helper("generator", generator, &arguments, None, cancel)
+    }
+
+    /// The reference's output. An interactor needs none.
+    pub(super) fn answer(&self, input: &Bytes, cancel: &Cancel) -> Checked<Made<Option<Bytes>>> {
+        let Some(reference) = self.reference.as_ref().filter(|_| self.referee.interactor.is_none())
+        else {
+            return Ok(Made { output: None, cpu: Duration::ZERO });
+        };
+        let made = self.run_helper("reference", reference, &[], Some(input), cancel)?;
+        Ok(Made { output: Some(made.output), cpu: made.cpu })
+    }
+
+    fn run_helper(
+        &self,
+        role: &str,
+        program: &Runnable,
+        arguments: &[String],
+        input: Option<&Bytes>,
+        cancel: &Cancel,
+    ) -> Checked<Made<Bytes>> {
+        let rules = &self.patient.settings;
+        let limits = rules.limits();
+        // A reference keeps to the problem's named files; a generator prints.
+        let (material, settings) = match input {
+            Some(input) => (Material::open(&Data::Bytes(input.clone()), false)?, rules),
+            None => (Material::empty(), &Settings::default()),
+        };
+        let mut launcher = self.session.host.launchers.lease()?;
+        let (execution, output) =
+            execute(&mut launcher, program, arguments, &material, settings, limits, cancel)?;
+        let ruling = fault(&execution, &limits, program);
+        let Some(file) = output.filter(|_| ruling.is_none()) else {
+            let may_be_size =
+                ruling.as_ref().is_some_and(|ruling| ruling.verdict != Verdict::RuntimeError);
+            let cause = ruling
+                .and_then(|ruling| ruling.message)
+                .unwrap_or("it wrote no output file".into());
+            let stderr = diff::ends(&execution.stderr, 2, 6).lines;
+            let stderr =
+                stderr.iter().map(|line| format!("\n{}", String::from_utf8_lossy(&line.bytes)));
+            let message = format!("the {role} failed: {cause}{}", stderr.collect::<String>());
+            return Err(Trouble::of_helper(message, may_be_size));
+        };
+        let mut bytes = Vec::new();
+        read_from_start(&file).read_to_end(&mut bytes).doing("read a program's output")?;
+        if rules.cleans_cases() && !crate::text::is_clean(&bytes[..]).unwrap_or(false) {
+            let raw = std::mem::take(&mut bytes);
+            clean_reader(&raw[..]).read_to_end(&mut bytes).doing("read a program's output")?;
+        }
+        Ok(Made { output: bytes.into(), cpu: execution.cpu })
+    }
+
+    /// Runs the solution under `referee`. `None` if it passes.
+    pub(super) fn challenge(
+        &self,
+        referee: &Referee,
+        input: &Bytes,
+        answer: Option<Bytes>,
+        cancel: &Cancel,
+    ) -> Checked<Option<Failure>> {
+        let outcome = referee.judge(&self.solution, &case_of(input, &answer), cancel)?;
+        let (result, ending) = (outcome.result, outcome.execution.ending);
+        let words = result.message.as_deref().unwrap_or_default();
+        match result.verdict {
+            Verdict::JudgeError => Err(Trouble::of_helper(words, false)),
+            Verdict::Unchecked if self.checks_output() => Err(Trouble::of_helper(
+                format!("{words}\nthe checker may need an answer; name a --reference"),
+                false,
+            )),
+            verdict if verdict.is_failure() => {
+                Ok(Some(Failure { input: input.clone(), answer, result, ending }))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn validate(&self, input: &Bytes, cancel: &Cancel) -> Checked<()> {
+        let objection = verify::objection(self.session, &Data::Bytes(input.clone()), cancel)?;
+        let refusal =
+            |words| Trouble::of_helper(format!("the validator refuses the input: {words}"), true);
+        objection.map(refusal).map_or(Ok(()), Err)
+    }
+
+    /// Judges the reference as if it were the solution, which shows up one that is wrong or erratic.
+    pub(super) fn confirm(&self, failure: &Failure, cancel: &Cancel) -> Checked<()> {
+        let Some(reference) = &self.reference else { return Ok(()) };
+        let result = self.patient.judge(reference, &failure.case(), cancel)?.result;
+        if !result.verdict.is_failure() || result.verdict == Verdict::Partial {
+            return Ok(());
+        }
+        let has_jury = self.referee.checker.is_some() || self.referee.interactor.is_some();
+        let what = match has_jury {
+            true => format!("the reference itself gets {}", result.verdict),
+            false => "the reference does not repeat its own answer".into(),
+        };
+        let message = format!("{what}: {}", result.message.unwrap_or_default());
+        Err(Trouble::of_helper(message, result.verdict == Verdict::TimeLimit))
+    }
+
+    /// Tries one input with every check: `None` if the solution passes.
+    pub fn examine(&self, input: &Bytes, cancel: &Cancel) -> Checked<Option<Failure>> {
+        self.examine_under(&self.referee, input, cancel)
+    }
+
+    /// The same for one of the problem's cases, which the reference must first get right.
+    pub fn examine_case(&self, case: &Case, cancel: &Cancel) -> Checked<Option<Failure>> {
+        if let Some(reference) = &self.reference {
+            let result = self.patient.judge(reference, case, cancel)?.result;
+            if result.verdict.is_failure() && result.verdict != Verdict::Partial {
+                let cause = result.message.unwrap_or_default();
+                return Err(Trouble::of_helper(
+                    format!("the reference gets {} on it: {cause}", result.verdict),
+                    false,
+                ));
+            }
+        }
+        self.examine(&self.read(&case.input)?, cancel)
+    }
+
+    pub(super) fn examine_under(
+        &self,
+        referee: &Referee,
+        input: &Bytes,
+        cancel: &Cancel,
+    ) -> Checked<Option<Failure>> {
+        self.validate(input, cancel)?;
+        let answer = self.answer(input, cancel)?.output;
+        let failure = self.challenge(referee, input, answer, cancel)?;
+        if let Some(failure) = &failure {
+            self.confirm(failure, cancel)?;
+        }
+        Ok(failure)
+    }
+
+    /// An error if it is the toolchain, and not the solution, that crashes.
+    pub(super) fn prove_toolchain(&self, failure: &Failure) -> Result<()> {
+        match (&self.solution.language, failure.result.verdict) {
+            (Some(language), Verdict::RuntimeError) => {
+                self.session.builder.prove(language, self.cast.debug)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A case's input, as the solution would read it.
+    pub fn read(&self, data: &Data) -> Result<Bytes> {
+        let (material, mut bytes) =
+            (Material::open(data, self.session.settings.cleans_cases())?, Vec::new());
+        material.reader().read_to_end(&mut bytes).doing("read an input")?;
+        Ok(bytes.into())
+    }
+}

@@ -1,0 +1,217 @@
+//! An input as lines of tokens.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Token {
+    /// Only an integer that prints back as it was written.
+    Number(i64),
+    Word(Arc<[u8]>),
+}
+
+impl Token {
+    pub fn new(text: &[u8]) -> Self {
+        let is_plain = matches!(text, b"0" | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
+        let number = || str::from_utf8(text).ok()?.parse().ok();
+        is_plain.then(number).flatten().map_or_else(|| Self::Word(text.into()), Self::Number)
+    }
+
+    pub fn number(&self) -> Option<i64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Word(_) => None,
+        }
+    }
+
+    /// The value of an integer, or of a number with a decimal point.
+    pub fn real(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number as f64),
+            Self::Word(text) if text.contains(&b'.') => str::from_utf8(text).ok()?.parse().ok(),
+            Self::Word(_) => None,
+        }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.real().is_some() || self.text().iter().all(u8::is_ascii_digit)
+    }
+
+    pub fn text(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Number(number) => number.to_string().into_bytes().into(),
+            Self::Word(text) => Cow::Borrowed(text),
+        }
+    }
+
+    pub fn letters(&self) -> Vec<Letter> {
+        split_letters(&self.text()).map(Letter::new).collect()
+    }
+
+    /// In letters.
+    pub fn length(&self) -> usize {
+        split_letters(&self.text()).count()
+    }
+
+    pub fn spelled(letters: impl IntoIterator<Item = Letter>) -> Self {
+        Self::new(&letters.into_iter().flat_map(Letter::bytes).collect::<Vec<_>>())
+    }
+}
+
+fn split_letters(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|before, byte| !before.is_ascii() && byte & 0xC0 == 0x80)
+        .flat_map(|letter| letter.chunks(4))
+}
+
+/// The bytes of one character, so that no cut falls inside it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Letter([u8; 4], u8);
+
+impl Letter {
+    pub fn new(bytes: &[u8]) -> Self {
+        let mut padded = [0; 4];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        Self(padded, bytes.len() as u8)
+    }
+
+    pub fn bytes(self) -> impl Iterator<Item = u8> {
+        self.0.into_iter().take(self.1.into())
+    }
+
+    pub fn first_byte(self) -> u8 {
+        self.0[0]
+    }
+}
+
+/// Orders bytes from the plainest: an empty cell, digits, small letters, capitals, the rest.
+pub fn plainness(byte: u8) -> (u8, u8) {
+    match byte {
+        b'.' => (0, byte),
+        b'0'..=b'9' => (1, byte),
+        b'a'..=b'z' => (2, byte),
+        b'A'..=b'Z' => (3, byte),
+        _ => (4, byte),
+    }
+}
+
+/// Shorter, or as long and plainer. Every step of shrinking must be this, so shrinking ends.
+pub fn is_simpler(candidate: &[u8], current: &[u8]) -> bool {
+    let first_difference = candidate.iter().zip(current).find(|(new, old)| new != old);
+    candidate.len() < current.len()
+        || (candidate.len() == current.len()
+            && first_difference.is_some_and(|(new, old)| plainness(*new) < plainness(*old)))
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    pub tokens: Vec<Token>,
+    ends_in_blank: bool,
+}
+
+/// Where a token is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Document {
+    pub rows: Vec<Row>,
+    ends_in_newline: bool,
+}
+
+/// What blanks mean in the lines that are not all numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blanks {
+    Separate,
+    /// They are characters, as in a sentence or a maze, and such a line is one token.
+    AreText,
+}
+
+impl Blanks {
+    pub fn in_inputs<'a>(inputs: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let is_uneven = |line: &[u8]| {
+            line.starts_with(b" ")
+                || line.contains(&b'\t')
+                || line.windows(2).any(|pair| pair == b"  ")
+        };
+        let mut lines = inputs.into_iter().flat_map(|input| input.split(|&byte| byte == b'\n'));
+        match lines.any(|line| is_uneven(line) && !is_all_numbers(line)) {
+            true => Self::AreText,
+            false => Self::Separate,
+        }
+    }
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = Token> {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(Token::new)
+}
+
+fn is_all_numbers(line: &[u8]) -> bool {
+    words(line).next().is_some() && words(line).all(|token| token.real().is_some())
+}
+
+impl Document {
+    pub fn parse(input: &[u8], blanks: Blanks) -> Self {
+        let row = |line: &[u8]| {
+            let line = line.strip_suffix(b"\n").unwrap_or(line);
+            match blanks == Blanks::AreText && !line.is_empty() && !is_all_numbers(line) {
+                true => Row { tokens: vec![Token::new(line)], ends_in_blank: false },
+                false => Row { tokens: words(line).collect(), ends_in_blank: line.ends_with(b" ") },
+            }
+        };
+        Self {
+            rows: input.split_inclusive(|&byte| byte == b'\n').map(row).collect(),
+            ends_in_newline: input.ends_with(b"\n"),
+        }
+    }
+
+    pub fn render(&self) -> Vec<u8> {
+        let mut text = Vec::new();
+        for row in &self.rows {
+            for token in &row.tokens {
+                text.extend_from_slice(&token.text());
+                text.push(b' ');
+            }
+            if !row.tokens.is_empty() && !row.ends_in_blank {
+                text.pop();
+            }
+            text.push(b'\n');
+        }
+        if !self.ends_in_newline {
+            text.pop();
+        }
+        text
+    }
+
+    pub fn line(&self, line: usize) -> &[Token] {
+        &self.rows[line].tokens
+    }
+
+    /// The number of lines, without the empty ones at the end.
+    pub fn filled_lines(&self) -> usize {
+        self.rows.iter().rposition(|row| !row.tokens.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// A copy with these tokens replaced.
+    pub fn with(&self, changes: impl IntoIterator<Item = (Cell, Token)>) -> Self {
+        let mut copy = self.clone();
+        changes.into_iter().for_each(|(cell, token)| copy[cell] = token);
+        copy
+    }
+}
+
+impl std::ops::Index<Cell> for Document {
+    type Output = Token;
+
+    fn index(&self, cell: Cell) -> &Token {
+        &self.rows[cell.line].tokens[cell.column]
+    }
+}
+
+impl std::ops::IndexMut<Cell> for Document {
+    fn index_mut(&mut self, cell: Cell) -> &mut Token {
+        &mut self.rows[cell.line].tokens[cell.column]
+    }
+}

@@ -1,0 +1,406 @@
+//! What all the examples have in common. With no validator, a candidate must have it too.
+
+use super::bounds::{self, Bound, value_of};
+use super::document::{Document, Letter, plainness};
+use super::format::Format;
+use super::habits::Habits;
+use super::layout::{Class, Dimension, Field, Group, Layout, Source};
+use super::outline::{Measure, is_in_run};
+use super::shape::{Kind, WIDEST_RECORD};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// Fewer examples than this may agree by chance.
+const CONVINCING: usize = 12;
+/// A least size up to this is taken for the problem's own minimum, and a larger one for the generator's whim.
+const LARGEST_MINIMUM: i64 = 3;
+
+/// The least and greatest of some numbers, and whether all were even or odd.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub least: i64,
+    pub most: i64,
+    count: usize,
+    /// One bit for each remainder by 2 that was seen.
+    parities: u8,
+}
+
+impl Default for Span {
+    fn default() -> Self {
+        Self { least: i64::MAX, most: i64::MIN, count: 0, parities: 0 }
+    }
+}
+
+impl Span {
+    fn add(&mut self, number: i64) {
+        (self.least, self.most) = (self.least.min(number), self.most.max(number));
+        self.count += 1;
+        self.parities |= 1 << (number & 1);
+    }
+
+    fn varies(&self) -> bool {
+        self.least < self.most
+    }
+
+    fn admits(&self, other: &Self) -> bool {
+        let keeps_parity =
+            self.count < CONVINCING || !self.varies() || other.parities & !self.parities == 0;
+        other.count == 0 || (self.least <= other.least && other.most <= self.most && keeps_parity)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct FieldFacts {
+    pub numbers: Span,
+    pub reals: (f64, f64),
+    pub habits: Habits,
+    alphabet: BTreeSet<Letter>,
+    groups: usize,
+    /// The letters that every group has exactly once, such as a maze's start.
+    unique: Option<BTreeSet<Letter>>,
+    /// The letters seen first and last in a group, such as a grid's corners.
+    ends: [BTreeSet<Letter>; 2],
+    /// For each later column, one bit for each order in which the two were seen.
+    orders: BTreeMap<usize, u8>,
+}
+
+impl Default for FieldFacts {
+    fn default() -> Self {
+        Self {
+            numbers: Span::default(),
+            reals: (f64::INFINITY, f64::NEG_INFINITY),
+            habits: Habits::ALL,
+            alphabet: BTreeSet::new(),
+            groups: 0,
+            unique: None,
+            ends: Default::default(),
+            orders: BTreeMap::new(),
+        }
+    }
+}
+
+impl FieldFacts {
+    /// The plainest first.
+    pub fn alphabet(&self) -> Vec<Letter> {
+        let mut letters: Vec<Letter> = self.alphabet.iter().copied().collect();
+        letters.sort_by_key(|letter| letter.bytes().map(plainness).collect::<Vec<_>>());
+        letters
+    }
+
+    fn keep(&mut self, habits: Habits) {
+        self.habits = self.habits.shared(habits);
+    }
+
+    fn add_words(&mut self, group: &Group, document: &Document) {
+        let mut tally: BTreeMap<Letter, usize> = BTreeMap::new();
+        for (index, &cell) in group.cells.iter().enumerate() {
+            let letters = document[cell].letters();
+            self.keep(Habits::of_word(&letters));
+            self.ends[0].extend(letters.first().filter(|_| index == 0));
+            self.ends[1].extend(letters.last().filter(|_| index + 1 == group.cells.len()));
+            letters.into_iter().for_each(|letter| *tally.entry(letter).or_default() += 1);
+        }
+        self.alphabet.extend(tally.keys());
+        let once =
+            tally.iter().filter(|(_, times)| **times == 1).map(|(letter, _)| *letter).collect();
+        self.unique =
+            Some(self.unique.take().map_or_else(|| BTreeSet::clone(&once), |all| &all & &once));
+    }
+
+    fn admits(&self, other: &Self) -> bool {
+        let is_convincing = self.groups >= CONVINCING;
+        let is_landmark = |letter: &&Letter| {
+            is_convincing || (letter.first_byte().is_ascii_uppercase() && self.alphabet.len() <= 8)
+        };
+        let keeps_landmarks = other.unique.as_ref().is_none_or(|theirs| {
+            self.unique.iter().flatten().filter(is_landmark).all(|letter| theirs.contains(letter))
+        });
+        let keeps_ends = self
+            .ends
+            .iter()
+            .zip(&other.ends)
+            .all(|(ours, theirs)| !is_convincing || ours.len() > 1 || theirs.is_subset(ours));
+        let keeps_order = |(column, orders): (&usize, &u8)| {
+            self.orders.get(column).is_none_or(|seen| orders & !seen == 0)
+        };
+        self.numbers.admits(&other.numbers)
+            && self.reals.0 <= other.reals.0
+            && other.reals.1 <= self.reals.1
+            && other.habits.has(self.habits)
+            && other.orders.iter().all(keeps_order)
+            && keeps_landmarks
+            && keeps_ends
+    }
+}
+
+#[derive(Default)]
+struct Facts {
+    fields: BTreeMap<Field, FieldFacts>,
+    sizes: BTreeMap<Class, Span>,
+    /// Sizes that are known to be such, since they count something or bound edges.
+    structural: BTreeSet<Class>,
+}
+
+pub struct Seen {
+    pub format: Format,
+    pub bounds: BTreeMap<Field, Bound>,
+    facts: Facts,
+    /// Sizes that depend on each other in a way that is not understood.
+    frozen: BTreeSet<Class>,
+}
+
+pub fn class_of(field: Field) -> Class {
+    (field.step, Source::Measured(value_of(field).measure))
+}
+
+impl Seen {
+    /// The first of `examples` is the input to shrink.
+    pub fn learn(examples: &[&Document]) -> Self {
+        let format = Format::infer(examples);
+        let read = |&document| Some((document, Layout::of(&format, document)?));
+        let mut examples: Vec<(&Document, Layout)> = examples.iter().filter_map(read).collect();
+        let bounds = bounds::find(&format, &examples);
+        let frozen = entangled(&format, &examples);
+        let mut seen = Self { format, bounds, facts: Facts::default(), frozen };
+        let mut facts = Facts::default();
+        for (document, layout) in &mut examples {
+            seen.attach_indices(document, layout);
+            seen.observe(document, layout, &mut facts);
+        }
+        seen.facts = facts;
+        seen.allow_smaller_sizes(examples.len());
+        seen
+    }
+
+    /// A generator may never print a small input, so sizes may go below those that were seen.
+    fn allow_smaller_sizes(&mut self, examples: usize) {
+        let Facts { fields, sizes, structural } = &mut self.facts;
+        for (class, span) in sizes.iter_mut().filter(|(class, _)| structural.contains(class)) {
+            let is_announced = matches!(class.1, Source::Measured(Measure::Value(_)));
+            let is_fixed = !is_announced
+                && !span.varies()
+                && span.most <= WIDEST_RECORD as i64
+                && (span.count > 2 || class.1 == Source::Rounds);
+            let is_minimum =
+                span.varies() && span.least <= LARGEST_MINIMUM && examples >= CONVINCING;
+            if !is_fixed && !is_minimum {
+                span.parities |= if span.varies() { 0 } else { 3 };
+                span.least = span.least.min(1);
+            }
+        }
+        for (field, facts) in fields {
+            let shape = &self.format.shapes[field.step][field.shape];
+            let is_lone = field.column < shape.head && !is_in_run(&self.format.steps, field.step);
+            if field.column < shape.head && structural.contains(&class_of(*field)) {
+                *facts = FieldFacts { numbers: sizes[&class_of(*field)], ..FieldFacts::default() };
+                facts.habits = facts.habits.without(Habits::ALL);
+                continue;
+            }
+            let is_size = |column| structural.contains(&class_of(Field { column, ..*field }));
+            facts.orders.retain(|&column, _| !is_size(column));
+            if let Some(bound) = self.bounds.get(field).filter(|bound| bound.is_tight)
+                && (is_lone || facts.numbers.least <= facts.numbers.most / 10)
+            {
+                facts.numbers.parities |= if facts.numbers.varies() { 0 } else { 3 };
+                facts.numbers.least = facts.numbers.least.min(bound.base);
+            }
+        }
+    }
+
+    /// `None` unless `document` has the format.
+    pub fn read(&self, document: &Document) -> Option<Layout> {
+        let mut layout = Layout::of(&self.format, document)?;
+        self.attach_indices(document, &mut layout);
+        Some(layout)
+    }
+
+    fn attach_indices(&self, document: &Document, layout: &mut Layout) {
+        for index in 0..layout.groups.len() {
+            let group = &layout.groups[index];
+            let scope = layout.outline.scopes[group.scope];
+            for &quantity in
+                self.bounds.get(&group.field).iter().flat_map(|bound| &bound.quantities)
+            {
+                if let Some(dimension) = layout.dimension_of(document, quantity, &scope) {
+                    dimension.indices.push(index);
+                }
+            }
+        }
+    }
+
+    fn observe(&self, document: &Document, layout: &Layout, facts: &mut Facts) {
+        for group in &layout.groups {
+            let field = facts.fields.entry(group.field).or_default();
+            field.groups += 1;
+            match group.kind {
+                Kind::Number => {
+                    let numbers = group.numbers(document);
+                    numbers.iter().for_each(|&number| field.numbers.add(number));
+                    field.keep(Habits::of_numbers(&numbers));
+                }
+                Kind::Real => {
+                    for value in group.cells.iter().filter_map(|&cell| document[cell].real()) {
+                        field.reals = (field.reals.0.min(value), field.reals.1.max(value));
+                    }
+                }
+                Kind::Word(_) => field.add_words(group, document),
+                Kind::Keyword => {}
+            }
+            let shape = &self.format.shapes[group.field.step][group.field.shape];
+            let is_number = |column: &usize| shape.kinds[*column] == Kind::Number;
+            for later in (group.field.column + 1..shape.head).filter(is_number) {
+                for &cell in group.cells.iter().filter(|_| group.kind == Kind::Number) {
+                    let order =
+                        document[cell].number().cmp(&document.line(cell.line)[later].number());
+                    *field.orders.entry(later).or_default() |= 1 << (order as i8 + 1);
+                }
+            }
+        }
+        for run in &layout.outline.repetitions {
+            let first = Field { step: run.step + 1, shape: 0, column: 0 };
+            if let Some(field) = facts.fields.get_mut(&first)
+                && is_in_run(&self.format.steps, first.step)
+            {
+                let lines = &run.bounds[..run.bounds.len() - 1];
+                field.keep(Habits::of_table(
+                    &lines.iter().map(|&line| document.line(line)).collect::<Vec<_>>(),
+                ));
+            }
+        }
+        for dimension in layout.dimensions.values() {
+            self.observe_dimension(document, layout, dimension, facts);
+        }
+    }
+
+    fn observe_dimension(
+        &self,
+        document: &Document,
+        layout: &Layout,
+        dimension: &Dimension,
+        facts: &mut Facts,
+    ) {
+        facts.sizes.entry(dimension.class).or_default().add(dimension.length as i64);
+        let edges = layout.edges(&dimension.indices);
+        if !dimension.uses.is_empty() || !edges.is_empty() {
+            facts.structural.insert(dimension.class);
+        }
+        for [from, to] in edges {
+            let ends: Vec<_> =
+                from.numbers(document).into_iter().zip(to.numbers(document)).collect();
+            let habits = Habits::of_edges(&ends, dimension.length);
+            facts.fields.entry(from.field).or_default().keep(habits);
+        }
+        for group in dimension.indices.iter().map(|&index| &layout.groups[index]) {
+            if let Some(parents) = self.pointers(document, group, dimension) {
+                let habits = Habits::of_parents(&parents, dimension.length);
+                facts.fields.entry(group.field).or_default().keep(habits);
+            }
+        }
+    }
+
+    /// A list that names an element for each element, or for all but the first; numbered from 0.
+    pub fn pointers(
+        &self,
+        document: &Document,
+        group: &Group,
+        dimension: &Dimension,
+    ) -> Option<Vec<i64>> {
+        let base = self.bounds.get(&group.field)?.base;
+        let is_alone = self.format.shapes[group.field.step][group.field.shape].kinds.len() == 1;
+        let fits = matches!(dimension.length.checked_sub(group.cells.len()), Some(0 | 1));
+        (is_alone && fits)
+            .then(|| group.numbers(document).iter().map(|n| n.saturating_sub(base)).collect())
+    }
+
+    /// Whether `document` does nothing that no example did, apart from being smaller.
+    pub fn admits(&self, document: &Document, layout: &Layout) -> bool {
+        let stays_in_bounds = |dimension: &Dimension| {
+            dimension.indices.iter().map(|&index| &layout.groups[index]).all(|group| {
+                let last = dimension.length as i64 - 1 + self.bounds[&group.field].base;
+                group.numbers(document).iter().all(|&number| number <= last)
+            })
+        };
+        if !layout.dimensions.values().all(stays_in_bounds) {
+            return false;
+        }
+        let mut facts = Facts::default();
+        self.observe(document, layout, &mut facts);
+        // With no edges left, no group speaks for the graph.
+        let keeps_graphs = layout.outline.repetitions.iter().all(|run| {
+            let first = Field { step: run.step + 1, shape: 0, column: 0 };
+            run.bounds.len() > 1 || self.suits_no_edges(first, document, &run.scope)
+        });
+        keeps_graphs
+            && facts.sizes.iter().all(|(class, span)| {
+                self.facts.sizes.get(class).is_none_or(|seen| seen.admits(span))
+            })
+            && facts.fields.iter().all(|(field, new)| {
+                self.facts.fields.get(field).is_none_or(|seen| seen.admits(new))
+            })
+    }
+
+    fn suits_no_edges(
+        &self,
+        first: Field,
+        document: &Document,
+        scope: &super::outline::Scope,
+    ) -> bool {
+        let second = self.bounds.get(&Field { column: 1, ..first });
+        let bound = self
+            .bounds
+            .get(&first)
+            .filter(|bound| second.is_some_and(|other| other.quantities == bound.quantities));
+        let vertices = bound.and_then(|bound| bound.quantities[0].read(document, scope));
+        vertices.zip(self.field(first)).is_none_or(|(vertices, seen)| {
+            Habits::of_edges(&[], vertices.max(0) as usize).has(seen.habits)
+        })
+    }
+
+    pub fn field(&self, field: Field) -> Option<&FieldFacts> {
+        self.facts.fields.get(&field)
+    }
+
+    pub fn is_frozen(&self, class: Class) -> bool {
+        self.frozen.contains(&class)
+    }
+
+    /// The fewest elements that `class` may have.
+    pub fn least(&self, class: Class) -> usize {
+        self.facts.sizes.get(&class).map_or(0, |span| span.least.max(0) as usize)
+    }
+}
+
+/// The unannounced sizes that follow from an earlier number that counts nothing else, as 2ⁿ does
+/// from `n`, and those numbers.
+fn entangled(format: &Format, examples: &[(&Document, Layout)]) -> BTreeSet<Class> {
+    let counters = format.counters(format.steps.len());
+    let mut pairs: BTreeMap<(Class, Class), Vec<(i64, usize)>> = BTreeMap::new();
+    let mut offered = HashMap::new();
+    for (document, layout) in examples {
+        for dimension in layout.dimensions.values().filter(|dimension| dimension.cell().is_none()) {
+            let Some(place) = layout.outline.places.get(dimension.line) else { continue };
+            let step = dimension.class.0;
+            for quantity in offered.entry(step).or_insert_with(|| format.known_at(step)) {
+                let value = quantity.read(document, &layout.outline.scopes[place.scope]);
+                if matches!(quantity.measure, Measure::Value(_)) && !counters.contains(quantity) {
+                    let class = (quantity.step, Source::Measured(quantity.measure));
+                    let seen = pairs.entry((dimension.class, class)).or_default();
+                    seen.extend(value.map(|value| (value, dimension.length)));
+                }
+            }
+        }
+    }
+    let is_function = |seen: &mut Vec<(i64, usize)>| {
+        let observations = seen.len();
+        seen.sort_unstable();
+        seen.dedup();
+        let grows = seen.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 <= pair[1].1);
+        grows
+            && seen.len() >= 3
+            && seen[0].1 < seen[seen.len() - 1].1
+            && observations > seen.len() + 1
+    };
+    let tied = pairs
+        .into_iter()
+        .filter_map(|(classes, mut seen)| is_function(&mut seen).then_some(classes));
+    tied.flat_map(|(size, number)| [size, number]).collect()
+}
