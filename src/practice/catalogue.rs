@@ -33,13 +33,8 @@ pub fn list(
 ) -> Result<Vec<Listing>> {
     let loader = Loader(host);
     let mut problems = loader.bundled()?;
-    let has_marker = |path: &PathBuf| {
-        ["toml", "yaml", "xml"]
-            .iter()
-            .any(|ending| path.join("problem").with_extension(ending).is_file())
-            || path.join("info.toml").is_file()
-    };
-    let near = std::iter::once(folder.to_owned()).chain(sub_folders(folder)).filter(has_marker);
+    let near =
+        has_marker(folder).then(|| folder.to_owned()).into_iter().chain(problem_folders(folder));
     for path in near.chain(sub_folders(&folder.join("problems"))) {
         match loader.load(&Path::new(".").join(&path)) {
             Ok(problem) if problem.cases.is_empty() && !has_marker(&path) => {}
@@ -66,6 +61,16 @@ fn listing(problem: &Problem, progress: Progress) -> Listing {
         bundled: whole(problem).is_bundled,
         progress,
     }
+}
+
+pub(super) fn has_marker(folder: &Path) -> bool {
+    ["problem.toml", "problem.yaml", "problem.xml", "info.toml"]
+        .iter()
+        .any(|name| folder.join(name).is_file())
+}
+
+pub(super) fn problem_folders(folder: &Path) -> Vec<PathBuf> {
+    sub_folders(folder).into_iter().filter(|path| has_marker(path)).collect()
 }
 
 fn sub_folders(folder: &Path) -> Vec<PathBuf> {

@@ -93,6 +93,7 @@ impl Arguments {
             source,
             report,
             is_eligible,
+            is_minimised: false,
         })?;
         veil.cover(&mut run);
         reporter.finish(&run, &|_| None, Vec::new());

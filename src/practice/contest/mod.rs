@@ -116,6 +116,9 @@ pub struct Attempt {
     pub upsolving: bool,
     pub verdict: Verdict,
     pub score: Option<f64>,
+    /// Whether a lower score is better.
+    #[serde(default)]
+    pub minimised: bool,
     pub size: u32,
 }
 

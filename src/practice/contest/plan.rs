@@ -5,7 +5,8 @@ use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::layout::Loader;
 use crate::model::Problem;
-use crate::practice::identity::{lasting_reference, load_lasting};
+use crate::practice::catalogue::{has_marker, problem_folders};
+use crate::practice::identity::{lasting_reference, load_lasting, real_path};
 use crate::practice::{ProblemId, clock, whole};
 use crate::text::read_toml;
 use serde::Deserialize;
@@ -47,8 +48,8 @@ enum Length {
 }
 
 impl Plan {
-    /// `references` are problems, or one contest: a file, a folder with a contest.toml, or a
-    /// bundled contest's name.
+    /// `references` are problems, or one contest: a file, a folder with a contest.toml or
+    /// with problems in it, or a bundled contest's name.
     pub fn of(host: &Host, references: &[PathBuf]) -> Result<Self> {
         if let [only] = references {
             let in_folder = only.join(FILE_NAME);
@@ -63,8 +64,17 @@ impl Plan {
                 let file = toml::from_str(text).map_err(Error::new)?;
                 return Self::of_file(host, file, Path::new(name));
             }
+            let inner = problem_folders(only);
+            if !inner.is_empty() && !has_marker(only) {
+                let name = real_path(only)?.file_name().unwrap_or_default().display().to_string();
+                return Self::of_problems(host, name, &inner);
+            }
         }
-        let mut plan = Self::called("practice".into());
+        Self::of_problems(host, "practice".into(), references)
+    }
+
+    fn of_problems(host: &Host, name: String, references: &[PathBuf]) -> Result<Self> {
+        let mut plan = Self::called(name);
         for reference in references {
             plan.add(host, &Loader(host).load(reference)?, reference)?;
         }
@@ -110,10 +120,7 @@ impl Plan {
     fn add(&mut self, host: &Host, problem: &Problem, given: &Path) -> Result<()> {
         let id = ProblemId::of(host, problem)?;
         if whole(problem).cases.is_empty() {
-            return Err(Error::at(
-                given,
-                "has no test cases; name a contest's problems one by one",
-            ));
+            return Err(Error::at(given, "has no test cases"));
         }
         if self.problems.iter().any(|listed| listed.id == id) {
             return Err(Error::new(format!("{} is listed twice", id.name)));

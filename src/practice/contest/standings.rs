@@ -59,6 +59,9 @@ pub struct Totals {
     pub submissions: usize,
     pub upsolvers: usize,
     pub first_to_solve: Option<First>,
+    /// The best score, if this is a problem on which lower is better.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lowest_score: Option<f64>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -86,6 +89,13 @@ impl Standings {
                 false => cell.count(attempt, &mut problems[attempt.problem]),
             }
         }
+        for (position, totals) in problems.iter().enumerate() {
+            if let Some(lowest) = totals.lowest_score {
+                for cell in entrants.values_mut().map(|cells| &mut cells[position]) {
+                    cell.score = cell.score.map(|own| relative_score(own, lowest));
+                }
+            }
+        }
         let mut rows: Vec<Row> =
             entrants.into_iter().map(|(user, cells)| Row::of(user, cells, plan.penalty)).collect();
         for (position, totals) in problems.iter_mut().enumerate() {
@@ -103,8 +113,14 @@ impl Cell {
         totals.submissions += 1;
         let score = attempt.score.unwrap_or(if is_accepted { FULL_SCORE } else { 0.0 });
         if attempt.verdict != Verdict::CompileError {
-            self.score = Some(self.score.map_or(score, |best| best.max(score)));
             self.rejected += u32::from(!is_accepted && !self.solved);
+        }
+        if !attempt.minimised && attempt.verdict != Verdict::CompileError {
+            self.score = Some(self.score.map_or(score, |best| best.max(score)));
+        } else if is_accepted || attempt.verdict == Verdict::Partial {
+            for best in [&mut self.score, &mut totals.lowest_score] {
+                *best = Some(best.map_or(score, |best| best.min(score)));
+            }
         }
         if !is_accepted {
             return;
@@ -117,6 +133,15 @@ impl Cell {
             self.first_to_solve =
                 totals.first_to_solve.get_or_insert_with(first).elapsed_ms == attempt.elapsed_ms;
         }
+    }
+}
+
+/// Where lower is better, scores cannot be added to others, so the lowest is worth full points.
+fn relative_score(own: f64, lowest: f64) -> f64 {
+    match own == lowest {
+        true => FULL_SCORE,
+        false if lowest > 0.0 => FULL_SCORE * lowest / own,
+        false => 0.0,
     }
 }
 
@@ -186,7 +211,7 @@ mod tests {
             reference: String::new(),
         };
         let (name, title, problems) =
-            (String::new(), String::new(), ["a", "b"].map(problem).into());
+            (String::new(), String::new(), ["a", "b", "lowest-wins"].map(problem).into());
         let plan = Plan { name, title, scoring, penalty: 20, duration_ms: 60 * MINUTE, problems };
         let attempt = |&(user, problem, second, verdict, size): &Entry| Attempt {
             id: String::new(),
@@ -197,6 +222,7 @@ mod tests {
             upsolving: false,
             verdict,
             score: (verdict == Partial).then_some(f64::from(size) / 10.0),
+            minimised: problem == 2,
             size,
         };
         Standings::of(&plan, scoring, &log.iter().map(attempt).collect::<Vec<_>>())
@@ -254,6 +280,20 @@ mod tests {
         let found = standings(Scoring::Score, &log);
         assert_eq!(ranks(&found), [("r", 1), ("p", 2), ("q", 2)]);
         assert_eq!(found.rows.iter().map(|row| row.score).collect::<Vec<_>>(), [100.0, 0.3, 0.3]);
+    }
+
+    #[test]
+    fn where_lower_is_better_scores_are_shares_of_the_lowest() {
+        let log = [
+            ("p", 2, 1, Partial, 80),
+            ("p", 2, 2, Partial, 40),
+            ("q", 2, 3, Partial, 10),
+            ("q", 2, 4, Partial, 90),
+            ("r", 2, 5, WA, 0),
+        ];
+        let found = standings(Scoring::Score, &log);
+        assert_eq!(ranks(&found), [("q", 1), ("p", 2), ("r", 3)]);
+        assert_eq!(found.rows.iter().map(|row| row.score).collect::<Vec<_>>(), [100.0, 25.0, 0.0]);
     }
 
     #[test]

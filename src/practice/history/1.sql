@@ -64,6 +64,7 @@ CREATE TABLE attempts (
     is_late INTEGER NOT NULL,
     verdict TEXT NOT NULL,
     score REAL,
+    is_minimised INTEGER NOT NULL, -- whether a lower score is better
     size INTEGER NOT NULL,
     submission INTEGER REFERENCES submissions, -- null if merged
     PRIMARY KEY (contest, id)

@@ -60,13 +60,35 @@ impl History {
 
     /// In the order in which they were made, which is the same on every machine.
     pub fn attempts(&self, contest: &Contest) -> Result<Vec<Attempt>> {
-        let query = "SELECT id, sitting, user, position, elapsed_ms, is_late, verdict, score, size
+        let query = "SELECT id, sitting, user, position, elapsed_ms, is_late, verdict, score,
+                            is_minimised, size
                      FROM attempts WHERE contest = ? ORDER BY id";
         let mut attempts = self.rows(query, [contest.id], |row| {
-            let (id, sitting, user, position, elapsed_ms, upsolving, Code(verdict), score, size) =
-                row.try_into()?;
+            let (
+                id,
+                sitting,
+                user,
+                position,
+                elapsed_ms,
+                upsolving,
+                Code(verdict),
+                score,
+                minimised,
+                size,
+            ) = row.try_into()?;
             let problem = u32::try_into(position).unwrap_or(usize::MAX);
-            Ok(Attempt { id, sitting, user, problem, elapsed_ms, upsolving, verdict, score, size })
+            Ok(Attempt {
+                id,
+                sitting,
+                user,
+                problem,
+                elapsed_ms,
+                upsolving,
+                verdict,
+                score,
+                minimised,
+                size,
+            })
         })?;
         if attempts.iter().any(|attempt| attempt.problem >= contest.plan.problems.len()) {
             return Err(damaged(&self.path, "a contest has lost a problem"));
@@ -152,8 +174,8 @@ impl Writer<'_> {
     ) -> Result<bool> {
         let changed = self.change(
             "INSERT INTO attempts (contest, id, sitting, user, position, elapsed_ms, is_late, verdict,
-                                   score, size, submission)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                                   score, is_minimised, size, submission)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             params![
                 contest.id,
                 attempt.id,
@@ -164,6 +186,7 @@ impl Writer<'_> {
                 attempt.upsolving,
                 attempt.verdict.code(),
                 attempt.score,
+                attempt.minimised,
                 attempt.size,
                 submission,
             ],
@@ -183,7 +206,7 @@ impl Writer<'_> {
     }
 
     /// Enters it in the contest that was running, or else as upsolving in the newest with its problem.
-    pub(super) fn enter(&self, submission: &Submission) -> Result<()> {
+    pub(super) fn enter(&self, submission: &Submission, minimised: bool) -> Result<()> {
         let (problem, moment) = (submission.problem_id(), submission.submitted_ms);
         let condition =
             "start_ms <= ?1 AND id IN (SELECT contest FROM contest_problems WHERE problem = ?2)
@@ -201,6 +224,7 @@ impl Writer<'_> {
             upsolving: !contest.is_running(moment),
             verdict: submission.verdict,
             score: submission.score,
+            minimised,
             size: u32::try_from(submission.size).unwrap_or(u32::MAX),
         };
         self.insert_attempt(&contest, &attempt, Some(submission.id)).map(drop)

@@ -17,6 +17,8 @@ pub struct NewSubmission<'a> {
     pub report: &'a Report,
     /// False if it was judged by other rules than the problem's, which no contest accepts.
     pub is_eligible: bool,
+    /// Whether a lower score is better.
+    pub is_minimised: bool,
 }
 
 /// A recorded submission. Serialised, it is an item of `judge history`'s JSON.
@@ -175,7 +177,7 @@ impl Writer<'_> {
             let statement = "INSERT INTO details (submission, source, report) VALUES (?, ?, ?)";
             self.change(statement, params![id, new.source, report])?;
             if new.is_eligible {
-                self.enter(&self.submission(id)?)?;
+                self.enter(&self.submission(id)?, new.is_minimised)?;
             }
             self.submission(id)
         })
