@@ -11,7 +11,7 @@ pub const NONBLOCKING: i32 = libc::O_NONBLOCK;
 
 /// A nameless file that vanishes with its last descriptor.
 pub fn memory_file() -> io::Result<File> {
-    // Only an opened file locks its position, without which writers overwrite each other.
+    // On some kernels only an opened file locks its position, which keeps writers apart.
     File::options().read(true).write(true).open(path_of(unopened_memory_file()?.as_fd()))
 }
 
