@@ -139,7 +139,9 @@ impl<'a> Wanted<'a> {
             |path: &&Path| chosen.is_none() && self.languages.of_path(path).is_some();
         let rank = |path: &Path| {
             let is_wanted = self.names.iter().any(|name| self.fit(path, name).is_some());
-            let fit = stem_fit(path, &stem.to_lowercase())
+            let fit = (path.file_stem()? == stem)
+                .then_some(Fit::Exact)
+                .or(stem_fit(path, &stem.to_lowercase()))
                 .or(is_wanted.then_some(Fit::Decorated))
                 .or((path.file_stem().map(lower)? == "main").then_some(Fit::Main))
                 .or(self.suite.program.is_none().then_some(Fit::Unnamed))?;

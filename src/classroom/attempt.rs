@@ -12,7 +12,7 @@ use crate::build::{CompileFailure, Runnable};
 use crate::cache::{Entry, sha256};
 use crate::cancel::Cancel;
 use crate::compare::Rules;
-use crate::engine::Trust;
+use crate::engine::{self, Trust};
 use crate::error::{Context, Error, Result};
 use crate::model::{Limits, Program, Verdict};
 use crate::process::{Ending, Job, Lease, Stdin};
@@ -152,7 +152,7 @@ impl<'a> Attempt<'a> {
         let program = Program::source(sources.path().join(source));
         let built = self.examiner.session.builder.build(&program, debug, &|| {})?;
         built.map(Arc::new).map_err(|CompileFailure(text)| {
-            let text = text.replace(&format!("{}/", sources.path().display()), "");
+            let text = without_folder(text.as_bytes(), sources.path());
             Failure::with_message(format!("{} does not compile", source.display()), &text).into()
         })
     }
@@ -201,7 +201,7 @@ impl<'a> Attempt<'a> {
         start.read_to_end(&mut text).doing("read a command's output")?;
         text.extend(execution.stderr);
         let reason = format!("`{}` {what}", command.trim());
-        Err(Failure::with_message(reason, &String::from_utf8_lossy(&text)).into())
+        Err(Failure::with_message(reason, &text).into())
     }
 
     fn run(&mut self, run: &Run) -> Checked {
@@ -232,13 +232,10 @@ impl<'a> Attempt<'a> {
         job.policy.grants.iter().for_each(|grant| policy.grant(grant.path.as_ref(), grant.access));
         policy.grant(&terminal.path, Access::Write);
         job.policy = policy.finish();
-        let folders = [build.as_ref().map(|build| build.sources.path()), Some(lease.work_inside())];
-        let folders = folders.map(|folder| folder.map(|path| format!("{}/", path.display())));
-        let tidy = |bytes: &[u8]| match str::from_utf8(bytes) {
-            Ok(text) => {
-                folders.iter().flatten().fold(text.to_owned(), |t, f| t.replace(f, "")).into()
-            }
-            Err(_) => bytes.to_vec(),
+        let work = lease.work_inside().to_owned();
+        let folders = build.iter().map(|build| build.sources.path()).chain([&*work]);
+        let tidy = |bytes: &[u8]| {
+            folders.clone().fold(bytes.to_vec(), |bytes, folder| without_folder(&bytes, folder))
         };
         let stage = Stage {
             command,
@@ -303,7 +300,10 @@ impl<'a> Attempt<'a> {
         let referee = session.referee()?.map_err(|CompileFailure(text)| Error::new(text))?;
         let ready = session.produce(case, Trust::Hashes, self.cancel)?;
         let outcome = referee.judge(&build.runnable, &ready.case, self.cancel)?;
-        let mut result = outcome.result;
+        // On a scored problem, the checker may have given only part of the case's points.
+        let mut result = engine::Sheet::new(session.problem, &[case]).record(0, outcome.result);
+        let stderr = result.evidence.iter_mut().flat_map(|evidence| &mut evidence.stderr.lines);
+        stderr.for_each(|line| line.bytes = without_folder(&line.bytes, build.sources.path()));
         let message = result.message.take().unwrap_or_default();
         match (result.verdict, &build.runnable.language) {
             (Verdict::Accepted, _) => return Ok(()),
@@ -327,4 +327,10 @@ impl<'a> Attempt<'a> {
         Err(Failure { details, printed, ..Failure::new(reason.trim_end_matches([':', ' '])) }
             .into())
     }
+}
+
+/// Paths in the judge's own folders mean nothing to a student.
+fn without_folder(words: &[u8], folder: &Path) -> Vec<u8> {
+    let prefix = format!("{}/", folder.display());
+    str::from_utf8(words).map_or_else(|_| words.to_vec(), |text| text.replace(&prefix, "").into())
 }

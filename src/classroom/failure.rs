@@ -50,8 +50,8 @@ impl Failure {
     }
 
     /// With the words of a compiler or a command.
-    pub fn with_message(reason: impl Into<String>, text: &str) -> Self {
-        let details = failure::message(text, Tone::Plain, MESSAGE_LINES);
+    pub fn with_message(reason: impl Into<String>, text: &[u8]) -> Self {
+        let details = failure::message(&String::from_utf8_lossy(text), Tone::Plain, MESSAGE_LINES);
         Self { details, printed: text.into(), ..Self::new(reason) }
     }
 

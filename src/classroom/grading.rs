@@ -104,6 +104,7 @@ fn checks_digest(examiner: &Examiner) -> Result<String> {
     let mut settings = session.settings.clone();
     let mut programs =
         Vec::from_iter(settings.checker.take().into_iter().chain(settings.interactor.take()));
+    programs.append(&mut settings.more_checkers);
     let mut key = Key::new("suite");
     key.add(&examiner.suite.digest).add(format!("{settings:?}"));
     let contents = |data: &Data| {

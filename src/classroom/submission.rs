@@ -10,6 +10,7 @@ use glob::{MatchOptions, Pattern};
 use std::path::{Path, PathBuf};
 
 pub const LIMITS: Limits = Limits { bytes: 64 << 20, entries: 2000 };
+const SMALL_PROJECT: Limits = Limits { bytes: 8 << 20, entries: 500 };
 /// What tools leave in a project.
 const LEFT_OUT: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "target", "venv"];
 const MOST_INNER_ZIPS: usize = 4;
@@ -63,7 +64,11 @@ impl Examiner<'_> {
             path.is_file() && patterns.iter().any(|pattern| pattern.matches_path(name.as_ref()))
         };
         let folder = Path::new(".").join(path).with_file_name("");
-        let mut tree = self.read_folder(&folder, &is_companion).unwrap_or_default();
+        // The source may lie at the top of a home folder, where only its neighbours are worth a look.
+        let mut tree = self
+            .read_folder(&folder, SMALL_PROJECT, &|path| path.is_dir() || is_companion(path))
+            .or_else(|_| self.read_folder(&folder, LIMITS, &is_companion))
+            .unwrap_or_default();
         tree.graft(Path::new(""), &self.read_part(&part).map_err(|e| e.about(path.display()))?);
         Ok(self.settle(self.wanted().arrange(&tree, Some(&part.name))))
     }
@@ -90,7 +95,7 @@ impl Examiner<'_> {
     fn read_part(&self, part: &Part) -> Result<Tree> {
         let real = part.path.canonicalize().at(&part.name)?;
         if real.is_dir() {
-            return self.read_folder(&real, &|_| true);
+            return self.read_folder(&real, LIMITS, &|_| true);
         }
         if archive::is_zip(&part.path) {
             return self.read_zip(&part.path, &part.name);
@@ -100,7 +105,12 @@ impl Examiner<'_> {
         Ok(reader.tree)
     }
 
-    fn read_folder(&self, folder: &Path, keep: &dyn Fn(&Path) -> bool) -> Result<Tree> {
+    fn read_folder(
+        &self,
+        folder: &Path,
+        limits: Limits,
+        keep: &dyn Fn(&Path) -> bool,
+    ) -> Result<Tree> {
         let root = folder.canonicalize().at(folder)?;
         let choose = |path: PathBuf| {
             let name = path.file_name()?.to_string_lossy();
@@ -119,7 +129,7 @@ impl Examiner<'_> {
             };
             (!self.session.builder.secrets.contains(&real)).then_some(real)
         };
-        let mut reader = Reader::new(LIMITS, &choose);
+        let mut reader = Reader::new(limits, &choose);
         reader.add(&root, Path::new(""))?;
         Ok(reader.tree)
     }
@@ -134,7 +144,7 @@ impl Examiner<'_> {
                 1,
             ))
         })?;
-        self.read_folder(staging.path(), &|_| true)
+        self.read_folder(staging.path(), LIMITS, &|_| true)
     }
 
     /// Puts each zip's files in its place. Returns whether there was any.

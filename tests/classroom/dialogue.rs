@@ -70,6 +70,18 @@ fn a_slow_program_is_waited_for() {
 }
 
 #[test]
+fn a_program_that_idles_unseen_is_not_cut_short() {
+    let body = r#"int poll(void *, long, int); puts("a"); poll(0, 0, 400); fputs("b", fopen("out", "w"));"#;
+    assert_passes(&one_check(&c_main(body), "run, expect: a, file: {name: out, text: b}"));
+    let waiter = with_program(r#"puts("a"); pause();"#);
+    assert_passes(&check_in(&waiter, "run, expect: a"));
+    assert_fails(
+        &check_in(&waiter, "run, expect: b"),
+        r#"not "a"; the program was still sleeping"#,
+    );
+}
+
+#[test]
 fn a_result_and_the_next_prompt_are_told_apart() {
     let body = r#"int n; while (printf("> "), scanf("%d", &n) == 1) printf("got %d!\n", n);"#;
     let steps = "run, prompt: '>', send: 1, expect: got 1!, prompt: '> ', send: 2, number: 2, \

@@ -119,8 +119,8 @@ fn any_language_will_do_unless_the_checks_name_one() {
 #[test]
 fn a_named_source_is_checked_with_its_headers_and_not_its_neighbour() {
     let folder = course();
-    folder.write("twice.c", squaring()).write("body.h", right());
-    folder.write("draft.c", "#include \"body.h\"\n").judge("check p draft.c").exits(0);
+    folder.write("twice.c", squaring()).write("lib/body.h", right());
+    folder.write("draft.c", "#include \"lib/body.h\"\n").judge("check p draft.c").exits(0);
     folder.judge("check p").exits(1);
     folder.judge("check p absent.c").exits(2).says("absent.c: No such file");
 }

@@ -19,6 +19,9 @@ pub enum Command {
     /// Show how a source differs from what its language's formatter would write
     Style(style::Arguments),
     /// Run a problem's checks for a whole class, and write the gradebook
+    #[command(
+        after_help = "Here --sandbox defaults to `require`. An interrupted run goes on where it stopped."
+    )]
     Grade(grade::Arguments),
     /// Join the JSON results of `grade --shard` into one gradebook
     Merge(grade::Merge),
@@ -39,12 +42,13 @@ fn warn(app: &App, examiner: &Examiner) -> Result<()> {
     let session = &examiner.session;
     // Beside a file of checks, a stray `.out` is a fixture.
     let oddities = session.problem.warnings.iter().filter(|_| examiner.suite.file.is_none());
-    session
-        .host
-        .isolation_warning()?
-        .iter()
-        .chain(oddities)
-        .for_each(|text| app.console.warn(text));
+    let is_regrouped = session.problem.scoring.is_some() && examiner.suite.file.is_none();
+    let scoring = is_regrouped.then(|| {
+        "each case is worth one point here; `judge test` gives the problem's own score".into()
+    });
+    let isolation = session.host.isolation_warning()?;
+    let warnings = isolation.iter().chain(oddities).chain(&session.warnings).chain(&scoring);
+    warnings.for_each(|text| app.console.warn(text));
     Ok(())
 }
 

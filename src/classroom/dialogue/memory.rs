@@ -32,7 +32,10 @@ pub fn finding(output: &str) -> Option<Halt> {
         false => ["READ ", "WRITE ", " leak of ", " here:"].iter().any(|word| line.contains(word)),
     };
     let lines: Vec<&str> = report.lines().filter(is_telling).take(FRAMES).collect();
-    Some(Failure::with_message(format!("memory error: {reason}"), &lines.join("\n")).into())
+    Some(
+        Failure::with_message(format!("memory error: {reason}"), lines.join("\n").as_bytes())
+            .into(),
+    )
 }
 
 /// How much of `output` is the program's own.

@@ -67,9 +67,7 @@ pub fn hold(
     let (mut failure, shown) = match (finding, result) {
         (_, Err(halt @ Halt::Broken(_))) | (Some(halt @ Halt::Broken(_)), _) => return Err(halt),
         (Some(Halt::Failed(failure)), _) => (failure, memory::report_start(output)),
-        (None, Err(Halt::Failed(failure))) => {
-            (dialogue.mishap().map_or(failure, Box::new), output.len())
-        }
+        (None, Err(Halt::Failed(failure))) => (dialogue.explain(failure), output.len()),
         (None, Ok(())) => return Ok(()),
     };
     let typed = &dialogue.program.typed;
@@ -99,9 +97,11 @@ impl<'a> Dialogue<'a> {
             self.take(turn, run.turns.get(index + 1))?;
         }
         if !run.turns.iter().any(|turn| matches!(turn, Turn::Exit(_))) {
-            self.program.wait(&|_| !run.checks_memory, None)?;
-            // A check may well stop at a prompt, but leaks show only at the end.
-            if self.program.execution.is_some() || run.checks_memory {
+            let stops_at_prompt =
+                matches!(run.turns.last(), Some(Turn::Prompt(_) | Turn::Reject(_)));
+            self.program.wait(&|_| stops_at_prompt && !run.checks_memory, None)?;
+            // A check may well stop short of the program's end, but leaks show only there.
+            if !self.program.is_waiting() || run.checks_memory {
                 self.expect_exit(Status::Is(0))?;
             }
         }
@@ -222,6 +222,19 @@ impl<'a> Dialogue<'a> {
             _ => return Ok(()),
         };
         Err(Failure::new(reason).into())
+    }
+
+    fn explain(&self, failure: Box<Failure>) -> Box<Failure> {
+        match self.mishap() {
+            // An event loop that waits for more input is ended only by the limit.
+            Some(limit) if self.program.is_waiting() && failure.mismatch.is_some() => {
+                Box::new(Failure {
+                    reason: format!("{}; {}", failure.reason, limit.reason),
+                    ..*failure
+                })
+            }
+            mishap => mishap.map_or(failure, Box::new),
+        }
     }
 
     /// A crash or a limit, which explains a failure better than the turn that noticed it.

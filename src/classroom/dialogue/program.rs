@@ -2,7 +2,7 @@
 
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
-use crate::process::{Execution, Job, Launcher, Stdin};
+use crate::process::{Execution, Job, Launcher, Stdin, Stop};
 use crate::sys::poll::{self, Interest};
 use crate::sys::procfs::Activity;
 use crate::sys::terminal::{END_OF_FILE, Terminal};
@@ -36,6 +36,7 @@ pub struct Program<'a> {
     unsent: VecDeque<u8>,
     /// What a line editor is expected to show of the keys, which is no output of the program's.
     echo: Vec<u8>,
+    was_blocked: bool,
     pub output: Vec<u8>,
     pub typed: Vec<Typed>,
     /// Set once it has ended.
@@ -59,6 +60,7 @@ impl<'a> Program<'a> {
             most_output,
             unsent: VecDeque::new(),
             echo: Vec::new(),
+            was_blocked: false,
             output: Vec::new(),
             typed: Vec::new(),
             execution: None,
@@ -103,6 +105,7 @@ impl<'a> Program<'a> {
                 idle_since = None;
                 continue;
             }
+            self.was_blocked = activity == Activity::Blocked;
             let grace = match activity {
                 Activity::Running | Activity::Sleeping => None,
                 Activity::Reading if is_content(&self.output) => Some(Duration::ZERO),
@@ -140,6 +143,11 @@ impl<'a> Program<'a> {
         while self.exchange().doing(USING)? {}
         self.execution = Some(execution);
         Ok(())
+    }
+
+    /// After `wait`: whether it wants input, or was ended while idle for no reason that shows.
+    pub fn is_waiting(&self) -> bool {
+        self.execution.as_ref().is_none_or(|end| end.stop == Some(Stop::Wall) && self.was_blocked)
     }
 
     pub fn has_flooded(&self) -> bool {

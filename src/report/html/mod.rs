@@ -1,6 +1,6 @@
 //! Offline pages: no script, nothing fetched, and the same details as the terminal shows.
 
-use super::{Line, Tone, View, failure, memory, run, time};
+use super::{Line, Tone, View, failure, groups, memory, run, time};
 use crate::model::{CaseResult, Run, Verdict};
 use crate::text::escape_markup;
 
@@ -78,6 +78,9 @@ fn section(run_index: usize, run: &Run) -> String {
     if run.cases.is_empty() {
         let text = run.message.as_deref().unwrap_or_default();
         return html + &block(&failure::message(text, Tone::Plain, COMPILER_LINES));
+    }
+    if !run.groups.is_empty() {
+        html += &block(&groups::table(run, VIEW));
     }
     html += "<table>\n<tr><th>Verdict<th>Case<th>CPU time<th>Memory<th>Message\n";
     let mut details = String::new();
