@@ -65,11 +65,12 @@ pub fn supply(unit: &Unit, work: &Path, _inside: &Path, values: &mut Values) -> 
 
 /// Whether the source, or a header of its own, includes cs50.h, and no flag links it already.
 fn is_wanted(unit: &Unit) -> bool {
-    let takes_headers = unit.language.modules.iter().any(|pattern| pattern == "*.h");
-    if !takes_headers || unit.flags().iter().any(|flag| flag == "-lcs50") {
+    if !unit.language.has_headers() || unit.flags().iter().any(|flag| flag == "-lcs50") {
         return false;
     }
     let mut headers = includes(&String::from_utf8_lossy(&unit.clean_contents()), &unit.path);
+    // A check names further sources among the flags.
+    headers.extend(unit.extras.flags.iter().map(PathBuf::from).filter(|path| path.is_absolute()));
     for index in 0..MOST_HEADERS {
         let Some(header) = headers.get(index) else { break };
         let further = includes(&read_text(header).unwrap_or_default(), header);

@@ -1,6 +1,7 @@
 //! One check in progress: its folder, what has been built, and the steps that act on them.
 
 use super::arrange::not_found;
+use super::build::{Build, without_folder};
 use super::dialogue::{self, Matcher, Stage};
 use super::failure::{Checked, Failure};
 use super::shell::Shell;
@@ -9,12 +10,12 @@ use super::tree::{Reader, Tree};
 use super::{Examiner, Submission};
 use crate::archive;
 use crate::build::{CompileFailure, Runnable};
-use crate::cache::{Entry, sha256};
+use crate::cache::sha256;
 use crate::cancel::Cancel;
 use crate::compare::Rules;
 use crate::engine::{self, Trust};
 use crate::error::{Context, Error, Result};
-use crate::model::{Limits, Program, Verdict};
+use crate::model::{Limits, Verdict};
 use crate::process::{Ending, Job, Lease, Stdin};
 use crate::report::failure;
 use crate::sandbox::PolicyBuilder;
@@ -47,13 +48,6 @@ impl Desk {
     }
 }
 
-struct Build {
-    /// A copy of the folder as it was built, named by its contents so that builds are cached.
-    sources: Entry,
-    source: PathBuf,
-    runnable: Arc<Runnable>,
-}
-
 pub struct Attempt<'a> {
     examiner: &'a Examiner<'a>,
     submission: &'a Submission,
@@ -78,7 +72,7 @@ impl<'a> Attempt<'a> {
         match step {
             Step::Exists(names) if names.is_empty() => self.source(None).map(drop),
             Step::Exists(names) => names.iter().try_for_each(|name| self.find(name)),
-            Step::Build(name) => self.build(name.as_deref()),
+            Step::Build(names) => self.build(names),
             Step::Copy(fixtures) => self.tree().map(|tree| tree.graft(Path::new(""), fixtures)),
             Step::Setup(command) => self.set_up(command),
             Step::Run(run) => self.run(run),
@@ -123,7 +117,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn source(&mut self, name: Option<&str>) -> Checked<PathBuf> {
+    fn source(&mut self, name: Option<&String>) -> Checked<PathBuf> {
         let path = name.map_or(self.submission.source.clone(), |name| Ok(name.into()));
         let path = path.map_err(Failure::new)?;
         let tree = self.tree()?;
@@ -134,27 +128,15 @@ impl<'a> Attempt<'a> {
         Ok(path)
     }
 
-    fn build(&mut self, name: Option<&str>) -> Checked {
-        let source = self.source(name)?;
-        self.log.push(format!("compiling {}...", source.display()));
-        let (tree, cache) = (&self.desk.tree, &self.examiner.session.host.cache);
-        if tree.file(&source).is_some_and(|bytes| bytes.len() > 16 << 20) {
-            return Err(Failure::new("the source is larger than the limit of 16 MiB").into());
+    fn build(&mut self, names: &[String]) -> Checked {
+        let mut files = vec![self.source(names.first())?];
+        for name in names.iter().skip(1) {
+            files.push(self.source(Some(name))?);
         }
-        let sources =
-            cache.get_or_make("submission", &tree.digest(), |folder| tree.write(folder))?;
-        let runnable = self.compile(&sources, &source, false)?;
-        self.desk.build = Some(Arc::new(Build { sources, source, runnable }));
+        self.log.push(format!("compiling {}...", files[0].display()));
+        let build = Build::new(&self.examiner.session, &self.desk.tree, files)?;
+        self.desk.build = Some(Arc::new(build));
         Ok(())
-    }
-
-    fn compile(&self, sources: &Entry, source: &Path, debug: bool) -> Checked<Arc<Runnable>> {
-        let program = Program::source(sources.path().join(source));
-        let built = self.examiner.session.builder.build(&program, debug, &|| {})?;
-        built.map(Arc::new).map_err(|CompileFailure(text)| {
-            let text = without_folder(text.as_bytes(), sources.path());
-            Failure::with_message(format!("{} does not compile", source.display()), &text).into()
-        })
     }
 
     fn built(&self) -> Result<Arc<Build>> {
@@ -176,11 +158,11 @@ impl<'a> Attempt<'a> {
 
     /// The same in every language and letter case, where the checks name the program.
     fn program_name(&self, build: &Build) -> String {
-        let is_program = self.submission.source.as_ref().is_ok_and(|path| *path == build.source);
+        let is_program = self.submission.source.as_ref().is_ok_and(|path| *path == build.source());
         let named = self.examiner.suite.program.as_deref();
         let name = match is_program {
             true => Path::new(named.unwrap_or(&self.examiner.session.problem.name)),
-            false => &build.source,
+            false => build.source(),
         };
         name.file_stem().unwrap_or_default().display().to_string()
     }
@@ -207,9 +189,7 @@ impl<'a> Attempt<'a> {
     fn run(&mut self, run: &Run) -> Checked {
         let (session, build) = (&self.examiner.session, self.desk.build.clone());
         let runnable = match &build {
-            Some(build) if run.checks_memory => {
-                Some(self.compile(&build.sources, &build.source, true)?)
-            }
+            Some(build) if run.checks_memory => Some(build.for_memory_check(session)?),
             _ => build.as_ref().map(|build| build.runnable.clone()),
         };
         let mut lease = self.take_lease()?;
@@ -233,7 +213,7 @@ impl<'a> Attempt<'a> {
         policy.grant(&terminal.path, Access::Write);
         job.policy = policy.finish();
         let work = lease.work_inside().to_owned();
-        let folders = build.iter().map(|build| build.sources.path()).chain([&*work]);
+        let folders = build.iter().map(|build| build.folder()).chain([&*work]);
         let tidy = |bytes: &[u8]| {
             folders.clone().fold(bytes.to_vec(), |bytes, folder| without_folder(&bytes, folder))
         };
@@ -303,7 +283,7 @@ impl<'a> Attempt<'a> {
         // On a scored problem, the checker may have given only part of the case's points.
         let mut result = engine::Sheet::new(session.problem, &[case]).record(0, outcome.result);
         let stderr = result.evidence.iter_mut().flat_map(|evidence| &mut evidence.stderr.lines);
-        stderr.for_each(|line| line.bytes = without_folder(&line.bytes, build.sources.path()));
+        stderr.for_each(|line| line.bytes = without_folder(&line.bytes, build.folder()));
         let message = result.message.take().unwrap_or_default();
         match (result.verdict, &build.runnable.language) {
             (Verdict::Accepted, _) => return Ok(()),
@@ -327,10 +307,4 @@ impl<'a> Attempt<'a> {
         Err(Failure { details, printed, ..Failure::new(reason.trim_end_matches([':', ' '])) }
             .into())
     }
-}
-
-/// Paths in the judge's own folders mean nothing to a student.
-fn without_folder(words: &[u8], folder: &Path) -> Vec<u8> {
-    let prefix = format!("{}/", folder.display());
-    str::from_utf8(words).map_or_else(|_| words.to_vec(), |text| text.replace(&prefix, "").into())
 }

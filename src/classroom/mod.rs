@@ -5,6 +5,7 @@
 
 mod arrange;
 mod attempt;
+mod build;
 mod dialogue;
 mod examiner;
 mod failure;

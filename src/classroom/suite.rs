@@ -52,7 +52,8 @@ pub struct Hint {
 pub enum Step {
     /// With no names, the program's source.
     Exists(Vec<String>),
-    Build(Option<String>),
+    /// With no names, the same; further names are C or C++ sources to link.
+    Build(Vec<String>),
     Copy(Tree),
     Setup(String),
     Run(Run),
@@ -120,8 +121,7 @@ impl Suite {
         let steps = self.checks.iter().flat_map(|check| {
             // After any other step, a file may be the program's or the problem's.
             check.steps.iter().map_while(|step| match step {
-                Step::Exists(names) => Some(&names[..]),
-                Step::Build(name) => Some(name.as_slice()),
+                Step::Exists(names) | Step::Build(names) => Some(names),
                 _ => None,
             })
         });
@@ -147,8 +147,7 @@ impl Suite {
     /// Whether any step asks for the program's source without naming a file.
     pub fn uses_program(&self) -> bool {
         self.checks.iter().flat_map(|check| &check.steps).any(|step| match step {
-            Step::Exists(names) => names.is_empty(),
-            Step::Build(name) => name.is_none(),
+            Step::Exists(names) | Step::Build(names) => names.is_empty(),
             _ => false,
         })
     }

@@ -87,3 +87,10 @@ row! {
     /// A program that prints `hello`.
     hello: String => String,
 }
+
+impl Language {
+    /// Whether it is of C's family, with headers and separately named sources.
+    pub fn has_headers(&self) -> bool {
+        self.modules.iter().any(|pattern| pattern == "*.h")
+    }
+}

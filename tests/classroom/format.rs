@@ -46,6 +46,14 @@ fn a_file_saved_on_windows_means_the_same() {
 }
 
 #[test]
+fn the_files_name_may_be_in_any_letter_case() {
+    let folder = Folder::with_case("", "");
+    folder.write("Checks.YAML", "checks: [{name: mine, steps: [setup: 'true']}]");
+    folder.judge("check .").exits(0).says(":) mine");
+    folder.judge("check Checks.YAML").exits(0).says(":) mine");
+}
+
+#[test]
 fn own_checks_win_over_a_bundled_problem_of_that_name() {
     let folder = Folder::new();
     folder.write("scrabble/checks.yaml", "checks: [{name: mine, steps: [setup: 'true']}]");

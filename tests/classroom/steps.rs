@@ -63,6 +63,24 @@ fn commands_can_build_and_can_start_what_was_built() {
 }
 
 #[test]
+fn several_sources_are_linked_and_checked_for_leaks() {
+    let folder = Folder::new();
+    folder.write(
+        "p/driver.c",
+        c_main(r#"char *ask(void), *s = ask(); puts(s); if (argc > 1) free(s);"#),
+    );
+    let ask = "#include <cs50.h>\n#include <string.h>\nchar *ask(void) { return strdup(get_string(\"? \")); }";
+    folder.write("work/week 5/Ask.c", ask);
+    let checks = "checks:
+      - {name: a, steps: [exists: ask.c, copy: driver.c, build: [driver.c, ask.c]]}
+      - {name: b, needs: a, steps: [run: free, prompt, send: x, expect: x, no_memory_errors]}
+      - {name: c, needs: a, steps: [shell: ./driver, prompt, send: x, no_memory_errors]}";
+    let report = folder.write("p/checks.yaml", checks).judge("check p work --format json").json();
+    assert_eq!(marks(&report), "ppf", "{report:#}");
+    assert_fails(&report["checks"][2], "2 byte(s) leaked");
+}
+
+#[test]
 fn a_fixture_replaces_the_students_file() {
     let folder = Folder::new();
     folder.write("work/a.c", format!("#include \"n.h\"\n{}", c_main(r#"printf("%d", N);"#)));
@@ -73,12 +91,13 @@ fn a_fixture_replaces_the_students_file() {
 #[test]
 fn memory_errors_are_named_with_their_line() {
     let check = |body: &str| {
-        let source = c_main(&format!(r#"char *volatile p = malloc(4); puts("ok"); {body}"#));
+        let source = c_main(&format!(r#"char *p = malloc(4); puts("ok"); {body}"#));
         one_check(&source, "run, expect: ok, no_memory_errors")
     };
     assert_passes(&check("free(p);"));
-    assert_fails(&check("p = 0;"), "memory error: 4 byte(s) leaked");
+    assert_fails(&check("*p = 0; return *p;"), "memory error: 4 byte(s) leaked");
     let after_free = check("free(p); return *p;");
-    assert_fails(&after_free, "memory error: heap-use-after-free a.c:11");
+    assert_fails(&after_free, "memory error: a read of memory that is no longer valid");
+    assert!(after_free["details"].to_string().contains("in main a.c:11"), "{after_free:#}");
     assert!(after_free["details"].to_string().contains("freed by"), "{after_free:#}");
 }

@@ -5,7 +5,7 @@ use crate::options::Rules;
 use clap::{Args, ValueEnum};
 use judge::internal::classroom::report::{documents, html, text};
 use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet, load_problem};
-use judge::internal::engine::Session;
+
 use judge::internal::error::Result;
 use judge::internal::layout::Loader;
 use judge::internal::report::{self, Line, Tone};
@@ -38,7 +38,7 @@ impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let (host, console, is_text) = (app.host()?, &app.console, self.format == Format::Text);
         let (problem, file) = load_problem(&Loader(host), &self.problem)?;
-        let session = Session::new(host, &problem, &self.rules.settings(), &app.cancel)?;
+        let session = super::open_session(app, &problem, &self.rules)?;
         let view = if is_text { console.view } else { report::html::VIEW };
         let examiner = Examiner::new(session, file.as_deref(), None, Audience::Student, view)?;
         let (submission, headings) = (examiner.read_own(&self.path)?, examiner.headings());

@@ -8,7 +8,7 @@ use judge::SandboxMode;
 use judge::internal::classroom::{
     Audience, Examiner, Gradebook, Grading, Progress, Roster, Shard, load_problem,
 };
-use judge::internal::engine::Session;
+
 use judge::internal::error::Result;
 use judge::internal::layout::Loader;
 use judge::internal::report::{Line, Tone, html};
@@ -41,7 +41,7 @@ impl Arguments {
         let required = app.global.sandbox.map_or(SandboxMode::Require, Into::into);
         let (host, console) = (app.host_with(|config| config.sandbox = required)?, &app.console);
         let (problem, file) = load_problem(&Loader(host), &self.problem)?;
-        let session = Session::new(host, &problem, &self.rules.settings(), &app.cancel)?;
+        let session = super::open_session(app, &problem, &self.rules)?;
         let examiner = Examiner::new(
             session,
             file.as_deref(),

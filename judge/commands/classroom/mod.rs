@@ -6,7 +6,11 @@ mod outputs;
 mod style;
 
 use crate::app::{App, Status};
+use crate::options::Rules;
+use crate::reporter::Reporter;
+use judge::Problem;
 use judge::internal::classroom::Examiner;
+use judge::internal::engine::Session;
 use judge::internal::error::Result;
 use judge::internal::report::run::isolation;
 use judge::internal::report::{Line, Tone};
@@ -36,6 +40,16 @@ impl Command {
             Self::Merge(arguments) => arguments.run(app),
         }
     }
+}
+
+/// A package's time limit may have to be inferred first, which takes a while.
+fn open_session<'a>(app: &'a App, problem: &'a Problem, rules: &Rules) -> Result<Session<'a>> {
+    let mut reporter = Reporter::new(&app.console, false);
+    let mut see = |event| {
+        app.console.begin_progress(0);
+        reporter.see(event);
+    };
+    Session::with_progress(app.host()?, problem, &rules.settings(), &app.cancel, &mut see)
 }
 
 fn warn(app: &App, examiner: &Examiner) -> Result<()> {

@@ -8,13 +8,14 @@ use super::suite::{Check, Step, Suite};
 use crate::error::{Error, Result};
 use crate::layout::Loader;
 use crate::model::{Problem, Settings};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const FILES: [&str; 4] = ["checks.yaml", "checks.yml", ".cs50.yml", ".cs50.yaml"];
 
 /// As for any command, but a folder with only checks is a problem too, and so is their file.
 pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Option<PathBuf>)> {
-    let is_yaml = |ending: &std::ffi::OsStr| ending == "yaml" || ending == "yml";
+    let is_yaml = |ending: &std::ffi::OsStr| ["yaml", "yml"].iter().any(|own| ending.eq_ignore_ascii_case(own));
     let (folder, file) = match reference.is_file() && reference.extension().is_some_and(is_yaml) {
         true => (reference.with_file_name(""), Some(reference.to_owned())),
         false => (reference.to_owned(), file_in(reference)),
@@ -26,7 +27,10 @@ pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Optio
 }
 
 fn file_in(folder: &Path) -> Option<PathBuf> {
-    FILES.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+    let listing = Path::new(".").join(folder).read_dir().ok()?;
+    let names: BTreeSet<_> = listing.flatten().map(|entry| entry.file_name()).collect();
+    let find = |wanted| names.iter().rfind(|name| name.eq_ignore_ascii_case(wanted));
+    FILES.iter().find_map(find).map(|name| folder.join(name))
 }
 
 /// `settings` are those in force.
@@ -34,7 +38,7 @@ pub fn load_suite(problem: &Problem, file: Option<&Path>, settings: &Settings) -
     let Some(file) = file else {
         return from_cases(problem, settings);
     };
-    let is_check50 = file.file_stem().is_some_and(|stem| stem == ".cs50");
+    let is_check50 = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(".cs50"));
     let suite = if is_check50 { cs50::load(file)? } else { native::load(file, problem)? };
     if suite.checks.is_empty() {
         return Err(Error::at(file, "has no checks"));
@@ -54,7 +58,7 @@ fn from_cases(problem: &Problem, settings: &Settings) -> Result<Suite> {
     let has_jury = settings.checker.is_some() || settings.interactor.is_some();
     let mut checks = vec![
         check("exists", "the source exists".into(), None, 0.0, Step::Exists(Vec::new())),
-        check("compiles", "it compiles".into(), Some(0), 0.0, Step::Build(None)),
+        check("compiles", "it compiles".into(), Some(0), 0.0, Step::Build(Vec::new())),
     ];
     let preparations = checks.len();
     for (index, case) in problem.cases.iter().enumerate() {

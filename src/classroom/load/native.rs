@@ -1,6 +1,6 @@
 //! checks.yaml. Whatever can be found wrong without running anything is found here.
 
-use super::steps::{Item, Written, WrittenFile};
+use super::steps::{Item, Names, Written, WrittenFile};
 use crate::archive::Limits;
 use crate::cache::Key;
 use crate::classroom::dialogue::is_number;
@@ -154,11 +154,8 @@ impl Reading<'_> {
     fn add_step(&mut self, written: Written, steps: &mut Vec<Step>) -> Result<()> {
         let run = |start| Step::Run(Run { start, turns: Vec::new(), checks_memory: false });
         let step = match written {
-            Written::Exists(names) => {
-                let names = names.unwrap_or_default().0.into_iter().map(inner_name);
-                Step::Exists(names.collect::<Result<_>>()?)
-            }
-            Written::Build(name) => Step::Build(name.map(inner_name).transpose()?),
+            Written::Exists(names) => Step::Exists(inner_names(names)?),
+            Written::Build(names) => Step::Build(inner_names(names)?),
             Written::Copy(names) => Step::Copy(self.fixtures(&names.0)?),
             Written::Setup(command) => Step::Setup(command),
             Written::Shell(command) => run(Start::Shell(command)),
@@ -286,6 +283,10 @@ pub(super) fn inner_name(name: String) -> Result<String> {
     let is_inner = path.components().all(|part| matches!(part, Component::Normal(_)));
     require(is_inner && path.file_name().is_some(), format!("{name:?} is not within the folder"))?;
     Ok(path.display().to_string())
+}
+
+fn inner_names(names: Option<Names>) -> Result<Vec<String>> {
+    names.unwrap_or_default().0.into_iter().map(inner_name).collect()
 }
 
 fn regex(pattern: &str) -> Result<Regex> {

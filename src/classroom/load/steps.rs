@@ -8,7 +8,7 @@ use std::fmt;
 #[serde(rename_all = "snake_case")]
 pub enum Written {
     Exists(Option<Names>),
-    Build(Option<String>),
+    Build(Option<Names>),
     Copy(Names),
     Setup(String),
     Run(Option<String>),
