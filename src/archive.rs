@@ -1,11 +1,13 @@
-//! Unpacks zip files, within limits.
+//! Unpacks zip files, within limits, and packs them.
 
 use crate::error::{Context, Error, Result};
+use crate::sys::files::is_executable;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 /// Folders within folders.
 const DEEPEST: usize = 32;
@@ -67,6 +69,29 @@ pub fn unpack(zip: &Path, target: &Path, limits: Limits) -> Result<()> {
     make_links(zip, target, &links)
 }
 
+/// Makes `zip` of what is in `folder`, keeping run bits.
+pub fn pack(folder: &Path, zip: &Path) -> Result<()> {
+    let write = || {
+        let mut writer = ZipWriter::new(io::BufWriter::new(File::create_new(zip)?));
+        let mut pending = vec![PathBuf::new()];
+        while let Some(inner) = pending.pop() {
+            let (path, name) = (folder.join(&inner), inner.to_string_lossy());
+            if path.is_dir() {
+                let names = path.read_dir()?.map(|entry| Ok(inner.join(entry?.file_name())));
+                let mut names = names.collect::<io::Result<Vec<_>>>()?;
+                names.sort();
+                pending.extend(names.into_iter().rev());
+                continue;
+            }
+            let mode = if is_executable(&path) { 0o755 } else { 0o644 };
+            writer.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+            io::copy(&mut File::open(path)?, &mut writer)?;
+        }
+        writer.finish()?.flush()
+    };
+    write().doing("write the zip file")
+}
+
 /// Windows tools may separate folders with a backslash.
 fn relative_path(name: &str) -> std::result::Result<PathBuf, String> {
     let parts: Vec<&str> =
@@ -104,8 +129,6 @@ fn make_links(zip: &Path, target: &Path, links: &[(PathBuf, String)]) -> Result<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::io::Write;
-    use zip::write::SimpleFileOptions;
 
     const ROOMY: Limits = Limits { bytes: 1 << 20, entries: 10 };
 
@@ -113,7 +136,7 @@ mod tests {
     fn unpacked(entries: &[(&str, &str)], limits: Limits) -> (tempfile::TempDir, Result<()>) {
         let folder = tempfile::tempdir().unwrap();
         let zip = folder.path().join("a.zip");
-        let mut writer = zip::ZipWriter::new(File::create(&zip).unwrap());
+        let mut writer = ZipWriter::new(File::create(&zip).unwrap());
         for (name, contents) in entries {
             let options = SimpleFileOptions::default();
             match contents.strip_prefix("->") {

@@ -1,11 +1,57 @@
+//! `judge export`.
+
 use crate::app::{App, Status};
+use crate::reporter::Reporter;
+use judge::Settings;
+use judge::internal::engine::Session;
 use judge::internal::error::Result;
+use judge::internal::export;
+use judge::internal::layout::Loader;
+use judge::internal::report::{Line, Tone};
+use judge::internal::text::{count, shell_line};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Write a problem as a package for DOMjudge or Kattis
+    Export(Arguments),
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A problem's folder, or a bundled problem's name
+    problem: PathBuf,
+    /// In the ICPC format, version 2025-09
+    #[arg(long, required = true)]
+    icpc: bool,
+    /// A new folder, or a new file that ends in .zip [default: icpc/NAME]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+}
 
 impl Command {
-    pub fn run(self, _app: &App) -> Result<Status> {
-        match self {}
+    pub fn run(self, app: &App) -> Result<Status> {
+        let (Self::Export(arguments), host, console) = (self, app.host()?, &app.console);
+        let loaded = Loader(host).load(&arguments.problem)?;
+        let problem = loaded.whole();
+        let session = Session::untimed(host, problem, &Settings::default(), &app.cancel)?;
+        let target =
+            arguments.output.unwrap_or_else(|| Path::new("icpc").join(export::short_name(problem)));
+        problem.warnings.iter().for_each(|text| console.warn(text));
+        console.begin_progress(0);
+        let mut reporter = Reporter::new(console, false);
+        export::icpc(&session, &target, &mut |event| reporter.see(event))?;
+        console.end_progress();
+        let (place, cases) = (target.display().to_string(), count(problem.cases.len(), "case"));
+        console.print([
+            Line::new(Tone::Plain, "wrote ")
+                .with(Tone::Strong, &place)
+                .with(Tone::Plain, format!(" with {cases}")),
+            Line::new(
+                Tone::Faint,
+                format!("check it with: {}", shell_line(&["judge", "verify", &place])),
+            ),
+        ]);
+        Ok(Status::Passed)
     }
 }

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Folders, zip files or bundled problems' names [default: this folder, all under ./problems, or all bundled]
+    /// Folders or zip files, of one problem or a contest, or bundled problems' names [default: this folder, all under ./problems, or all bundled]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Only print the hashes of the generated cases, to pin in problem.toml
@@ -29,14 +29,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let (host, console) = (app.host()?, &app.console);
-        let problems: Vec<Result<Problem>> = match &self.problems[..] {
+        let references: Vec<PathBuf> =
+            self.problems.iter().flat_map(|reference| Loader(host).members(reference)).collect();
+        let problems: Vec<Result<Problem>> = match &references[..] {
             [] => Loader(host).all()?.into_iter().map(Ok).collect(),
             references => references.iter().map(|reference| Loader(host).load(reference)).collect(),
         };
         let (mut verifications, mut has_broken, count) = (Vec::new(), false, problems.len());
         for (index, problem) in problems.into_iter().enumerate() {
             let name = problem.as_ref().map_or_else(
-                |_| self.problems[index].display().to_string(),
+                |_| references[index].display().to_string(),
                 |problem| problem.name.clone(),
             );
             match problem.and_then(|problem| self.verify(app, &problem)) {

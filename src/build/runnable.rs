@@ -48,6 +48,13 @@ impl Runnable {
         Ok(job)
     }
 
+    /// The same program, started by the command `words`, which gets its own as arguments.
+    #[must_use]
+    pub fn started_by(mut self, words: impl IntoIterator<Item = OsString>) -> Self {
+        self.command.prepend(words);
+        self
+    }
+
     pub fn reports_no_memory(&self, stderr: &str) -> bool {
         self.language
             .iter()

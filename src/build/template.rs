@@ -77,6 +77,10 @@ impl Command {
         Self(words.into_iter().map(|word| vec![Piece::Text(word)]).collect())
     }
 
+    pub fn prepend(&mut self, words: impl IntoIterator<Item = OsString>) {
+        self.0.splice(..0, Self::literal(words).0);
+    }
+
     pub fn words(&self, memory_bytes: u64) -> Vec<OsString> {
         const LARGEST_STACK_KIB: u64 = 1 << 20;
         let text = |piece: &Piece| match piece {

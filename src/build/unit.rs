@@ -155,6 +155,11 @@ impl<'a> Unit<'a> {
         values: &mut Values,
     ) -> io::Result<PathBuf> {
         super::library::supply(self, work, inside, values)?;
+        if let Some(name) = self.acceptable_name() {
+            fs::write(work.join(&name), &self.contents)?;
+            values.set("source", inside.join(&name));
+            return Ok(inside.join(name));
+        }
         if self.language.modules.iter().any(|pattern| pattern == "*.h") {
             self.extras.linked.iter().for_each(|path| values.append("source", path));
         }
@@ -178,6 +183,17 @@ impl<'a> Unit<'a> {
             values.set("dir", inside.join("sources"));
         }
         Ok(staged)
+    }
+
+    /// Another name for the source, if a tool that goes by names would refuse its own.
+    fn acceptable_name(&self) -> Option<String> {
+        let (name, endings) = (self.path.file_name()?.to_string_lossy(), &self.language.extensions);
+        let has_own_ending = endings.iter().any(|ending| name.ends_with(&format!(".{ending}")));
+        let is_refused = match self.is_go() {
+            true => !has_own_ending || name.starts_with(['_', '.']) || name.ends_with("_test.go"),
+            false => !has_own_ending && self.language.compile.iter().any(|word| word == "--check"),
+        };
+        endings.first().filter(|_| is_refused).map(|ending| format!("main.{ending}"))
     }
 
     /// The files of the same package that are not programs in their own right.

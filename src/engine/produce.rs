@@ -69,7 +69,9 @@ impl Session<'_> {
         let interactor = self.settings.interactor.as_ref().filter(|_| input.is_some());
         let mut recipe = Key::new("case");
         if let Some(interactor) = interactor {
-            recipe.add(&self.helper(interactor)?.identity);
+            recipe
+                .add(&self.helper(interactor)?.identity)
+                .add(format!("{:?}", self.settings.passes));
         }
         generated.file.iter().for_each(|name| _ = recipe.add(name));
         recipe.add(&program.identity).add(format!("{:?}", generated.arguments));

@@ -40,6 +40,9 @@ impl Loader<'_> {
         let bundle = reference.to_str().and_then(Bundle::named);
         if reference.is_dir() {
             let problem = self.folder(reference, Depth::Nested)?;
+            if !is_problem(reference) {
+                package::refuse_collection(reference, &problem)?;
+            }
             // A student's folder may well be named after the problem.
             if bundle.is_none() || is_problem(reference) || !problem.cases.is_empty() {
                 return Ok(problem);

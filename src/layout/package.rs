@@ -19,8 +19,7 @@ const JURY_SECONDS: f64 = 60.0;
 impl Loader<'_> {
     /// The problem that `reference` names, if that is a zip file or a path into one.
     pub(super) fn zipped(&self, reference: &Path) -> Option<Result<Problem>> {
-        let zip = reference.ancestors().find(|path| archive::is_zip(path))?;
-        let inner = reference.strip_prefix(zip).ok()?;
+        let (zip, inner) = split_at_zip(reference)?;
         Some(self.unpacked(zip).and_then(|folder| {
             let as_in_zip =
                 |text: &str| text.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
@@ -33,6 +32,22 @@ impl Loader<'_> {
             problem.warnings = problem.warnings.iter().map(|text| as_in_zip(text)).collect();
             Ok(Problem { archive: Some(reference.to_owned()), ..problem })
         }))
+    }
+
+    /// The problems that `reference` stands for: those in it, if it is a contest's folder or zip file.
+    pub fn members(&self, reference: &Path) -> Vec<PathBuf> {
+        let unpacked = split_at_zip(reference)
+            .and_then(|(zip, inner)| Some(self.unpacked(zip).ok()?.join(inner)));
+        let folder = unpacked.as_deref().unwrap_or(reference);
+        let found = problems_in(folder).unwrap_or_default();
+        match found.len() {
+            1 if unpacked.is_some() || found[0] == folder => vec![reference.to_owned()],
+            0 => vec![reference.to_owned()],
+            _ => found
+                .iter()
+                .filter_map(|root| Some(reference.join(root.strip_prefix(folder).ok()?)))
+                .collect(),
+        }
     }
 
     /// The contents of `zip`, unpacked once into the cache.
@@ -65,22 +80,54 @@ impl Loader<'_> {
     }
 }
 
-/// The one problem at or beneath `folder`; with none, the folder, which may hold plain cases.
-fn only_problem(folder: &Path) -> Result<PathBuf> {
+/// The zip file that `reference` leads into, and the path within it.
+fn split_at_zip(reference: &Path) -> Option<(&Path, &Path)> {
+    let zip = reference.ancestors().find(|path| archive::is_zip(path))?;
+    let inner = reference.strip_prefix(zip).ok()?;
+    inner.components().all(|part| matches!(part, Component::Normal(_))).then_some((zip, inner))
+}
+
+/// The problems nearest to `folder`, at or beneath it.
+fn problems_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut level = vec![folder.to_owned()];
     for _ in 0..=DEEPEST_PROBLEM {
-        let found: Vec<&PathBuf> = level.iter().filter(|folder| is_problem(folder)).collect();
-        match found[..] {
-            [] => {}
-            [root] => return Ok(root.clone()),
-            [first, ..] => {
-                let (count, first) = (found.len(), first.display());
-                let cause = format!("holds {count} problems; name one, as in {first}");
-                return Err(Error::at(folder, cause));
-            }
+        if level.iter().any(|folder| is_problem(folder)) {
+            break;
         }
         let below = level.iter().map(|folder| entries(folder)).collect::<Result<Vec<_>>>()?;
         level = below.into_iter().flatten().filter(|path| path.is_dir()).collect();
+    }
+    level.retain(|folder| is_problem(folder));
+    Ok(level)
+}
+
+/// Cases that belong to problems beneath a plain folder would be judged by the wrong rules.
+pub fn refuse_collection(folder: &Path, loose: &Problem) -> Result<()> {
+    let mut parents: Vec<&Path> =
+        loose.cases.iter().filter_map(|case| case.input.path()?.parent()).collect();
+    parents.dedup();
+    let mut beneath =
+        parents.iter().flat_map(|parent| parent.ancestors().take_while(|above| *above != folder));
+    match beneath.find(|above| is_problem(above)) {
+        Some(root) => {
+            Err(Error::at(folder, format!("holds problems; name one, as in {}", root.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The one problem at or beneath `folder`; with none, the folder, which may hold plain cases.
+fn only_problem(folder: &Path) -> Result<PathBuf> {
+    match &problems_in(folder)?[..] {
+        [] => {}
+        [root] => return Ok(root.clone()),
+        found => {
+            let (count, first) = (found.len(), found[0].display());
+            return Err(Error::at(
+                folder,
+                format!("holds {count} problems; name one, as in {first}"),
+            ));
+        }
     }
     match &entries(folder)?[..] {
         [only] if only.is_dir() => Ok(only.clone()),

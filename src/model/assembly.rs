@@ -56,6 +56,14 @@ impl Assembly {
         self.recipes.get(&program.canonicalize().ok()?)
     }
 
+    /// Whether any program is built with files that are not its own.
+    pub fn adds_files(&self) -> bool {
+        let is_surrounded = |recipe: &Recipe| recipe.surroundings.is_some();
+        !self.included.is_empty()
+            || !self.included_otherwise.is_empty()
+            || self.recipes.values().any(is_surrounded)
+    }
+
     pub fn included_in(&self, language: &str) -> &Files {
         self.included.get(language).unwrap_or(&self.included_otherwise)
     }

@@ -156,7 +156,7 @@ impl Tally<'_, '_> {
                 Err(cause) => ((Verdict::JudgeError, 0.0), Some(cause)),
             },
         };
-        let (verdict, score) = grade;
+        let (verdict, score) = if group.is_ignored { (grade.0, 0.0) } else { grade };
         let is_short = !group.is_minimised && group.most.is_some_and(|most| is_below(score, most));
         let has_some = verdict == Verdict::Accepted || score > 0.0;
         let result = &mut self.results[row];

@@ -58,7 +58,9 @@ impl<'a> Jury<'a> {
                 [input, answer, launcher.work_inside().join(FEEDBACK_FOLDER)]
             }
         };
-        Ok(names.into_iter().chain(trial.terms.jury_arguments.iter().map(PathBuf::from)).collect())
+        // testlib would take a further argument for a file to write.
+        let more = trial.terms.jury_arguments.iter().filter(|_| self.protocol == Protocol::Icpc);
+        Ok(names.into_iter().chain(more.map(PathBuf::from)).collect())
     }
 
     /// What the jury said. `stdout` is what it printed, where that was not a dialogue.

@@ -33,12 +33,17 @@ pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
     for entry in runs {
         let run = &entry.run;
         let slowest = run.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
-        let (sign, tone) = if entry.as_expected { ("✓", Tone::Good) } else { ("✗", Tone::Bad) };
+        let (sign, tone) = match entry.as_expected {
+            _ if run.verdict == Verdict::Skipped => ("-", Tone::Faint),
+            true => ("✓", Tone::Good),
+            false => ("✗", Tone::Bad),
+        };
+        let slowest = if run.verdict == Verdict::Skipped { String::new() } else { time(slowest) };
         let start = Line::new(tone, format!("  {sign} "))
             .join(name(&run.solution).clipped(name_width).padded(name_width));
         let mut start = start
             .with(tone, format!(" {:<verdict_width$}{:>score_width$}", run.verdict, score(entry)))
-            .with(Tone::Faint, format!(" {:>7} ", time(slowest)));
+            .with(Tone::Faint, format!(" {slowest:>7} "));
         let indent = start.width();
         if let Some(groups) = groups::strip(run) {
             lines.push(start.join(groups).clipped(view.width));

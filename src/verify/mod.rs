@@ -7,7 +7,7 @@ mod probes;
 mod solutions;
 mod statement;
 
-pub use cases::{objection, pins};
+pub use cases::{objection, objection_under, pins};
 
 use crate::engine::{Session, TestOptions};
 use crate::error::{Error, Result};

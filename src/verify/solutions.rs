@@ -51,7 +51,7 @@ pub fn check(
         entrants.into_iter().map(|entrant| assess(session, entrant, findings)).collect();
     let mut runs = session.problem.submissions.iter().zip(&verified);
     if !runs.any(|(submission, entry)| {
-        submission.expected.is_correct() && entry.run.verdict != Verdict::Skipped
+        submission.expected.requires(Verdict::Accepted) && entry.run.verdict != Verdict::Skipped
     }) {
         let advice = match session.settings.terms {
             Some(_) => "",

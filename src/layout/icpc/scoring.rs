@@ -76,6 +76,7 @@ impl Package<'_> {
                 Item::Folder(folder) => {
                     let mut inner = self.graded(folder)?;
                     inner.is_ignored = ignores_sample && inner.name == "sample";
+                    inner.most = if inner.is_ignored { Some(0.0) } else { inner.most };
                     maxima.extend((!inner.is_ignored).then_some(inner.most));
                     Member::Group(inner)
                 }

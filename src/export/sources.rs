@@ -1,0 +1,104 @@
+//! A program's source, with the files beside it that it uses.
+
+use crate::build::Contents;
+use crate::engine::Session;
+use crate::error::{Context, Error, Result};
+use crate::model::Program;
+use crate::text::{clean_reader, read_text};
+use regex::bytes::Regex;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+const DEEPEST_MODULE: usize = 16;
+
+pub struct Source {
+    pub entry: PathBuf,
+    pub files: Contents,
+    /// The id of the built-in language that it is in.
+    pub family: &'static str,
+}
+
+/// Each language, how a source names another file, and the ending that the name then lacks.
+const REFERENCES: [(&str, &str, &str); 7] = [
+    ("c", r#"#\s*include\s*["<]([^">\n]+)"#, ""),
+    ("cpp", r#"#\s*include\s*["<]([^">\n]+)"#, ""),
+    ("python", r"(?:import|from|,)\s+([\w.]+)", ".py"),
+    ("java", r"\b([A-Z]\w*)", ".java"),
+    ("javascript", r#"["']\./([^"'\n]+?)(?:\.js)?["']"#, ".js"),
+    ("go", "", ""),
+    ("rust", "", ""),
+];
+
+pub fn of(session: &Session, program: &Program) -> Result<Source> {
+    let Program::Source { path, language } = program else {
+        return Err(Error::new(format!(
+            "{} is a command, which cannot be exported",
+            program.label()
+        )));
+    };
+    let id = &session.builder.language_of(path, language.as_deref())?.id;
+    let id = if id == "pypy" { "python" } else { id };
+    let (family, pattern, ending) =
+        REFERENCES.into_iter().find(|(own, ..)| *own == id).unwrap_or_default();
+    let entry = PathBuf::from(path.file_name().unwrap_or_default());
+    if family == "rust" {
+        // Contest systems give rustc one file.
+        let text = with_modules_inline(path, &path.with_file_name(""), 0)?;
+        return Ok(Source { files: [(entry.clone(), text.into())].into(), entry, family });
+    }
+    let (reference, folder) = (Regex::new(pattern).map_err(Error::new)?, path.with_file_name(""));
+    let (mut files, mut pending) = (Contents::new(), vec![entry.clone()]);
+    while let Some(name) = pending.pop() {
+        let (path, mut text) = (folder.join(&name), Vec::new());
+        File::open(&path).and_then(|file| clean_reader(file).read_to_end(&mut text)).at(&path)?;
+        let named: Vec<String> = reference
+            .captures_iter(&text)
+            .filter_map(|found| {
+                Some(String::from_utf8_lossy(found.get(1)?.as_bytes()).into_owned())
+            })
+            .collect();
+        files.insert(name.clone(), text);
+        for other in named {
+            let other = if family == "python" { other.replace('.', "/") } else { other };
+            let other = name.with_file_name("").join(other + ending);
+            if !folder.join(&other).is_file()
+                || files.contains_key(&other)
+                || pending.contains(&other)
+            {
+                continue;
+            }
+            if !other
+                .components()
+                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+            {
+                return Err(Error::at(
+                    &path,
+                    format!("uses {}, which is not beside it", other.display()),
+                ));
+            }
+            pending.push(other);
+        }
+    }
+    Ok(Source { entry, files, family })
+}
+
+/// `folder` is where the file's `mod name;` lines lead.
+fn with_modules_inline(path: &Path, folder: &Path, depth: usize) -> Result<String> {
+    let mut text = String::new();
+    for line in read_text(path)?.lines() {
+        let declared = line.trim().trim_start_matches("pub ").strip_prefix("mod ");
+        let module = declared.and_then(|rest| rest.strip_suffix(';')).and_then(|name| {
+            let files = [folder.join(format!("{name}.rs")), folder.join(name).join("mod.rs")];
+            Some((name, files.into_iter().find(|file| file.is_file())?))
+        });
+        text += &match module.filter(|_| depth < DEEPEST_MODULE) {
+            Some((name, file)) => {
+                let body = with_modules_inline(&file, &folder.join(name), depth + 1)?;
+                format!("{} {{\n{body}}}\n", line.trim_end().trim_end_matches(';'))
+            }
+            None => format!("{line}\n"),
+        };
+    }
+    Ok(text)
+}

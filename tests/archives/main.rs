@@ -1,0 +1,16 @@
+//! Other tools' packages, scoring and export, end to end. Every package here is written in place.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod default_validator;
+mod exporting;
+mod icpc;
+mod library_checker;
+mod package;
+mod passes;
+mod polygon;
+mod programs;
+mod scoring;
+mod submissions;
+mod zipped;
