@@ -44,15 +44,14 @@ impl Arguments {
             (name.to_owned(), start::blank(name, &starter)?)
         } else {
             let found = find_problem(host, current_contest(app, host).as_ref(), name);
-            let (problem, given) = found.map_err(|error| match name.exists() {
+            let problem = found.map_err(|error| match name.exists() {
                 true => error,
                 false => Error::new(format!(
                     "{error}; --blank makes a folder for a problem from elsewhere"
                 )),
             })?;
             let folder = self.into.clone().unwrap_or_else(|| start::folder_for(&problem.name));
-            let files =
-                start::for_problem(host, (&problem, &given), &folder, &starter, &app.cancel)?;
+            let files = start::for_problem(host, &problem, &folder, &starter, &app.cancel)?;
             (folder, files)
         };
         let mut lines = vec![plain("made")];

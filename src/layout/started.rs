@@ -3,7 +3,7 @@
 use super::native::MARKER;
 use super::{Bundle, Loader};
 use crate::error::{Context, Error, Result};
-use crate::model::Problem;
+use crate::model::{Case, Problem};
 use crate::text::read_toml;
 use std::path::Path;
 
@@ -14,16 +14,18 @@ impl Loader<'_> {
     }
 
     /// `own`, judged by the rules of `reference`: a bundled problem's name, or a path from its folder.
-    pub(super) fn base(&self, own: Problem, reference: &Path) -> Result<Problem> {
+    pub(super) fn base(&self, mut own: Problem, reference: &Path) -> Result<Problem> {
         let base = match self.bundled_named(&reference.to_string_lossy())? {
             Some(bundled) => bundled,
             None => {
                 let path = own.root.join(reference);
-                let path = path.canonicalize().at(&path)?;
+                // A path into a zip file has no real form.
+                let path = path.canonicalize().or_else(|_| std::path::absolute(&path)).at(&path)?;
                 refuse_chain(&path)?;
                 self.load(&path)?
             }
         };
+        own.cases.iter_mut().for_each(|case| inherit_terms(case, &base));
         Ok(Problem {
             name: base.name.clone(),
             about: base.about.clone(),
@@ -32,6 +34,15 @@ impl Loader<'_> {
             ..own
         })
     }
+}
+
+/// A package may set a tolerance or a checker's arguments group by group. `sample-N` takes those of
+/// the sample that it copies, and any other case those of the first.
+fn inherit_terms(case: &mut Case, base: &Problem) {
+    let number = case.name.strip_prefix("sample-").and_then(|text| text.parse::<usize>().ok());
+    let mut samples = base.cases.iter().filter(|case| case.is_sample);
+    let copied = number.and_then(|number| samples.nth(number.checked_sub(1)?));
+    case.terms = copied.or(base.cases.first()).and_then(|model| model.terms.clone());
 }
 
 /// A chain of folders could be a loop.

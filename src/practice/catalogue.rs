@@ -1,10 +1,11 @@
 //! The problems within reach, and how far a user has come with each.
 
 use super::history::Progress;
-use super::{ProblemId, whole};
+use super::{ProblemId, is_minimised};
+use crate::archive::is_zip;
 use crate::error::Result;
 use crate::host::Host;
-use crate::layout::Loader;
+use crate::layout::{Loader, is_problem};
 use crate::model::{Difficulty, Problem};
 use crate::text::natural_order;
 use serde::Serialize;
@@ -34,10 +35,10 @@ pub fn list(
     let loader = Loader(host);
     let mut problems = loader.bundled()?;
     let near =
-        has_marker(folder).then(|| folder.to_owned()).into_iter().chain(problem_folders(folder));
-    for path in near.chain(sub_folders(&folder.join("problems"))) {
+        is_problem(folder).then(|| folder.to_owned()).into_iter().chain(problem_folders(folder));
+    for path in near.chain(folders_and_zips(&folder.join("problems"))) {
         match loader.load(&Path::new(".").join(&path)) {
-            Ok(problem) if problem.cases.is_empty() && !has_marker(&path) => {}
+            Ok(problem) if problem.cases.is_empty() && !is_problem(&path) => {}
             Ok(problem) => problems.push(problem),
             Err(error) => warn(error.to_string()),
         }
@@ -51,33 +52,31 @@ pub fn list(
     Ok(listings)
 }
 
-fn listing(problem: &Problem, progress: Progress) -> Listing {
+fn listing(problem: &Problem, mut progress: Progress) -> Listing {
+    if is_minimised(problem) {
+        progress.best_score = progress.lowest_score;
+    }
     let (about, reference) = (problem.about.clone(), problem.reference());
     Listing {
         name: reference.trim_start_matches("./").to_owned(),
         title: about.title,
         difficulty: about.difficulty,
         topics: about.topics,
-        bundled: whole(problem).is_bundled,
+        bundled: problem.whole().is_bundled,
         progress,
     }
 }
 
-pub(super) fn has_marker(folder: &Path) -> bool {
-    ["problem.toml", "problem.yaml", "problem.xml", "info.toml"]
-        .iter()
-        .any(|name| folder.join(name).is_file())
-}
-
+/// The sub-folders of `folder` that have a problem's marker file.
 pub(super) fn problem_folders(folder: &Path) -> Vec<PathBuf> {
-    sub_folders(folder).into_iter().filter(|path| has_marker(path)).collect()
+    folders_and_zips(folder).into_iter().filter(|path| is_problem(path)).collect()
 }
 
-fn sub_folders(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn folders_and_zips(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut paths: Vec<PathBuf> =
-        visible.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+        visible.map(|entry| entry.path()).filter(|path| path.is_dir() || is_zip(path)).collect();
     paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     paths
 }

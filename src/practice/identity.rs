@@ -11,24 +11,19 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct ProblemId {
     pub name: String,
-    /// Its real folder; empty for a bundled problem.
+    /// Its real folder or zip file; empty for a bundled problem.
     pub place: String,
 }
 
 impl ProblemId {
     pub fn of(host: &Host, problem: &Problem) -> Result<Self> {
-        let problem = whole(problem);
+        let problem = problem.whole();
         let place = match problem.is_bundled || is_copy_of_bundled(host, problem)? {
             true => String::new(),
-            false => real_path(&problem.root)?.to_string_lossy().into_owned(),
+            false => home_of(problem)?.to_string_lossy().into_owned(),
         };
         Ok(Self { name: problem.name.clone(), place })
     }
-}
-
-/// The problem with all its cases, where `problem` is a learner's folder with only the samples.
-pub fn whole(problem: &Problem) -> &Problem {
-    problem.base.as_deref().unwrap_or(problem)
 }
 
 /// In a checkout of the judge, `fool` means ./problems/fool, which is the bundled problem still.
@@ -43,20 +38,26 @@ fn is_copy_of_bundled(host: &Host, problem: &Problem) -> Result<bool> {
     }))
 }
 
-/// The empty path is the current folder.
+/// The empty path is the current folder. A path may lead on into a zip file.
 pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
-    Path::new(".").join(path).canonicalize().at(path)
+    let file = path.ancestors().skip(1).find(|above| above.is_file());
+    match file.and_then(|file| Some((file, path.strip_prefix(file).ok()?))) {
+        Some((file, inner)) => Ok(real_path(file)?.join(inner).components().collect()),
+        None => Path::new(".").join(path).canonicalize().at(path),
+    }
+}
+
+fn home_of(problem: &Problem) -> Result<PathBuf> {
+    real_path(problem.archive.as_ref().unwrap_or(&problem.root))
 }
 
 /// What loads the whole of `problem` again from any folder: a bundled name or a full path.
-/// `given` is what it was loaded from, which for an archive is not its root.
-pub(super) fn lasting_reference(problem: &Problem, given: &Path) -> Result<String> {
-    let is_archive = given.is_file() && !given.ends_with("problem.toml");
-    let path = match whole(problem) {
-        whole if whole.is_bundled => return Ok(whole.name.clone()),
-        _ if is_archive => real_path(given)?,
-        whole => real_path(&whole.root)?,
-    };
+pub(super) fn lasting_reference(problem: &Problem) -> Result<String> {
+    let problem = problem.whole();
+    if problem.is_bundled {
+        return Ok(problem.name.clone());
+    }
+    let path = home_of(problem)?;
     let text = path.to_str().map(String::from);
     text.ok_or_else(|| Error::at(&path, "is not named in UTF-8, so it cannot be remembered"))
 }
@@ -70,19 +71,17 @@ pub(super) fn load_lasting(host: &Host, reference: &str, folder: &Path) -> Resul
 }
 
 /// As `Loader::load`, but the letters and names of `contest`'s problems are known too.
-/// Returns the problem and what it was loaded from.
-pub fn find_problem(
-    host: &Host,
-    contest: Option<&Contest>,
-    reference: &Path,
-) -> Result<(Problem, PathBuf)> {
+pub fn find_problem(host: &Host, contest: Option<&Contest>, reference: &Path) -> Result<Problem> {
     let listed = contest.and_then(|contest| contest.problem_called(reference.to_str()?));
     let Some(listed) = listed else {
-        return Ok((Loader(host).load(reference)?, reference.to_owned()));
+        return Loader(host).load(reference);
     };
     let local = reference.exists().then(|| Loader(host).load(reference).ok()).flatten();
-    match local.filter(|problem| !problem.cases.is_empty() && !problem.is_bundled) {
-        Some(problem) => Ok((problem, reference.to_owned())),
-        None => Ok((listed.load(host)?, PathBuf::from(&listed.reference))),
-    }
+    let local = local.filter(|problem| !problem.cases.is_empty() && !problem.is_bundled);
+    local.map_or_else(|| listed.load(host), Ok)
+}
+
+/// Whether a lower score is better.
+pub fn is_minimised(problem: &Problem) -> bool {
+    problem.whole().scoring.as_ref().is_some_and(|root| root.is_minimised)
 }

@@ -17,6 +17,6 @@ mod user;
 mod veil;
 pub mod watch;
 
-pub use identity::{ProblemId, find_problem, whole};
+pub use identity::{ProblemId, find_problem, is_minimised};
 pub use user::User;
 pub use veil::Veil;

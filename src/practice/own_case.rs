@@ -8,8 +8,14 @@ use std::path::{Path, PathBuf};
 /// It sorts after `sample` and `secret`.
 const PREFIX: &str = "user-";
 
+/// Added by `judge add`, or saved by `judge stress`.
 pub(super) fn is_own(case: &Case) -> bool {
-    case.name.rsplit('/').next().is_some_and(|name| name.starts_with(PREFIX))
+    let mut parts = case.name.rsplit('/');
+    let name = parts.next().unwrap_or_default();
+    let is_from_stress = name.starts_with("stress-") || name.contains("-stress-");
+    // A setter may well have a secret case called stress-1.
+    (name.starts_with(PREFIX) || is_from_stress)
+        && parts.next().is_none_or(|folder| folder == "tests")
 }
 
 /// Writes the case beside `problem`'s others, and returns its files. `reload` loads the problem

@@ -1,8 +1,8 @@
 //! Makes a learner's folder: a starter file, the statement and the samples.
 
+use super::ProblemId;
 use super::draft::{Draft, is_vacant, quoted};
 use super::identity::lasting_reference;
-use super::{ProblemId, whole};
 use crate::cancel::Cancel;
 use crate::engine::{Session, Trust};
 use crate::error::{Context, Error, Result};
@@ -76,11 +76,11 @@ fn ending_of(language: &Language) -> &str {
     language.extensions.first().map(String::as_str).or_else(of_modules).unwrap_or(&language.id)
 }
 
-/// Makes `folder` for `problem`, which was loaded from `given`, and returns the new files.
+/// Makes `folder` for `problem` and returns the new files.
 /// A folder that was started for the same problem gains only a starter that it lacks.
 pub fn for_problem(
     host: &Host,
-    (problem, given): (&Problem, &Path),
+    problem: &Problem,
     folder: &Path,
     starter: &Starter,
     cancel: &Cancel,
@@ -93,13 +93,13 @@ pub fn for_problem(
         return starter.write(&mut draft, folder).map(|()| draft.keep());
     }
     starter.write(&mut draft, folder)?;
-    let reference = lasting_reference(problem, given)?;
-    let problem = whole(problem);
+    let reference = lasting_reference(problem)?;
+    let problem = problem.whole();
     if let Some(path) = &problem.about.statement {
         let name = Path::new("statement").with_extension(path.extension().unwrap_or_default());
         draft.write(&folder.join(name), File::open(path).at(path)?)?;
     }
-    let session = Session::new(host, problem, &Settings::default(), cancel)?;
+    let session = Session::untimed(host, problem, &Settings::default(), cancel)?;
     for (index, case) in problem.cases.iter().filter(|case| case.is_sample).enumerate() {
         let ready = session.produce(case, Trust::Hashes, cancel)?;
         for (ending, data) in [("in", Some(&ready.case.input)), ("out", ready.case.answer.as_ref())]

@@ -1,7 +1,7 @@
 //! A problem as a learner reads it.
 
 use super::columns::plain;
-use super::{markdown, whole};
+use super::markdown;
 use crate::cancel::Cancel;
 use crate::engine::{Session, Trust};
 use crate::error::{Context, Error, Result};
@@ -20,7 +20,7 @@ const SAMPLE_BYTES: u64 = 64 << 10;
 
 /// The title, limits, statement and samples.
 pub fn draw(host: &Host, problem: &Problem, view: View, cancel: &Cancel) -> Result<Vec<Line>> {
-    let session = Session::new(host, problem, &Settings::default(), cancel)?;
+    let session = Session::untimed(host, problem, &Settings::default(), cancel)?;
     let about = &problem.about;
     let text = about.statement.as_deref().filter(|path| is_markdown(path)).map(read_text);
     let text = text.transpose()?.unwrap_or_default();
@@ -30,7 +30,7 @@ pub fn draw(host: &Host, problem: &Problem, view: View, cancel: &Cancel) -> Resu
     };
     let mut facts: Vec<&str> = about.difficulty.map(difficulty_name).into_iter().collect();
     facts.extend(about.topics.iter().map(String::as_str));
-    let cases = count(whole(problem).cases.len(), "case");
+    let cases = count(problem.cases.len(), "case");
     let mut lines = vec![Line::new(Tone::Strong, heading.trim())];
     lines.extend((!facts.is_empty()).then(|| Line::new(Tone::Faint, facts.join(" · "))));
     lines.push(plain(format!("{} · {cases}", report::run::rules(&session.settings))));

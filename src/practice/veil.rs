@@ -46,15 +46,17 @@ impl Veil {
     }
 
     pub fn cover(&self, run: &mut Run) {
+        let is_quoted = |case: &CaseResult| case.message.is_some() && case.message == run.message;
+        let has_leak = run.cases.iter().any(|case| self.hides(&case.name) && is_quoted(case));
         run.cases.iter_mut().for_each(|case| self.cover_case(case));
-        if run.first_failure().is_some_and(|case| self.hides(&case.name)) {
-            run.message = Some(NOTICE.into());
+        if has_leak {
+            run.message = run.first_failure().and_then(|case| case.message.clone());
         }
     }
 
     fn cover_case(&self, case: &mut CaseResult) {
         if self.hides(&case.name) {
-            case.evidence = None;
+            (case.evidence, case.feedback) = (None, None);
             case.message = case.verdict.is_failure().then(|| NOTICE.into());
         }
     }

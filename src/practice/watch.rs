@@ -72,6 +72,11 @@ impl Scope {
         if problem.is_bundled {
             return;
         }
+        if let Some(archive) = &problem.archive {
+            return self
+                .files
+                .extend(archive.ancestors().find(|path| path.is_file()).map(PathBuf::from));
+        }
         self.trees.insert(problem.root.clone());
         self.facts.extend(format!("{:?}{:?}", problem.settings, problem.warnings).bytes());
         let settings = &problem.settings;

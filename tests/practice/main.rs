@@ -7,6 +7,7 @@ mod contests;
 mod importing;
 mod keeping;
 mod merging;
+mod packages;
 mod reading;
 mod starting;
 mod submitting;

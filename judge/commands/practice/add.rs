@@ -52,10 +52,10 @@ impl Arguments {
         let is_bare = self.problem.is_none() && !Path::new("problem.toml").exists();
         let problem =
             load().or_else(|error| if is_bare { Ok(Problem::default()) } else { Err(error) })?;
-        if problem.is_bundled {
-            let name = &problem.name;
+        if problem.is_bundled || problem.archive.is_some() {
+            let name = problem.reference();
             return Err(Error::new(format!(
-                "{name} is bundled; `judge new {name}` makes a folder to add cases to"
+                "{name} cannot be changed; `judge new {name}` makes a folder to add cases to"
             )));
         }
         let mut answer = given(app, &self.answer, &self.answer_file)?;

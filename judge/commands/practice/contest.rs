@@ -223,10 +223,9 @@ impl Start {
         let mut lines = overview(&contest, &[], contest.start_ms);
         let mut folders = 0;
         for (listed, starter) in contest.plan.problems.iter().zip(starter.iter().cycle()) {
-            let (given, folder) =
-                (Path::new(&listed.reference), &start::folder_for(&listed.id.name));
+            let folder = &start::folder_for(&listed.id.name);
             let made = listed.load(host).and_then(|problem| {
-                start::for_problem(host, (&problem, given), folder, starter, &app.cancel)
+                start::for_problem(host, &problem, folder, starter, &app.cancel)
             });
             // The clock is running, so one folder that is in the way stops nothing.
             folders += made.map_err(|error| app.console.warn(&error.to_string())).map_or(0, |_| 1);

@@ -11,14 +11,18 @@ mod submit;
 mod watch;
 
 use crate::app::{App, Status};
+use judge::internal::cancel::Cancel;
+use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::host::Host;
 use judge::internal::practice::contest::Contest;
 use judge::internal::practice::history::History;
 use judge::internal::practice::start::Starter;
-use judge::internal::practice::{User, clock};
+use judge::internal::practice::{User, Veil, clock};
 use judge::internal::report::{Line, Tone};
+use judge::internal::stress::explain_run;
 use judge::internal::text::shell_line;
+use judge::{Event, Problem, Program, Run, TestOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
@@ -114,6 +118,33 @@ fn recall<T>(app: &App, host: &Host, read: impl FnOnce(&History) -> Result<T>) -
 /// The contest whose letters stand for problems.
 pub fn current_contest(app: &App, host: &Host) -> Option<Contest> {
     recall(app, host, |history| history.current_contest(clock::now()))?
+}
+
+/// Shows progress if a package's time limit has yet to be inferred.
+fn open_session<'a>(
+    app: &App,
+    host: &'a Host,
+    problem: &'a Problem,
+    options: &TestOptions,
+    cancel: &'a Cancel,
+) -> Result<Session<'a>> {
+    app.console.begin_progress(0);
+    Session::with_progress(host, problem, &options.settings, cancel, &mut |event| {
+        if let Event::Working(step) = event {
+            app.console.set_step(&step);
+        }
+    })
+}
+
+fn explain_crash(
+    app: &App,
+    session: &Session,
+    solution: &Program,
+    run: &mut Run,
+    veil: &Veil,
+) -> Result<()> {
+    let announce = || app.console.set_step("explaining the crash");
+    explain_run(session, solution, run, &|case| !veil.hides(case), &announce)
 }
 
 /// As in `next: judge test`.

@@ -4,7 +4,7 @@ use super::current_contest;
 use crate::app::{App, Status};
 use judge::internal::error::{Error, Result};
 use judge::internal::layout::Loader;
-use judge::internal::practice::{ProblemId, clock, find_problem, statement, whole};
+use judge::internal::practice::{ProblemId, clock, find_problem, statement};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -21,14 +21,14 @@ impl Arguments {
         let host = app.host()?;
         let contest = current_contest(app, host);
         let problem = match &self.name {
-            Some(name) => find_problem(host, contest.as_ref(), name)?.0,
+            Some(name) => find_problem(host, contest.as_ref(), name)?,
             None => Loader(host).for_solution(None).map_err(|error| {
                 error.about("name a problem from `judge list`, as in `judge show scrabble`")
             })?,
         };
         let view = app.console.view;
         if !self.editorial {
-            app.console.print(statement::draw(host, whole(&problem), view, &app.cancel)?);
+            app.console.print(statement::draw(host, problem.whole(), view, &app.cancel)?);
             return Ok(Status::Passed);
         }
         let (id, now) = (ProblemId::of(host, &problem)?, clock::now());

@@ -1,18 +1,18 @@
 //! `judge submit`.
 
-use super::Who;
+use super::{Who, explain_crash, open_session};
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
-use judge::internal::engine::Session;
+
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::host::Host;
-use judge::internal::layout::Loader;
+use judge::internal::layout::{Loader, is_problem};
 use judge::internal::practice::columns::plain;
 use judge::internal::practice::contest::{Contest, letter};
 use judge::internal::practice::history::{NewSubmission, Submission, Writer};
 use judge::internal::practice::report::Report;
-use judge::internal::practice::{ProblemId, Veil, clock, find_problem, whole};
+use judge::internal::practice::{ProblemId, Veil, clock, find_problem, is_minimised};
 use judge::internal::report::{Line, Tone, json};
 use judge::internal::text::count;
 use judge::{Event, Problem, Program, Run, TestOptions};
@@ -52,7 +52,7 @@ impl Arguments {
         let history = Writer::open(&host.config.data_folder, &host.cache)?;
         let contest = history.current_contest(submitted_ms)?;
         let found = self.problem(host, contest.as_ref(), submitted_ms)?;
-        let (path, problem) = (self.file(host)?, whole(&found));
+        let (path, problem) = (self.file(host)?, found.whole());
         let id = ProblemId::of(host, problem)?;
         let running = contest.filter(|contest| contest.is_running(submitted_ms));
         let is_eligible = self.rules.flags().is_empty();
@@ -67,9 +67,10 @@ impl Arguments {
         let source = read_source(&path)?;
         let mut options = TestOptions::default();
         options.settings = self.rules.settings();
-        let session = Session::new(host, problem, &options.settings, &app.cancel)?;
+
         let (veil, mut plan) = (Veil::over(host, problem), None);
         let mut reporter = Reporter::new(&app.console, self.format == TextOrJson::Text);
+        let session = open_session(app, host, problem, &options, &app.cancel)?;
         let solution = Program::source_in(&path, self.lang.clone());
         let mut run = session.test(&solution, &options, &mut |event| {
             if let Event::Started(started) = &event {
@@ -84,6 +85,7 @@ impl Arguments {
             ));
         }
 
+        explain_crash(app, &session, &solution, &mut run, &veil)?;
         let report = &Report::new(problem, plan.as_deref(), &run);
         let (user, problem, source) = (&user, &id, &source[..]);
         let submission = history.record(&NewSubmission {
@@ -93,7 +95,7 @@ impl Arguments {
             source,
             report,
             is_eligible,
-            is_minimised: false,
+            is_minimised: is_minimised(found.whole()),
         })?;
         veil.cover(&mut run);
         reporter.finish(&run, &|_| None, Vec::new());
@@ -108,7 +110,7 @@ impl Arguments {
 
     fn problem(&self, host: &Host, contest: Option<&Contest>, now: i64) -> Result<Problem> {
         if let Some(reference) = &self.problem {
-            return Ok(find_problem(host, contest, reference)?.0);
+            return find_problem(host, contest, reference);
         }
         let beside = Loader(host).for_solution(self.file.as_deref());
         let stem =
@@ -120,7 +122,10 @@ impl Arguments {
         };
         // A few cases of one's own beside fool.c must not take the place of the contest's.
         let is_meant = |problem: &Problem| {
-            problem.about.title.is_some() || listed.id.name != stem || !contest.is_running(now)
+            problem.about.title.is_some()
+                || is_problem(&problem.root)
+                || listed.id.name != stem
+                || !contest.is_running(now)
         };
         beside.ok().filter(is_meant).map_or_else(|| listed.load(host), Ok)
     }

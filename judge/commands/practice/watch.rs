@@ -1,11 +1,12 @@
 //! `judge watch`.
 
+use super::{explain_crash, open_session};
 use crate::app::{App, Status};
 use crate::commands::test::Subject;
 use crate::options::Rules;
 use crate::reporter::Reporter;
 use judge::internal::cancel::Cancel;
-use judge::internal::engine::Session;
+
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::host::Host;
 use judge::internal::layout::Loader;
@@ -132,13 +133,15 @@ impl Arguments {
     ) -> Result<()> {
         let (mut problem, solution) = self.load(host)?;
         let veil = Veil::over(host, &problem);
+        // Which cases of a scored problem are skipped, and so its score, depends on their order.
         if let Some(position) =
             problem.cases.iter().position(|case| Some(&case.name) == last_failure.as_ref())
+            && problem.scoring.is_none()
         {
             problem.cases[..=position].rotate_right(1);
         }
         let options = self.subject.options(&self.rules);
-        let session = Session::new(host, &problem, &options.settings, stop)?;
+        let session = open_session(app, host, &problem, &options, stop)?;
         let (mut reporter, mut has_failed) = (Reporter::new(&app.console, true), false);
         let mut run = session.test(&solution, &options, &mut |event| {
             // Noted as it comes, since the next save may cut this run short.
@@ -152,6 +155,7 @@ impl Arguments {
         })?;
         last_failure.take_if(|_| !has_failed && !run.cases.is_empty());
         veil.cover(&mut run);
+        explain_crash(app, &session, &solution, &mut run, &veil)?;
         reporter.finish(
             &run,
             &|case| Some(self.subject.rerun(app, &problem, &self.rules, case)),

@@ -1,13 +1,14 @@
 //! What a contest will consist of, from a list of problems or a contest file.
 
 use super::{ContestProblem, Scoring};
+use crate::archive::is_zip;
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::layout::Loader;
+use crate::layout::{Loader, is_problem};
 use crate::model::Problem;
-use crate::practice::catalogue::{has_marker, problem_folders};
+use crate::practice::catalogue::{folders_and_zips, problem_folders};
 use crate::practice::identity::{lasting_reference, load_lasting, real_path};
-use crate::practice::{ProblemId, clock, whole};
+use crate::practice::{ProblemId, clock};
 use crate::text::read_toml;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -48,8 +49,8 @@ enum Length {
 }
 
 impl Plan {
-    /// `references` are problems, or one contest: a file, a folder with a contest.toml or
-    /// with problems in it, or a bundled contest's name.
+    /// `references` are problems, or one contest: a file, a folder with a contest.toml, a
+    /// folder or zip file of problems, or a bundled contest's name.
     pub fn of(host: &Host, references: &[PathBuf]) -> Result<Self> {
         if let [only] = references {
             let in_folder = only.join(FILE_NAME);
@@ -64,9 +65,9 @@ impl Plan {
                 let file = toml::from_str(text).map_err(Error::new)?;
                 return Self::of_file(host, file, Path::new(name));
             }
-            let inner = problem_folders(only);
-            if !inner.is_empty() && !has_marker(only) {
-                let name = real_path(only)?.file_name().unwrap_or_default().display().to_string();
+            let inner = problems_within(host, only)?;
+            if !inner.is_empty() {
+                let name = real_path(only)?.file_stem().unwrap_or_default().display().to_string();
                 return Self::of_problems(host, name, &inner);
             }
         }
@@ -76,7 +77,7 @@ impl Plan {
     fn of_problems(host: &Host, name: String, references: &[PathBuf]) -> Result<Self> {
         let mut plan = Self::called(name);
         for reference in references {
-            plan.add(host, &Loader(host).load(reference)?, reference)?;
+            plan.add(host, &Loader(host).load(reference)?)?;
         }
         Ok(plan)
     }
@@ -110,22 +111,22 @@ impl Plan {
         let folder = path.parent().unwrap_or(Path::new(""));
         for reference in &file.problems {
             load_lasting(host, reference, folder)
-                .and_then(|problem| plan.add(host, &problem, &folder.join(reference)))
+                .and_then(|problem| plan.add(host, &problem))
                 .map_err(|error| error.about(path.display()))?;
         }
         plan.validate().map_err(|cause| Error::at(path, cause))?;
         Ok(plan)
     }
 
-    fn add(&mut self, host: &Host, problem: &Problem, given: &Path) -> Result<()> {
+    fn add(&mut self, host: &Host, problem: &Problem) -> Result<()> {
         let id = ProblemId::of(host, problem)?;
-        if whole(problem).cases.is_empty() {
-            return Err(Error::at(given, "has no test cases"));
+        if problem.whole().cases.is_empty() {
+            return Err(Error::new(format!("{}: no test cases", problem.reference())));
         }
         if self.problems.iter().any(|listed| listed.id == id) {
             return Err(Error::new(format!("{} is listed twice", id.name)));
         }
-        self.problems.push(ContestProblem { id, reference: lasting_reference(problem, given)? });
+        self.problems.push(ContestProblem { id, reference: lasting_reference(problem)? });
         Ok(())
     }
 
@@ -148,4 +149,20 @@ impl Plan {
         ];
         rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, cause)| Err(cause))
     }
+}
+
+/// What names each of the problems in a folder or zip file; nothing if it is one problem itself.
+fn problems_within(host: &Host, path: &Path) -> Result<Vec<PathBuf>> {
+    if !is_zip(path) {
+        let mut inner = folders_and_zips(path);
+        inner.retain(|inner| !is_problem(path) && (is_problem(inner) || is_zip(inner)));
+        return Ok(inner);
+    }
+    let top = Loader(host).unpacked(path)?;
+    let folder = match &folders_and_zips(&top)[..] {
+        [wrapper] if !is_problem(&top) => wrapper.clone(),
+        _ => top.clone(),
+    };
+    let inner = if is_problem(&folder) { Vec::new() } else { problem_folders(&folder) };
+    Ok(inner.iter().filter_map(|inner| Some(path.join(inner.strip_prefix(&top).ok()?))).collect())
 }

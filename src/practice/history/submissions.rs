@@ -65,6 +65,9 @@ pub struct Progress {
     pub solved: bool,
     pub attempts: i64,
     pub best_score: Option<f64>,
+    /// Of the attempts that were not rejected.
+    #[serde(skip)]
+    pub lowest_score: Option<f64>,
 }
 
 impl Submission {
@@ -135,13 +138,14 @@ impl History {
     }
 
     pub fn progress(&self, user: &User) -> Result<HashMap<ProblemId, Progress>> {
-        let query = "SELECT name, place, solved, attempts, best FROM problems JOIN (
-                         SELECT problem, max(verdict = 'AC') solved, count(*) attempts, max(score) best
+        let query = "SELECT name, place, solved, attempts, best, lowest FROM problems JOIN (
+                         SELECT problem, max(verdict = 'AC') solved, count(*) attempts, max(score) best,
+                                min(score) FILTER (WHERE verdict IN ('AC', 'PARTIAL')) lowest
                          FROM submissions WHERE user = ? GROUP BY problem
                      ) ON id = problem";
         let rows = self.rows(query, [user.name()], |row| {
-            let (name, place, solved, attempts, best_score) = row.try_into()?;
-            Ok((ProblemId { name, place }, Progress { solved, attempts, best_score }))
+            let (name, place, solved, attempts, best_score, lowest_score) = row.try_into()?;
+            Ok((ProblemId { name, place }, Progress { solved, attempts, best_score, lowest_score }))
         });
         Ok(rows?.into_iter().collect())
     }
