@@ -207,9 +207,14 @@ impl Arguments {
         let host = app.host()?;
         let (solution, options) =
             (self.subject.program(problem)?, self.subject.options(&self.rules));
-        let session = Session::new(host, problem, &options.settings, &app.cancel)?;
+
         let veil = Veil::over(host, problem);
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
+        app.console.begin_progress(0);
+        let session =
+            Session::with_progress(host, problem, &options.settings, &app.cancel, &mut |event| {
+                reporter.see(event)
+            })?;
         let mut run =
             session.test(&solution, &options, &mut |event| reporter.see(veil.event(event)))?;
         veil.cover(&mut run);

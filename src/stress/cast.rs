@@ -24,7 +24,7 @@ impl Cast {
         let is_another =
             |program: &Program| real(program).is_none() || real(program) != real(&solution);
         let beside = |stems: &[&str]| Self::named(host, problem, stems);
-        let whole = problem.base.as_deref().unwrap_or(problem);
+        let whole = problem.whole();
         let accepted = whole
             .submissions
             .iter()
@@ -69,5 +69,7 @@ impl Cast {
 
 /// Whether nothing but its cases makes this a problem.
 fn is_plain_folder(problem: &Problem) -> bool {
-    problem.about.title.is_none() && problem.about.statement.is_none()
+    problem.about.title.is_none()
+        && problem.about.statement.is_none()
+        && problem.settings.terms.is_none()
 }

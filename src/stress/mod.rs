@@ -11,7 +11,7 @@ mod search;
 mod shrink;
 
 pub use cast::Cast;
-pub use explain::{explain, explain_run};
+pub use explain::{Diagnosis, explain, explain_run};
 pub use reduce::{Ending, Reduction, reduce};
 pub use rig::{Failure, Fault, Rig, Trouble};
 pub use save::{Saved, save};

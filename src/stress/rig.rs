@@ -5,12 +5,13 @@ use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
 use crate::engine::Session;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::model::{Case, CaseResult, Data, Program, Settings, Verdict};
+use crate::model::{Case, CaseResult, Data, Mark, Program, Settings, Terms, Verdict};
 use crate::process::Ending;
 use crate::sys::files::read_from_start;
-use crate::text::clean_reader;
-use crate::trial::{Material, Referee, execute, fault};
+
+use crate::trial::{Material, Referee, execute, fault, supply_files};
 use crate::{diff, verify};
+use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
@@ -66,10 +67,6 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn case(&self) -> Case {
-        case_of(&self.input, &self.answer)
-    }
-
     /// The same verdict and, for a crash, the same signal or status.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         self.result.verdict == other.result.verdict
@@ -77,8 +74,9 @@ impl Failure {
     }
 }
 
-fn case_of(input: &Bytes, answer: &Option<Bytes>) -> Case {
-    Case::new("stress", Data::Bytes(input.clone()), answer.clone().map(Data::Bytes))
+fn is_partial(result: &CaseResult) -> bool {
+    let is_short = matches!(result.mark, Some(Mark::Share(share)) if share < 1.0);
+    result.verdict == Verdict::Partial || (result.verdict == Verdict::Accepted && is_short)
 }
 
 /// What a helper printed, and the CPU time that it took.
@@ -95,40 +93,39 @@ pub struct Rig<'a> {
     patient: Referee<'a>,
     solution: Runnable,
     generator: Option<Arc<Runnable>>,
-    reference: Option<Arc<Runnable>>,
+    reference: Option<Runnable>,
+    /// Those of the package's case that is being shrunk.
+    terms: Option<Arc<Terms>>,
 }
 
 impl<'a> Rig<'a> {
     pub fn build(session: &'a Session<'a>, cast: &'a Cast) -> Checked<Self> {
-        let helpers = || cast.generator.iter().chain(&cast.reference);
-        for program in helpers().chain(&session.problem.validators).chain([&cast.solution]) {
-            session.blank_run(program)?;
+        let programs = cast.generator.iter().chain(&cast.reference).chain([&cast.solution]);
+        // Missing files are reported before anything is compiled.
+        for path in programs.chain(&session.problem.validators).filter_map(Program::path) {
+            path.metadata().at(path)?;
         }
-        let built = std::thread::scope(|scope| {
+        let build = |program, debug| session.builder.build(program, debug, &|| {});
+        let (solution, reference) = std::thread::scope(|scope| {
             // The session remembers what it has built, failures included.
-            for program in helpers().filter(|_| session.host.config.job_count() > 1) {
-                scope.spawn(|| drop(session.helper(program)));
-            }
-            session.builder.build(&cast.solution, cast.debug, &|| {})
+            scope.spawn(|| cast.generator.iter().for_each(|program| _ = session.helper(program)));
+            let reference =
+                scope.spawn(|| cast.reference.as_ref().map(|program| build(program, false)));
+            (build(&cast.solution, cast.debug), reference.join().expect("building does not panic"))
         });
-        let solution = match built? {
-            Ok(solution) => solution,
-            Err(CompileFailure(message)) => {
-                return Err(Trouble::Fault(Fault {
-                    verdict: Verdict::CompileError,
-                    message,
-                    may_be_size: false,
-                }));
-            }
-        };
-        for program in helpers() {
-            match session.helper(program) {
+        let solution = solution?.map_err(|CompileFailure(message)| {
+            Trouble::Fault(Fault { verdict: Verdict::CompileError, message, may_be_size: false })
+        })?;
+        let reference = reference.transpose()?.transpose().map_err(|CompileFailure(text)| {
+            Trouble::of_helper(format!("the reference does not compile:\n{text}"), false)
+        })?;
+        let generator =
+            match cast.generator.as_ref().map(|program| session.helper(program)).transpose() {
                 Err(error) if error.kind() == ErrorKind::Other => {
                     return Err(Trouble::of_helper(error.to_string(), false));
                 }
-                built => drop(built?),
-            }
-        }
+                built => built?,
+            };
         let referee = match session.referee()? {
             Ok(referee) => referee,
             Err(CompileFailure(text)) => return Err(Trouble::of_helper(text, false)),
@@ -139,11 +136,7 @@ impl<'a> Rig<'a> {
             Some(LEAST_HELPER_SECONDS.max(2.0 * limits.cpu.as_secs_f64()));
         patient.settings.memory_limit = Some(HELPER_MEBIBYTES.max(limits.memory >> 20));
         patient.settings.output_limit = Some(64.max(limits.output >> 20));
-        let helper = |program: &Option<Program>| {
-            program.as_ref().map(|program| session.helper(program)).transpose()
-        };
-        let (generator, reference) = (helper(&cast.generator)?, helper(&cast.reference)?);
-        Ok(Self { session, cast, referee, patient, solution, generator, reference })
+        Ok(Self { session, cast, referee, patient, solution, generator, reference, terms: None })
     }
 
     pub fn is_validated(&self) -> bool {
@@ -169,14 +162,46 @@ impl<'a> Rig<'a> {
         self.run_helper("generator", generator, &arguments, None, cancel)
     }
 
-    /// The reference's output. An interactor needs none.
+    /// The reference's output or, where there is a dialogue, what the interactor then tells the checker.
     pub(super) fn answer(&self, input: &Bytes, cancel: &Cancel) -> Checked<Made<Option<Bytes>>> {
-        let Some(reference) = self.reference.as_ref().filter(|_| self.referee.interactor.is_none())
-        else {
-            return Ok(Made { output: None, cpu: Duration::ZERO });
+        let Referee { interactor, checker, settings, .. } = &self.referee;
+        let output = match &self.reference {
+            Some(reference) if interactor.is_none() && settings.passes.unwrap_or(1) == 1 => {
+                let arguments = &self.terms().solution_arguments;
+                let made =
+                    self.run_helper("reference", reference, arguments, Some(input), cancel)?;
+                return Ok(Made { output: Some(made.output), cpu: made.cpu });
+            }
+            Some(reference) if interactor.is_some() && checker.is_some() => {
+                let summary =
+                    self.patient.summarise(reference, &self.case(input, &None), cancel)?;
+                let summary = summary.map_err(|ruling| {
+                    let cause = ruling.message.unwrap_or_default();
+                    Trouble::of_helper(
+                        format!("the reference itself gets {}: {cause}", ruling.verdict),
+                        false,
+                    )
+                })?;
+                Some(self.contents(&summary)?)
+            }
+            _ => None,
         };
-        let made = self.run_helper("reference", reference, &[], Some(input), cancel)?;
-        Ok(Made { output: Some(made.output), cpu: made.cpu })
+        Ok(Made { output, cpu: Duration::ZERO })
+    }
+
+    fn contents(&self, file: &File) -> Result<Bytes> {
+        let mut bytes = Vec::new();
+        read_from_start(file).read_to_end(&mut bytes).doing("read a program's output")?;
+        self.read(&Data::Bytes(bytes.into()))
+    }
+
+    fn terms(&self) -> &Terms {
+        self.terms.as_deref().unwrap_or(self.session.settings.usual_terms())
+    }
+
+    pub fn case(&self, input: &Bytes, answer: &Option<Bytes>) -> Case {
+        let case = Case::new("stress", Data::Bytes(input.clone()), answer.clone().map(Data::Bytes));
+        Case { terms: self.terms.clone(), ..case }
     }
 
     fn run_helper(
@@ -195,6 +220,8 @@ impl<'a> Rig<'a> {
             None => (Material::empty(), &Settings::default()),
         };
         let mut launcher = self.session.host.launchers.lease()?;
+        let files = self.terms().files.iter().filter(|_| input.is_some());
+        files.into_iter().try_for_each(|folder| supply_files(folder, &launcher))?;
         let (execution, output) =
             execute(&mut launcher, program, arguments, &material, settings, limits, cancel)?;
         let ruling = fault(&execution, &limits, program);
@@ -210,13 +237,7 @@ impl<'a> Rig<'a> {
             let message = format!("the {role} failed: {cause}{}", stderr.collect::<String>());
             return Err(Trouble::of_helper(message, may_be_size));
         };
-        let mut bytes = Vec::new();
-        read_from_start(&file).read_to_end(&mut bytes).doing("read a program's output")?;
-        if rules.cleans_cases() && !crate::text::is_clean(&bytes[..]).unwrap_or(false) {
-            let raw = std::mem::take(&mut bytes);
-            clean_reader(&raw[..]).read_to_end(&mut bytes).doing("read a program's output")?;
-        }
-        Ok(Made { output: bytes.into(), cpu: execution.cpu })
+        Ok(Made { output: self.contents(&file)?, cpu: execution.cpu })
     }
 
     /// Runs the solution under `referee`. `None` if it passes.
@@ -227,8 +248,11 @@ impl<'a> Rig<'a> {
         answer: Option<Bytes>,
         cancel: &Cancel,
     ) -> Checked<Option<Failure>> {
-        let outcome = referee.judge(&self.solution, &case_of(input, &answer), cancel)?;
-        let (result, ending) = (outcome.result, outcome.execution.ending);
+        let outcome = referee.judge(&self.solution, &self.case(input, &answer), cancel)?;
+        let (mut result, ending) = (outcome.result, outcome.execution.ending);
+        if is_partial(&result) {
+            result.verdict = Verdict::Partial;
+        }
         let words = result.message.as_deref().unwrap_or_default();
         match result.verdict {
             Verdict::JudgeError => Err(Trouble::of_helper(words, false)),
@@ -251,11 +275,22 @@ impl<'a> Rig<'a> {
     }
 
     /// Judges the reference as if it were the solution, which shows up one that is wrong or erratic.
-    pub(super) fn confirm(&self, failure: &Failure, cancel: &Cancel) -> Checked<()> {
-        let Some(reference) = &self.reference else { return Ok(()) };
-        let result = self.patient.judge(reference, &failure.case(), cancel)?.result;
+    /// `None` if the reference gets the same part of the points.
+    pub(super) fn confirm(
+        &self,
+        failure: Option<Failure>,
+        cancel: &Cancel,
+    ) -> Checked<Option<Failure>> {
+        let (Some(reference), Some(found)) = (&self.reference, &failure) else {
+            return Ok(failure);
+        };
+        let result =
+            self.patient.judge(reference, &self.case(&found.input, &found.answer), cancel)?.result;
         if !result.verdict.is_failure() || result.verdict == Verdict::Partial {
-            return Ok(());
+            let is_as_good = found.result.verdict == Verdict::Partial
+                && is_partial(&result)
+                && result.mark == found.result.mark;
+            return Ok(failure.filter(|_| !is_as_good));
         }
         let has_jury = self.referee.checker.is_some() || self.referee.interactor.is_some();
         let what = match has_jury {
@@ -272,7 +307,8 @@ impl<'a> Rig<'a> {
     }
 
     /// The same for one of the problem's cases, which the reference must first get right.
-    pub fn examine_case(&self, case: &Case, cancel: &Cancel) -> Checked<Option<Failure>> {
+    pub fn examine_case(&mut self, case: &Case, cancel: &Cancel) -> Checked<Option<Failure>> {
+        self.terms = case.terms.clone();
         if let Some(reference) = &self.reference {
             let result = self.patient.judge(reference, case, cancel)?.result;
             if result.verdict.is_failure() && result.verdict != Verdict::Partial {
@@ -294,11 +330,7 @@ impl<'a> Rig<'a> {
     ) -> Checked<Option<Failure>> {
         self.validate(input, cancel)?;
         let answer = self.answer(input, cancel)?.output;
-        let failure = self.challenge(referee, input, answer, cancel)?;
-        if let Some(failure) = &failure {
-            self.confirm(failure, cancel)?;
-        }
-        Ok(failure)
+        self.confirm(self.challenge(referee, input, answer, cancel)?, cancel)
     }
 
     /// An error if it is the toolchain, and not the solution, that crashes.
@@ -314,7 +346,7 @@ impl<'a> Rig<'a> {
     /// A case's input, as the solution would read it.
     pub fn read(&self, data: &Data) -> Result<Bytes> {
         let (material, mut bytes) =
-            (Material::open(data, self.session.settings.cleans_cases())?, Vec::new());
+            (Material::open(data, self.session.settings.cleans_under(self.terms()))?, Vec::new());
         material.reader().read_to_end(&mut bytes).doing("read an input")?;
         Ok(bytes.into())
     }

@@ -22,13 +22,10 @@ impl Schedule {
 
     /// No more than the problem itself asks of its generator.
     pub fn usual_largest_size(problem: &Problem) -> u64 {
-        let sizes =
-            problem.base.as_deref().unwrap_or(problem).cases.iter().filter_map(|case| match &case
-                .input
-            {
-                Data::Generated(generated) => generated.arguments.get(1)?.parse::<u64>().ok(),
-                _ => None,
-            });
+        let sizes = problem.whole().cases.iter().filter_map(|case| match &case.input {
+            Data::Generated(generated) => generated.arguments.get(1)?.parse::<u64>().ok(),
+            _ => None,
+        });
         sizes.max().unwrap_or(USUAL_LARGEST_SIZE).clamp(TINY, USUAL_LARGEST_SIZE)
     }
 

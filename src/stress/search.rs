@@ -131,9 +131,7 @@ fn play(rig: &Rig, seed: u64, size: u64, cancel: &Cancel) -> Result<Round> {
         if !matches!(outcome, Ok(None)) {
             rig.validate(input, cancel)?;
         }
-        let failure = outcome?;
-        failure.iter().try_for_each(|failure| rig.confirm(failure, cancel))?;
-        Ok(failure)
+        rig.confirm(outcome?, cancel)
     };
     let outcome = match steps() {
         Ok(failure) => Ok(failure),

@@ -7,6 +7,7 @@ pub use shrinking::{Shrinking, shrink_failing_case};
 use super::test::Subject;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
+use crate::reporter::Reporter;
 use clap::Args;
 use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
@@ -174,8 +175,19 @@ impl Arguments {
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
         let problem = self.problem(host)?;
         let cast = self.cast(host, &problem)?;
-        let session = Session::new(host, &problem, &self.rules.settings(), &app.cancel)?;
-        host.isolation_warning()?.iter().for_each(|warning| app.console.warn(warning));
+        app.console.begin_progress(0);
+        let mut reporter = Reporter::new(&app.console, false);
+        let session = Session::with_progress(
+            host,
+            &problem,
+            &self.rules.settings(),
+            &app.cancel,
+            &mut |event| reporter.see(event),
+        )?;
+        host.isolation_warning()?
+            .iter()
+            .chain(&session.warnings)
+            .for_each(|warning| app.console.warn(warning));
         if self.format == TextOrJson::Text {
             app.console.print(text::heading(&session, &cast)?);
         }
@@ -185,7 +197,6 @@ impl Arguments {
             runs: self.runs,
             budget: self.budget.or(self.runs.is_none().then_some(USUAL_BUDGET)),
         };
-        app.console.begin_progress(0);
         app.console.set_step("building");
         let (tried, ending) = match (Rig::build(&session, &cast), &self.input) {
             (Err(trouble), _) => {

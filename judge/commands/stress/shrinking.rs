@@ -111,7 +111,9 @@ impl Shrinking {
                     .ok()
             }
         };
-        let (case, announce) = (reduction.best.case(), || console.set_step("explaining the crash"));
+        let (case, announce) = (rig.case(&reduction.best.input, &reduction.best.answer), || {
+            console.set_step("explaining the crash")
+        });
         match stress::explain(rig.session, solution, &case, &mut reduction.best.result, &announce) {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             explained => explained?,
@@ -157,7 +159,7 @@ pub fn shrink_failing_case(
     }
     app.console.begin_progress(0);
     app.console.set_step(&format!("preparing to shrink {}", case.name));
-    let rig = match Rig::build(session, cast) {
+    let mut rig = match Rig::build(session, cast) {
         Ok(rig) => rig,
         Err(trouble) => return give_up(&trouble.into_fault()?.message),
     };

@@ -2,28 +2,32 @@
 
 mod diagnosis;
 
+pub use diagnosis::Diagnosis;
+
 use crate::engine::{Session, Trust};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Case, CaseResult, Program, Run, Verdict};
-use crate::process::{Execution, Stdin};
-use crate::text::read_text;
-use crate::trial::Material;
-use diagnosis::{Diagnosis, Frame};
+
+use crate::text::clean_reader;
+
+use diagnosis::Frame;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::time::Duration;
 
-/// Sanitizers cost about this much in time and in memory.
+/// About what sanitizers cost.
 const SLOWDOWN: u32 = 4;
+const SANITIZER_MEBIBYTES: u64 = 512;
 const SYMBOLIZING: Duration = Duration::from_secs(3);
 /// A recursion that outgrew the memory limit is shown up sooner by a smaller stack.
 const SMALL_STACK: u64 = 64 << 20;
 const CALLERS_SHOWN: usize = 2;
-const REPORTING: [(&str, &str); 3] = [
-    ("ASAN_OPTIONS", "handle_abort=1:handle_sigill=1:print_legend=0:color=never"),
-    ("UBSAN_OPTIONS", "print_stacktrace=1:color=never"),
-    ("RUST_BACKTRACE", "1"),
-];
+const LARGEST_SOURCE: u64 = 16 << 20;
+/// Variables that make each tool print a stack trace.
+const REPORTING: &str = "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0:handle_abort=1:handle_sigill=1 \
+                         UBSAN_OPTIONS=$UBSAN_OPTIONS:print_stacktrace=1 RUST_BACKTRACE=1";
 
 fn has_exhausted_stack(result: &CaseResult) -> bool {
     result.verdict == Verdict::MemoryLimit
@@ -80,12 +84,18 @@ pub fn explain(
         return Ok(());
     }
     announce();
-    let execution = match run_in_debug_build(session, solution, case, has_exhausted_stack(result)) {
-        Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-        // A missing sanitizer costs the explanation, not the verdict.
-        ran => ran.ok().flatten(),
-    };
-    let diagnosis = execution.and_then(|execution| Diagnosis::of(&execution.stderr_text()));
+    let (wants_small_stack, mut diagnosis) = (has_exhausted_stack(result), None::<Diagnosis>);
+    // Rust does not say where its stack ran out, but AddressSanitizer's signal handler does.
+    for preload in std::iter::once(None).chain(std::iter::once_with(sanitizer_library)) {
+        match run_in_debug_build(session, solution, case, wants_small_stack, preload) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            // A missing sanitizer costs the explanation, not the verdict.
+            ran => diagnosis = ran.ok().and_then(|stderr| Diagnosis::of(&stderr)).or(diagnosis),
+        }
+        if diagnosis.as_ref().is_none_or(|found| !found.frames.is_empty()) {
+            break;
+        }
+    }
     if let Some(diagnosis) = diagnosis {
         let message = result.message.get_or_insert_default();
         *message = format!("{message}\n{}", describe(&diagnosis, path, &session.label(solution)));
@@ -93,50 +103,37 @@ pub fn explain(
     Ok(())
 }
 
+/// GCC's AddressSanitizer runtime, wherever the distribution keeps it.
+fn sanitizer_library() -> Option<String> {
+    let patterns = ["/usr/lib*/libasan.so.[0-9]*", "/usr/lib/*-linux-gnu/libasan.so.[0-9]*"];
+    let paths =
+        patterns.into_iter().filter_map(|pattern| glob::glob(pattern).ok()).flatten().flatten();
+    paths.filter(|path| !path.starts_with("/usr/lib32")).last()?.to_str().map(String::from)
+}
+
+/// What the debug build prints to stderr.
 fn run_in_debug_build(
     session: &Session,
     solution: &Program,
     case: &Case,
     wants_small_stack: bool,
-) -> Result<Option<Execution>> {
-    let (settings, cancel) = (&session.settings, session.cancel);
-    let Ok(program) = session.builder.build(solution, true, &|| {})? else { return Ok(None) };
-    let ready = session.produce(case, Trust::Hashes, cancel)?;
-    let mut limits = settings.limits();
-    let stack = if wants_small_stack { SMALL_STACK.min(limits.memory) } else { limits.memory };
-    limits.cpu = limits.cpu * SLOWDOWN + SYMBOLIZING;
-    limits.memory = limits.memory * 2 + (512 << 20);
-    if settings.interactor.is_some() {
-        let Ok(mut referee) = session.referee()? else { return Ok(None) };
-        referee.settings.time_limit = Some(limits.cpu.as_secs_f64());
-        referee.settings.memory_limit = Some(limits.memory >> 20);
-        return Ok(Some(referee.judge(&program, &ready.case, cancel)?.execution));
-    }
-    let input = Material::open(&ready.case.input, settings.cleans_cases())?;
-    let mut launcher = session.host.launchers.lease()?;
-    let stdin = match &settings.input_file {
-        Some(name) => input.copy_into(&launcher, name).map(|_| Stdin::Empty)?,
-        None => input.stdin(&launcher)?,
+    preload: Option<String>,
+) -> Result<String> {
+    let built = session.builder.build(solution, true, &|| {})?;
+    let (Ok(program), Ok(mut referee)) = (built, session.referee()?) else {
+        return Ok(String::new());
     };
-    let mut job = program.job(&launcher, &[""; 0], limits)?;
+    let limits = session.settings.limits();
+    let cpu = limits.cpu * SLOWDOWN + SYMBOLIZING;
+    referee.settings.time_limit = Some(cpu.as_secs_f64());
+    referee.settings.memory_limit = Some((limits.memory >> 20) * 2 + SANITIZER_MEBIBYTES);
     // The stack must end before the memory does, or the program is killed with nothing said.
-    let shell = [
-        "/bin/sh".into(),
-        "-c".into(),
-        format!("ulimit -s {}; exec \"$@\"", stack >> 10),
-        "sh".into(),
-    ];
-    job.words.splice(..0, shell.map(OsString::from));
-    for (name, options) in REPORTING {
-        let prefix = format!("{name}=");
-        let is_named =
-            |entry: &&mut OsString| entry.as_encoded_bytes().starts_with(prefix.as_bytes());
-        match job.environment.iter_mut().find(is_named) {
-            Some(entry) => entry.push(format!(":{options}")),
-            None => job.environment.push((prefix + options).into()),
-        }
-    }
-    Ok(Some(launcher.run(job, stdin, cancel)?.0))
+    let stack = if wants_small_stack { SMALL_STACK.min(limits.memory) } else { limits.memory };
+    let script = format!("ulimit -s {}; {REPORTING} LD_PRELOAD=$0 exec \"$@\"", stack >> 10);
+    let shell = ["/bin/sh".into(), "-c".into(), script, preload.unwrap_or_default()];
+    let program = program.started_by(shell.map(OsString::from));
+    let ready = session.produce(case, Trust::Hashes, session.cancel)?;
+    Ok(referee.judge(&program, &ready.case, session.cancel)?.execution.stderr_text())
 }
 
 /// The cause, the user's own line, and its callers. `label` is `source` as reports name it.
@@ -169,13 +166,14 @@ fn describe(diagnosis: &Diagnosis, source: &Path, label: &str) -> String {
             .path
             .extension()
             .is_some_and(|ending| ["h", "hpp", "hh", "rs"].iter().any(|known| ending == *known));
-    let contents = is_source.then(|| read_text(&frame.path).ok()).flatten().unwrap_or_default();
-    if let Some(line) = contents.lines().nth(frame.line.saturating_sub(1)) {
-        text +=
-            &format!("\n  {} │ {}", frame.line, line.trim().chars().take(160).collect::<String>());
-    }
-    for (place, _) in frames[1..].iter().take(CALLERS_SHOWN) {
+    if let Some(line) = is_source.then(|| source_line(frame)).flatten() {
         text += &format!("\n  called from {place}");
     }
     text
+}
+
+fn source_line(frame: &Frame) -> Option<String> {
+    let source = BufReader::new(clean_reader(File::open(&frame.path).ok()?).take(LARGEST_SOURCE));
+    let line = source.split(b'\n').nth(frame.line.checked_sub(1)?)?.ok()?;
+    Some(String::from_utf8_lossy(&line).into())
 }
