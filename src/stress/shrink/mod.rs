@@ -15,6 +15,7 @@ mod remove;
 mod seen;
 mod shape;
 mod sizes;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -1,18 +1,19 @@
 //! What all the examples have in common. With no validator, a candidate must have it too.
 
 use super::bounds::{self, Bound, value_of};
-use super::document::{Document, Letter, plainness};
+use super::document::Document;
 use super::format::Format;
 use super::habits::Habits;
 use super::layout::{Class, Dimension, Field, Group, Layout, Source};
-use super::outline::{Measure, is_in_run};
+use super::outline::{Measure, Scope, is_in_run};
 use super::shape::{Kind, WIDEST_RECORD};
+use super::spelling::{CONVINCING, Spelling};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// Fewer examples than this may agree by chance.
-const CONVINCING: usize = 12;
 /// A least size up to this is taken for the problem's own minimum, and a larger one for the generator's whim.
 const LARGEST_MINIMUM: i64 = 3;
+/// A field with so few different numbers, such as coins, is kept to them.
+const MOST_CHOICES: usize = 6;
 
 /// The least and greatest of some numbers, and whether all were even or odd.
 #[derive(Debug, Clone, Copy)]
@@ -53,12 +54,9 @@ pub struct FieldFacts {
     pub numbers: Span,
     pub reals: (f64, f64),
     pub habits: Habits,
-    alphabet: BTreeSet<Letter>,
-    groups: usize,
-    /// The letters that every group has exactly once, such as a maze's start.
-    unique: Option<BTreeSet<Letter>>,
-    /// The letters seen first and last in a group, such as a grid's corners.
-    ends: [BTreeSet<Letter>; 2],
+    pub spelling: Spelling,
+    /// The numbers seen. One more than `MOST_CHOICES` means any.
+    choices: BTreeSet<i64>,
     /// For each later column, one bit for each order in which the two were seen.
     orders: BTreeMap<usize, u8>,
 }
@@ -69,56 +67,35 @@ impl Default for FieldFacts {
             numbers: Span::default(),
             reals: (f64::INFINITY, f64::NEG_INFINITY),
             habits: Habits::ALL,
-            alphabet: BTreeSet::new(),
-            groups: 0,
-            unique: None,
-            ends: Default::default(),
+            spelling: Spelling::default(),
+            choices: BTreeSet::new(),
             orders: BTreeMap::new(),
         }
     }
 }
 
 impl FieldFacts {
-    /// The plainest first.
-    pub fn alphabet(&self) -> Vec<Letter> {
-        let mut letters: Vec<Letter> = self.alphabet.iter().copied().collect();
-        letters.sort_by_key(|letter| letter.bytes().map(plainness).collect::<Vec<_>>());
-        letters
-    }
-
     fn keep(&mut self, habits: Habits) {
         self.habits = self.habits.shared(habits);
     }
 
-    fn add_words(&mut self, group: &Group, document: &Document) {
-        let mut tally: BTreeMap<Letter, usize> = BTreeMap::new();
-        for (index, &cell) in group.cells.iter().enumerate() {
-            let letters = document[cell].letters();
-            self.keep(Habits::of_word(&letters));
-            self.ends[0].extend(letters.first().filter(|_| index == 0));
-            self.ends[1].extend(letters.last().filter(|_| index + 1 == group.cells.len()));
-            letters.into_iter().for_each(|letter| *tally.entry(letter).or_default() += 1);
+    fn add_numbers(&mut self, numbers: &[i64]) {
+        for &number in numbers {
+            self.numbers.add(number);
+            self.choices.extend((self.choices.len() <= MOST_CHOICES).then_some(number));
         }
-        self.alphabet.extend(tally.keys());
-        let once =
-            tally.iter().filter(|(_, times)| **times == 1).map(|(letter, _)| *letter).collect();
-        self.unique =
-            Some(self.unique.take().map_or_else(|| BTreeSet::clone(&once), |all| &all & &once));
+        self.keep(Habits::of_numbers(numbers));
+    }
+
+    fn add_words(&mut self, group: &Group, document: &Document) {
+        let words: Vec<_> = group.cells.iter().map(|&cell| document[cell].letters()).collect();
+        words.iter().for_each(|word| self.keep(Habits::of_word(word)));
+        self.spelling.add_group(&words);
     }
 
     fn admits(&self, other: &Self) -> bool {
-        let is_convincing = self.groups >= CONVINCING;
-        let is_landmark = |letter: &&Letter| {
-            is_convincing || (letter.first_byte().is_ascii_uppercase() && self.alphabet.len() <= 8)
-        };
-        let keeps_landmarks = other.unique.as_ref().is_none_or(|theirs| {
-            self.unique.iter().flatten().filter(is_landmark).all(|letter| theirs.contains(letter))
-        });
-        let keeps_ends = self
-            .ends
-            .iter()
-            .zip(&other.ends)
-            .all(|(ours, theirs)| !is_convincing || ours.len() > 1 || theirs.is_subset(ours));
+        let is_choice = (2..=MOST_CHOICES).contains(&self.choices.len())
+            && self.numbers.count >= CONVINCING * self.choices.len();
         let keeps_order = |(column, orders): (&usize, &u8)| {
             self.orders.get(column).is_none_or(|seen| orders & !seen == 0)
         };
@@ -127,8 +104,8 @@ impl FieldFacts {
             && other.reals.1 <= self.reals.1
             && other.habits.has(self.habits)
             && other.orders.iter().all(keeps_order)
-            && keeps_landmarks
-            && keeps_ends
+            && (!is_choice || other.choices.is_subset(&self.choices))
+            && self.spelling.admits(&other.spelling)
     }
 }
 
@@ -202,6 +179,7 @@ impl Seen {
             {
                 facts.numbers.parities |= if facts.numbers.varies() { 0 } else { 3 };
                 facts.numbers.least = facts.numbers.least.min(bound.base);
+                facts.choices.clear();
             }
         }
     }
@@ -230,13 +208,9 @@ impl Seen {
     fn observe(&self, document: &Document, layout: &Layout, facts: &mut Facts) {
         for group in &layout.groups {
             let field = facts.fields.entry(group.field).or_default();
-            field.groups += 1;
+
             match group.kind {
-                Kind::Number => {
-                    let numbers = group.numbers(document);
-                    numbers.iter().for_each(|&number| field.numbers.add(number));
-                    field.keep(Habits::of_numbers(&numbers));
-                }
+                Kind::Number => field.add_numbers(&group.numbers(document)),
                 Kind::Real => {
                     for value in group.cells.iter().filter_map(|&cell| document[cell].real()) {
                         field.reals = (field.reals.0.min(value), field.reals.1.max(value));
@@ -338,12 +312,7 @@ impl Seen {
             })
     }
 
-    fn suits_no_edges(
-        &self,
-        first: Field,
-        document: &Document,
-        scope: &super::outline::Scope,
-    ) -> bool {
+    fn suits_no_edges(&self, first: Field, document: &Document, scope: &Scope) -> bool {
         let second = self.bounds.get(&Field { column: 1, ..first });
         let bound = self
             .bounds

@@ -122,7 +122,7 @@ impl Shrinker<'_> {
 
     fn simplify_words(&mut self, field: Field, cells: &[Cell], most_pieces: usize) -> Result<()> {
         let alphabet =
-            self.state.seen.field(field).map(|facts| facts.alphabet()).unwrap_or_default();
+            self.state.seen.field(field).map(|facts| facts.spelling.alphabet()).unwrap_or_default();
         // `change` is given each letter's position among all of the field's.
         let respell = |state: &State, change: &dyn Fn(usize, Letter) -> Letter| {
             let mut positions = 0..;

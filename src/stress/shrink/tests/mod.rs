@@ -3,6 +3,7 @@
 
 mod forms;
 mod graphs;
+mod oddities;
 
 use super::{Candidates, Oracle, shrink};
 use crate::error::Result;
