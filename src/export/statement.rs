@@ -109,7 +109,7 @@ fn without_bare_headings(text: &str) -> String {
     let mut kept: Vec<&str> = Vec::new();
     for block in text.rsplit("\n\n").filter(|block| !block.is_empty()) {
         let next = kept.last().map_or(Some(0), |next| level(next));
-        if !level(block).zip(next).is_some_and(|(own, next)| next <= own) {
+        if level(block).zip(next).is_none_or(|(own, next)| next > own) {
             kept.push(block);
         }
     }

@@ -37,7 +37,7 @@ pub fn skip(reason: &str) {
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "may not be skipped: {reason}");
     let name = std::thread::current().name().unwrap_or_default().to_owned();
     // Written directly, since the harness hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped {name}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("skipped {name}: {reason}\n").as_bytes()).unwrap();
 }
 
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {

@@ -150,7 +150,7 @@ impl<'a> Dialogue<'a> {
         self.program.wait(&|output| claim(output, next).is_ok(), deadline)?;
         let has_ended = self.program.execution.is_some();
         if let (Turn::Prompt(text), true) = (turn, has_ended) {
-            let wanted = text.as_ref().map_or("for input".into(), |text| quote(text));
+            let wanted = text.as_ref().map_or("for input".into(), quote);
             return Err(Failure::new(format!("the program ended before it asked {wanted}")).into());
         }
         let next = next.filter(|_| !has_ended);

@@ -15,7 +15,9 @@ const FILES: [&str; 4] = ["checks.yaml", "checks.yml", ".cs50.yml", ".cs50.yaml"
 
 /// As for any command, but a folder with only checks is a problem too, and so is their file.
 pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Option<PathBuf>)> {
-    let is_yaml = |ending: &std::ffi::OsStr| ["yaml", "yml"].iter().any(|own| ending.eq_ignore_ascii_case(own));
+    let is_yaml = |ending: &std::ffi::OsStr| {
+        ["yaml", "yml"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+    };
     let (folder, file) = match reference.is_file() && reference.extension().is_some_and(is_yaml) {
         true => (reference.with_file_name(""), Some(reference.to_owned())),
         false => (reference.to_owned(), file_in(reference)),

@@ -7,9 +7,7 @@ pub use diagnosis::Diagnosis;
 use crate::engine::{Session, Trust};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Case, CaseResult, Program, Run, Verdict};
-
 use crate::text::clean_reader;
-
 use diagnosis::Frame;
 use std::ffi::OsString;
 use std::fs::File;
@@ -24,6 +22,7 @@ const SYMBOLIZING: Duration = Duration::from_secs(3);
 /// A recursion that outgrew the memory limit is shown up sooner by a smaller stack.
 const SMALL_STACK: u64 = 64 << 20;
 const CALLERS_SHOWN: usize = 2;
+const LONGEST_LINE_SHOWN: usize = 160;
 const LARGEST_SOURCE: u64 = 16 << 20;
 /// Variables that make each tool print a stack trace.
 const REPORTING: &str = "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0:handle_abort=1:handle_sigill=1 \
@@ -167,6 +166,10 @@ fn describe(diagnosis: &Diagnosis, source: &Path, label: &str) -> String {
             .extension()
             .is_some_and(|ending| ["h", "hpp", "hh", "rs"].iter().any(|known| ending == *known));
     if let Some(line) = is_source.then(|| source_line(frame)).flatten() {
+        let shown: String = line.trim().chars().take(LONGEST_LINE_SHOWN).collect();
+        text += &format!("\n  {} │ {shown}", frame.line);
+    }
+    for (place, _) in frames[1..].iter().take(CALLERS_SHOWN) {
         text += &format!("\n  called from {place}");
     }
     text

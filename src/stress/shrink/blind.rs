@@ -75,9 +75,8 @@ fn edits(document: &Document) -> Vec<Edit> {
         let is_like = |other: &usize| document.line(*other).len() == tokens.len();
         let starts_block = line == 0 || !is_like(&(line - 1));
         let block = line..line + (line..lines).take_while(is_like).count();
-        let mut spans = vec![(line..line + 1)];
-        spans.extend((starts_block && block.len() > 1).then_some(block));
-        for span in spans {
+        let whole_block = (starts_block && block.len() > 1).then_some(block);
+        for span in std::iter::once(line..line + 1).chain(whole_block) {
             for piece in pieces(tokens.len()).into_iter().filter(|piece| piece.len() != 3) {
                 let lowerings = counts(line, piece.len()).into_iter();
                 edits.extend(lowerings.map(|by| (Cut::Tokens(span.clone(), piece.clone()), by)));
