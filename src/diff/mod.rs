@@ -1,12 +1,14 @@
 //! Explains a mismatch that `compare` found. It never decides a verdict, and its work on the
 //! texts is a few passes in constant memory.
 
+mod align;
 mod rows;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod window;
 
+pub use align::align;
 pub use window::{ends, head};
 
 use crate::compare::{Layout, Mismatch, Rules, Tolerance, first_mismatch};

@@ -1,9 +1,9 @@
 //! Pairs the lines around the first mismatch.
 
-use super::Side;
+use super::{Side, align};
 use crate::compare::{Rules, common_prefix};
 use crate::model::{Row, ShownLine};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 
 const ROWS_FROM_MISMATCH: usize = 8;
 const SAME_ROWS_AT_END: usize = 2;
@@ -62,7 +62,7 @@ fn by_content<'a>(left: &'a [ShownLine], right: &'a [ShownLine]) -> Option<Vec<P
     let texts = |lines: &'a [ShownLine]| {
         lines.iter().map(|line| line.bytes.trim_ascii_end()).collect::<Vec<_>>()
     };
-    let operations = capture_diff_slices(Algorithm::Myers, &texts(left), &texts(right));
+    let operations = align(&texts(left), &texts(right), None);
     let pairings = operations
         .iter()
         .flat_map(|step| by_position(&left[step.old_range()], &right[step.new_range()]));

@@ -87,8 +87,7 @@ pub fn differing_words(lines: [&[u8]; 2], focus: [usize; 2]) -> [Vec<Range<usize
             .map(|index| [index..index + 1, index..index + 1])
             .collect()
     } else {
-        let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &texts[0], &texts[1]);
-        steps
+        crate::diff::align(&texts[0], &texts[1], None)
             .iter()
             .filter(|step| step.tag() != similar::DiffTag::Equal)
             .map(|step| [step.old_range(), step.new_range()])

@@ -4,13 +4,14 @@ mod formatter;
 
 use crate::cancel::Cancel;
 use crate::compare::common_prefix;
+use crate::diff::align;
 use crate::error::Result;
 use crate::language::Language;
 use crate::model::{Difference, Row, ShownLine};
 use crate::report::{Line, Tone, View, difference};
 use crate::text::{count, read_text};
 use serde::Serialize;
-use similar::{Algorithm, DiffOp, DiffTag, TextDiff, capture_diff_slices_deadline};
+use similar::{DiffOp, DiffTag, TextDiff};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -96,12 +97,13 @@ impl Review {
 /// Lines that differ only in spacing are paired, wherever others were split or joined.
 fn pairs(step: &DiffOp, texts: &[Vec<&str>; 2]) -> Vec<[Option<usize>; 2]> {
     let ranges = [step.new_range(), step.old_range()];
-    let [left, right] = [0, 1].map(|side| {
+    let squeezed = [0, 1].map(|side| {
         let lines = texts[side][ranges[side].clone()].iter();
         lines.map(|line| line.split_whitespace().collect()).collect::<Vec<String>>()
     });
-    let deadline = Some(Instant::now() + DIFF_DEADLINE);
-    let parts = capture_diff_slices_deadline(Algorithm::Myers, &left, &right, deadline);
+    let [left, right] =
+        squeezed.each_ref().map(|lines| lines.iter().map(String::as_bytes).collect::<Vec<_>>());
+    let parts = align(&left, &right, Some(Instant::now() + DIFF_DEADLINE));
     let side_by_side = |part: DiffOp| {
         let (within, starts) =
             ([part.old_range(), part.new_range()], [ranges[0].start, ranges[1].start]);
