@@ -18,6 +18,10 @@ use std::{fs, io};
 
 const MAX_FOLDER_ENTRIES: u64 = 20_000;
 const KEPT_RULESETS: usize = 8;
+/// A program that borrows the launcher's memory starts 0.2 ms sooner, but is seen to use at least
+/// the launcher's few MiB. So it is done only in long runs, and where it cannot decide a verdict.
+const JOBS_BEFORE_BORROWING: u64 = 50;
+const LEAST_LIMIT_FOR_BORROWING: u64 = 64 << 20;
 
 pub struct Enclosure {
     folder: PathBuf,
@@ -32,6 +36,7 @@ pub struct Enclosure {
     /// Folders made writable for the current job.
     opened: Vec<PathBuf>,
     rulesets: VecDeque<(u64, Ruleset)>,
+    jobs_started: u64,
     pub footprint: Footprint,
 }
 
@@ -76,6 +81,7 @@ impl Enclosure {
             shares_memory: false,
             opened: Vec::new(),
             rulesets: VecDeque::new(),
+            jobs_started: 0,
             footprint: Footprint::default(),
         })
     }
@@ -112,7 +118,12 @@ impl Enclosure {
             self.arrange_mounts(job)?;
         }
         let one_off = self.prepare_ruleset(&job.policy, input)?;
-        self.footprint.shrink();
+        self.jobs_started += 1;
+        let borrows_memory = self.jobs_started > JOBS_BEFORE_BORROWING
+            && job.limits.memory >= LEAST_LIMIT_FOR_BORROWING;
+        if borrows_memory {
+            self.footprint.shrink();
+        }
         let kept = || self.rulesets.iter().find(|(id, _)| *id == job.policy.id);
         let work = self.folder.join(WORK_FOLDER);
         let words = c_strings(&job.words)?;
@@ -134,6 +145,7 @@ impl Enclosure {
             ruleset: one_off.as_ref().or(kept().map(|(_, ruleset)| ruleset)),
             filter: stands_in
                 .then(|| Filter::without_namespaces(self.features.landlock, self.serves_modes)),
+            borrows_memory,
         };
         // A process that the judge is starting may briefly hold a new program open for writing.
         for _ in 0..100 {

@@ -1,14 +1,16 @@
 //! Keeps the launcher small. The kernel starts a child's peak memory from its parent's, so the
-//! launcher's own size is the least that any program can be seen to use.
+//! launcher's own size is the least that a program which borrows its memory can be seen to use.
 
 use rustix::fs::{Mode, OFlags};
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::io::Write;
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Footprint {
     peak_control: Option<File>,
+    code: Vec<Range<usize>>,
     has_grown: bool,
 }
 
@@ -21,7 +23,9 @@ impl Footprint {
             OFlags::WRONLY | OFlags::CLOEXEC,
             Mode::empty(),
         );
-        Self { peak_control: opened.ok().map(File::from), has_grown: true }
+        let code = find_code();
+        code.iter().cloned().for_each(stripe);
+        Self { peak_control: opened.ok().map(File::from), code, has_grown: true }
     }
 
     /// Notes that code has run which a quick job does not need.
@@ -34,35 +38,49 @@ impl Footprint {
         const RESET_PEAK: &[u8] = b"5";
         if let (Some(control), true) = (&mut self.peak_control, std::mem::take(&mut self.has_grown))
         {
-            // SAFETY: the callback keeps to the contract of `dl_iterate_phdr`.
-            unsafe { libc::dl_iterate_phdr(Some(release_code), std::ptr::null_mut()) };
+            self.code.iter().cloned().for_each(release);
             let _ = control.write(RESET_PEAK);
         }
     }
 }
 
-unsafe extern "C" fn release_code(
-    object: *mut libc::dl_phdr_info,
-    _: usize,
-    _: *mut c_void,
-) -> c_int {
-    let page = rustix::param::page_size() as u64;
-    // SAFETY: the loader passes a live description. Only whole pages of segments that were never
-    // writable are released, and those are read from their file again when needed.
-    unsafe {
-        let segments = std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into());
-        for segment in
-            segments.iter().filter(|s| s.p_type == libc::PT_LOAD && s.p_flags & libc::PF_W == 0)
-        {
-            let address = (*object).dlpi_addr + segment.p_vaddr;
-            let (start, end) =
-                (address.next_multiple_of(page), (address + segment.p_filesz) / page * page);
-            libc::madvise(
-                start as *mut c_void,
-                end.saturating_sub(start) as usize,
-                libc::MADV_DONTNEED,
-            );
-        }
+/// Makes each stripe of the code a mapping of its own. On recent kernels, touching one page can map
+/// 2 MiB of a file, but never past the end of a mapping.
+fn stripe(code: Range<usize>) {
+    const STRIPE: usize = 256 << 10;
+    for start in (code.start.next_multiple_of(STRIPE)..code.end).step_by(2 * STRIPE) {
+        let length = STRIPE.min(code.end - start);
+        // SAFETY: this advice changes only what a core dump holds.
+        unsafe { libc::madvise(start as *mut c_void, length, libc::MADV_DONTDUMP) };
     }
-    0
+}
+
+fn release(code: Range<usize>) {
+    // SAFETY: these pages were never writable, so they are read from their file again when needed.
+    unsafe { libc::madvise(code.start as *mut c_void, code.len(), libc::MADV_DONTNEED) };
+}
+
+/// The whole pages of every loaded segment that is not writable.
+fn find_code() -> Vec<Range<usize>> {
+    unsafe extern "C" fn add(object: *mut libc::dl_phdr_info, _: usize, to: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a live description, and the list that it was given.
+        let (base, segments, found) = unsafe {
+            let (first, count) = ((*object).dlpi_phdr, (*object).dlpi_phnum.into());
+            let segments = std::slice::from_raw_parts(first, count);
+            ((*object).dlpi_addr, segments, &mut *to.cast::<Vec<Range<usize>>>())
+        };
+        let page = rustix::param::page_size();
+        for segment in segments {
+            if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
+                let start = (base + segment.p_vaddr) as usize;
+                let end = start + segment.p_filesz as usize;
+                found.push(start.next_multiple_of(page)..end / page * page);
+            }
+        }
+        0
+    }
+    let mut found: Vec<Range<usize>> = Vec::new();
+    // SAFETY: `add` keeps to the contract of `dl_iterate_phdr`, and `found` outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut found).cast()) };
+    found
 }

@@ -1,13 +1,16 @@
-//! Starting a confined child with `vfork`, and collecting what it used.
+//! Starting a confined child and collecting what it used.
 
 use super::landlock::Ruleset;
 use super::seccomp::Filter;
 use super::{checked, signals};
+use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
 use rustix::process::{Resource, Rlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
 
 pub struct Child<'a> {
@@ -23,14 +26,30 @@ pub struct Child<'a> {
     pub is_confined: bool,
     pub ruleset: Option<&'a Ruleset>,
     pub filter: Option<Filter>,
+    /// Quicker than a copy, but the child's peak memory then starts from the parent's whole size.
+    pub borrows_memory: bool,
 }
 
-/// Shared with the child, which runs in the parent's memory until `exec`.
 struct Handover<'a> {
     child: Child<'a>,
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
-    failure: Option<io::Error>,
+    error_number: &'static AtomicI32,
+}
+
+/// A number that a child can set for its parent, even from a copy of its memory.
+fn shared_number() -> io::Result<&'static AtomicI32> {
+    static NUMBER: OnceLock<&AtomicI32> = OnceLock::new();
+    if let Some(number) = NUMBER.get() {
+        return Ok(number);
+    }
+    let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED);
+    // SAFETY: the new mapping is aligned, holds zeros and is never unmapped.
+    let number = unsafe {
+        let page = mmap_anonymous(std::ptr::null_mut(), size_of::<i32>(), access, flags)?;
+        AtomicI32::from_ptr(page.cast())
+    };
+    Ok(NUMBER.get_or_init(|| number))
 }
 
 /// Starts `child` in a session of its own. A failure to set it up is an error, never an exit status.
@@ -43,21 +62,22 @@ pub fn spawn(child: Child) -> io::Result<i32> {
         words: pointers(child.words),
         environment: pointers(child.environment),
         child,
-        failure: None,
+        error_number: shared_number()?,
     };
     let mut stack = Vec::<u128>::with_capacity(4096);
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let sharing = if handover.child.borrows_memory { libc::CLONE_VM } else { 0 };
+    let flags = sharing | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the parent sleeps until the child has executed or exited, so the stack and the
     // handover outlive their use. The child neither allocates nor unwinds.
     let process = checked(unsafe {
         let top = stack.as_mut_ptr().add(stack.capacity()).cast();
         libc::clone(enter, top, flags, (&raw mut handover).cast())
     })? as i32;
-    match handover.failure {
-        None => Ok(process),
-        Some(error) => {
+    match handover.error_number.swap(0, Ordering::SeqCst) {
+        0 => Ok(process),
+        number => {
             wait_for(process, 0);
-            Err(error)
+            Err(io::Error::from_raw_os_error(number))
         }
     }
 }
@@ -71,7 +91,7 @@ extern "C" fn enter(handover: *mut c_void) -> c_int {
         unsafe { libc::execve(*words, words, environment) };
         io::Error::last_os_error()
     });
-    handover.failure = Some(failure);
+    handover.error_number.store(failure.raw_os_error().unwrap_or(libc::EINVAL), Ordering::SeqCst);
     127
 }
 

@@ -66,6 +66,15 @@ fn only_touched_memory_counts() {
 }
 
 #[test]
+fn the_judges_own_size_never_counts_against_a_small_limit() {
+    let folder = Folder::new();
+    for number in 1..=70 {
+        folder.write(format!("{number}.in"), "").write(format!("{number}.out"), "3");
+    }
+    folder.write("a.c", c_main(r#"puts("3");"#)).expect("a.c -m 8 -j 1", "AC");
+}
+
+#[test]
 fn the_stack_may_use_all_the_memory() {
     let dive = "int dive(int n) { volatile int pad[16]; pad[0] = 1; return (n ? dive(n - 1) : 0) + pad[0]; }\n";
     let folder = Folder::with_case("", "1000001\n");
