@@ -34,7 +34,7 @@ fn an_index_out_of_range_in_c() {
 #[test]
 fn other_causes_in_c() {
     let causes = [
-        ("return 1 / (n - 100000);", "division by zero"),
+        ("return 7 / (n - 100000);", "division by zero"),
         ("assert(n < 5);", "assertion failed (n < 5)"),
         ("static volatile int a[9]; int k = n * n; return a[k];", "integer overflow"),
     ];

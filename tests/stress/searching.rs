@@ -54,7 +54,7 @@ fn with_no_reference_it_finds_crashes_and_time_outs() {
     let found = failure(&folder, "a.c --no-explain", 1);
     assert_eq!((text(&found["verdict"]), numbers(&found["input"])), ("RE", vec![2, 1, 1]));
     assert!(!folder.path("tests/stress-1.out").exists());
-    folder.write("a.c", summing("while (n > 1) a[0]++, __asm__(\"\");"));
+    folder.write("a.c", summing("for (volatile int on = n > 1; on;) {}"));
     assert_eq!(failure(&folder, "a.c -t 0.1", 1)["verdict"], "TLE");
     folder.write("a.c", summing(PAIRS));
     folder.judge("stress a.c --runs 60").exits(0).says("only crashes").says("No crash or time-out");

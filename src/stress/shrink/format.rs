@@ -97,6 +97,8 @@ impl Format {
         let counts_lines_already = self.steps[..step].contains(&Step::Repeat(count));
         let price = match count {
             Count::Plus(Quantity { measure: Measure::Value(_), .. }, 0) => 0.3,
+            // In `n q`, it is `n` that has one line fewer, as a tree does.
+            Count::Plus(Quantity { measure: Measure::Value(1..), .. }, -1) => 0.65,
             Count::Plus(_, -1) => 0.6,
             Count::Plus(_, 1) => 1.5,
             _ => 1.2,

@@ -28,6 +28,8 @@ impl Habits {
     const ZERO_DIAGONAL: Self = Self(1 << 15);
     /// A list of parents, in any order, that makes a tree.
     const ROOTED: Self = Self(1 << 16);
+    /// As in a positive number that is too long for an integer.
+    const STARTS_ABOVE_ZERO: Self = Self(1 << 17);
 
     /// Every property but those that are said not to hold.
     fn of(properties: &[(Self, bool)]) -> Self {
@@ -108,6 +110,7 @@ impl Habits {
         Self::of(&[
             (Self::BALANCED, depth == Some(0)),
             (Self::NO_LEADING_ZERO, letters.len() < 2 || letters[0].first_byte() != b'0'),
+            (Self::STARTS_ABOVE_ZERO, bytes().next() != Some(b'0')),
             (Self::ASCENDING, letters.is_sorted()),
         ])
     }

@@ -1,12 +1,15 @@
 //! Shrinks inputs of many forms with no validator. The forms' real rules are known only to the
 //! test, which fails if the shrinker so much as tries an input that breaks them.
 
-mod forms;
 mod graphs;
+mod lists;
 mod oddities;
+mod queries;
+mod texts;
 
 use super::{Candidates, Oracle, shrink};
 use crate::error::Result;
+use lists::{counted, has_pair};
 use std::collections::HashSet;
 
 pub struct Random(u64);

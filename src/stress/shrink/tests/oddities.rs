@@ -160,11 +160,12 @@ fn a_triangle() {
 
 #[test]
 fn two_squares() {
+    // A row goes with the column of its number, so the last step to 1 by 1 may not be open.
     check(
-        6,
+        14,
         |random, n| format!("{n}\n{}", random.lines(2 * n, |random| random.word(n, "ox") + "\n")),
         |input| {
-            let [n] = input.record()?;
+            let [n] = input.record().filter(|&[n]| n > 0)?;
             let rows = (0..2 * n).map(|_| input.word(n)).collect::<Option<Vec<_>>>()?;
             Some(rows[0] != rows[n as usize])
         },
