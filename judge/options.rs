@@ -64,7 +64,7 @@ mirror!(Sandbox => SandboxMode: Auto, Require, Off);
 mirror!(Compare => CompareMode: Lines, Tokens, Exact);
 mirror!(Convention => Protocol: Testlib, Icpc);
 
-/// Overrides of a problem's settings.
+// Overrides of a problem's settings. As a doc comment, this would replace each command's own help.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Limits and checking")]
 pub struct Rules {

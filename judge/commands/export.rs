@@ -12,6 +12,7 @@ use judge::internal::text::{count, shell_line};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Write a problem as a package for DOMjudge or Kattis
     Export(Arguments),

@@ -15,6 +15,7 @@ use crate::app::{App, Status};
 use judge::internal::error::Result;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is one of these in a run")]
 pub enum Command {
     /// Build a solution, run it on every case and show the differences

@@ -34,7 +34,7 @@ pub struct Arguments {
     shrinking: Shrinking,
 }
 
-/// Which solution runs on which cases.
+// Which solution runs on which cases.
 #[derive(Args, Clone, Default)]
 pub struct Subject {
     /// A source file [default: the problem's own solution]

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// Work that ends sooner than this would not repay the start of more launchers.
-const SOLO: Duration = Duration::from_millis(4);
+const SOLO: Duration = Duration::from_millis(10);
 
 /// Calls `work` for each number below `count`, and `deliver` on this thread in numerical order.
 /// A break or an error cancels the work that comes after it.

@@ -82,6 +82,21 @@ fn completions_and_the_manual_cover_the_commands() {
 }
 
 #[test]
+fn each_commands_help_opens_with_its_line_in_the_list() {
+    let folder = Folder::new();
+    let list = folder.judge("--help").stdout;
+    let rows = list.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let rows = rows.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let rows: Vec<_> = rows.filter_map(|line| line.trim().split_once(' ')).collect();
+    assert!(rows.len() > 15, "{list}");
+    for (name, summary) in rows.into_iter().filter(|(name, _)| *name != "help") {
+        let opening: String = summary.trim().chars().take(15).collect();
+        let help = folder.judge(&format!("{name} --help")).stdout;
+        assert!(help.starts_with(&opening), "{name}: {help}");
+    }
+}
+
+#[test]
 fn bash_completes_commands_and_problems() {
     needs!("bash");
     let folder = Folder::new();

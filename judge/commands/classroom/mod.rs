@@ -17,6 +17,7 @@ use judge::internal::report::{Line, Tone};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run a problem's named checks on your work, with hints for those that fail
     Check(check::Arguments),

@@ -26,9 +26,9 @@ impl Completions {
                 false => argument,
             })
         };
-        let mut root = crate::Cli::command()
-            .mut_subcommand("show", offer_problems)
-            .mut_subcommand("new", offer_problems);
+        let mut root = crate::Cli::command();
+        root.build();
+        root = root.mut_subcommand("show", offer_problems).mut_subcommand("new", offer_problems);
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut root, "judge", &mut script);
         app.console.write(&String::from_utf8_lossy(&script));

@@ -26,6 +26,7 @@ use judge::{Event, Problem, Program, Run, TestOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is one of these in a run")]
 pub enum Command {
     /// List problems with their difficulty and topics, and which you have solved
@@ -87,7 +88,7 @@ impl Who {
     }
 }
 
-/// Which starter file a new folder gets.
+// Which starter file a new folder gets.
 #[derive(clap::Args)]
 pub struct StarterChoice {
     /// The starter file's language [default: that of your only template, or else cpp]

@@ -27,6 +27,7 @@ use std::time::Duration;
 const USUAL_BUDGET: Duration = Duration::from_secs(10);
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Search generated inputs for one that fails, then shrink and save it
     Stress(Arguments),
