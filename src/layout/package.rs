@@ -42,12 +42,21 @@ impl Loader<'_> {
         let found = problems_in(folder).unwrap_or_default();
         match found.len() {
             1 if unpacked.is_some() || found[0] == folder => vec![reference.to_owned()],
-            0 => vec![reference.to_owned()],
+            0 => self.only_zips_in(reference).unwrap_or_else(|| vec![reference.to_owned()]),
             _ => found
                 .iter()
                 .filter_map(|root| Some(reference.join(root.strip_prefix(folder).ok()?)))
                 .collect(),
         }
+    }
+
+    /// The problems in the zip files of a folder that has no cases of its own.
+    fn only_zips_in(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        let zips = entries(folder).ok()?.into_iter().filter(|path| archive::is_zip(path));
+        let members: Vec<PathBuf> = zips.flat_map(|zip| self.members(&zip)).collect();
+        let has_no_cases =
+            || self.folder(folder, Depth::Nested).is_ok_and(|own| own.cases.is_empty());
+        (!members.is_empty() && has_no_cases()).then_some(members)
     }
 
     /// The contents of `zip`, unpacked once into the cache.

@@ -46,20 +46,20 @@ pub fn table(run: &Run, view: View) -> Vec<Line> {
 }
 
 /// The outermost groups that share the points, each as its points or else its verdict.
-pub fn strip(run: &Run) -> Option<Line> {
+pub fn strip(run: &Run) -> Option<Vec<Line>> {
     let scoring = |depth: usize| {
         let at_depth = run.groups.iter().filter(move |group| group.depth == depth);
         at_depth.filter(|group| group.max_score != Some(0.0))
     };
     let deepest = run.groups.iter().map(|group| group.depth).max()?;
     let depth = (1..=deepest).find(|depth| scoring(*depth).count() > 1)?;
-    Some(scoring(depth).fold(Line::default(), |line, group| {
+    let cell = |group: &GroupResult| {
         let text = match group.verdict {
             Verdict::Accepted | Verdict::Partial => points(group.score),
             Verdict::Skipped => "-".into(),
             other => other.code().into(),
         };
-        line.with(Tone::of(group.verdict), format!("{text:>4}"))
-            .with(Tone::Plain, if text.len() > 3 { " " } else { "" })
-    }))
+        Line::new(Tone::of(group.verdict), text)
+    };
+    Some(scoring(depth).map(cell).collect())
 }

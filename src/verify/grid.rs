@@ -30,7 +30,12 @@ pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
         entry.run.score.map_or(String::new(), |score| format!(" {}", points(score)))
     };
     let score_width = runs.iter().map(|entry| score(entry).len()).max().unwrap_or(0);
-    for entry in runs {
+    let strips: Vec<_> = runs.iter().map(|entry| groups::strip(&entry.run)).collect();
+    let cell_width = |column: usize| {
+        let cells = strips.iter().flatten().filter_map(|strip| strip.get(column));
+        cells.map(Line::width).fold(3, usize::max)
+    };
+    for (entry, strip) in runs.iter().zip(&strips) {
         let run = &entry.run;
         let slowest = run.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
         let (sign, tone) = match entry.as_expected {
@@ -45,8 +50,12 @@ pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
             .with(tone, format!(" {:<verdict_width$}{:>score_width$}", run.verdict, score(entry)))
             .with(Tone::Faint, format!(" {slowest:>7} "));
         let indent = start.width();
-        if let Some(groups) = groups::strip(run) {
-            lines.push(start.join(groups).clipped(view.width));
+        if let Some(cells) = strip {
+            let row = cells.iter().enumerate().fold(start, |line, (column, cell)| {
+                let gap = " ".repeat(1 + cell_width(column) - cell.width());
+                line.with(Tone::Plain, gap).join(cell.clone())
+            });
+            lines.push(row.clipped(view.width));
             continue;
         }
         for row in run.cases.chunks(view.width.saturating_sub(indent).max(10)) {

@@ -50,6 +50,18 @@ fn one_problem_of_several_is_named_by_its_path() {
 }
 
 #[test]
+fn a_folder_of_zips_is_a_contest_unless_it_has_cases_of_its_own() {
+    let folder = Folder::new();
+    folder.write("round/notes.txt", "");
+    for name in ["round/a.zip", "round/b.zip"] {
+        zip(&folder, name, &package("", ""));
+    }
+    folder.judge("verify round").exits(0).says("2 problems verified");
+    folder.write("round/1.in", "2").write("round/1.out", "4").write("round/main.c", right());
+    folder.judge("verify round").exits(0).says("round  1 case");
+}
+
+#[test]
 fn a_bad_zip_is_refused_by_name() {
     let folder = Folder::new();
     folder
