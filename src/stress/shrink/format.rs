@@ -141,6 +141,15 @@ impl Format {
         known
     }
 
+    /// The number of tests, if all but the first line is a repetition of several lines.
+    pub fn test_count(&self) -> Option<Quantity> {
+        let [Step::Line, Step::Repeat(Count::Plus(count, 0)), _, _, _, ..] = self.steps[..] else {
+            return None;
+        };
+        let is_alone = self.shapes[0].iter().all(|shape| shape.kinds.len() == 1);
+        (is_alone && surroundings(&self.steps, self.steps.len() - 1).1 == [1]).then_some(count)
+    }
+
     /// The quantities that count something in the steps before `end`.
     pub fn counters(&self, end: usize) -> Vec<Quantity> {
         let repeats = self.steps[..end].iter().filter_map(|step| match step {

@@ -150,6 +150,8 @@ impl Seen {
 
     /// A generator may never print a small input, so sizes may go below those that were seen.
     fn allow_smaller_sizes(&mut self, examples: usize) {
+        let tests =
+            self.format.test_count().map(|count| (count.step, Source::Measured(count.measure)));
         let Facts { fields, sizes, structural } = &mut self.facts;
         for (class, span) in sizes.iter_mut().filter(|(class, _)| structural.contains(class)) {
             let is_announced = matches!(class.1, Source::Measured(Measure::Value(_)));
@@ -157,8 +159,10 @@ impl Seen {
                 && !span.varies()
                 && span.most <= WIDEST_RECORD as i64
                 && (span.count > 2 || class.1 == Source::Rounds);
-            let is_minimum =
-                span.varies() && span.least <= LARGEST_MINIMUM && examples >= CONVINCING;
+            let is_minimum = span.varies()
+                && span.least <= LARGEST_MINIMUM
+                && examples >= CONVINCING
+                && Some(*class) != tests;
             if !is_fixed && !is_minimum {
                 span.parities |= if span.varies() { 0 } else { 3 };
                 span.least = span.least.min(1);

@@ -94,6 +94,21 @@ fn several_tests() {
 }
 
 #[test]
+fn one_test_is_enough_though_the_generator_makes_at_least_three() {
+    check(
+        8,
+        |random, n| {
+            let tests = random.between(3, 6);
+            format!("{tests}\n{}", random.lines(tests, |random| counted(random, n)))
+        },
+        |input| {
+            let [tests] = input.record()?;
+            input.any_of(tests, counted_pair)
+        },
+    );
+}
+
+#[test]
 fn several_tests_whose_sizes_are_all_equal() {
     check(
         8,
