@@ -3,6 +3,7 @@
 mod assemble;
 mod command;
 mod compile;
+mod embedded;
 mod header;
 mod inputs;
 mod java;

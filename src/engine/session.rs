@@ -111,6 +111,9 @@ impl<'a> Session<'a> {
 
     fn try_helper(&self, program: &Program) -> Result<Helper> {
         self.helpers.get(program, || {
+            if let Some(embedded) = self.builder.embedded(program) {
+                return Ok(Ok(Arc::new(embedded)));
+            }
             let named = |CompileFailure(text)| {
                 CompileFailure(format!("{} does not compile:\n{text}", program.label()))
             };

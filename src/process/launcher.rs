@@ -24,6 +24,9 @@ pub fn serve_if_launcher() {
         signals::block_and_reset_all();
         exit(i32::from(start().is_err()));
     }
+    if let Some(status) = super::embedded::run_if_asked() {
+        exit(status.into());
+    }
 }
 
 fn start() -> io::Result<()> {

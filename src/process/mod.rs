@@ -5,6 +5,7 @@
 //! and `pool` run in the judge; `launcher`, `enclosure`, `supervise` and `meter` in a launcher.
 
 mod client;
+mod embedded;
 mod enclosure;
 mod job;
 mod launcher;
@@ -14,6 +15,7 @@ mod protocol;
 mod supervise;
 
 pub use client::{Launcher, Stdin};
+pub use embedded::stand_in_for;
 pub use job::{Ending, Execution, Job, MAX_TASKS, Stop};
 pub use launcher::serve_if_launcher;
 pub use pool::{Launchers, Lease};

@@ -109,8 +109,11 @@ impl<'a> Rig<'a> {
         let (solution, reference) = std::thread::scope(|scope| {
             // The session remembers what it has built, failures included.
             scope.spawn(|| cast.generator.iter().for_each(|program| _ = session.helper(program)));
-            let reference =
-                scope.spawn(|| cast.reference.as_ref().map(|program| build(program, false)));
+            let reference = scope.spawn(|| {
+                let program = cast.reference.as_ref()?;
+                let embedded = session.builder.embedded(program);
+                Some(embedded.map_or_else(|| build(program, false), |ready| Ok(Ok(ready))))
+            });
             (build(&cast.solution, cast.debug), reference.join().expect("building does not panic"))
         });
         let solution = solution?.map_err(|CompileFailure(message)| {

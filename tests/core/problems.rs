@@ -24,6 +24,20 @@ fn a_bundled_problem_is_judged_from_an_empty_folder() {
 }
 
 #[test]
+fn bundled_problems_need_no_rust_compiler() {
+    let folder = Folder::new();
+    folder.write("judge.toml", "[languages.rust]\ntools = ['no-such-rustc']");
+    folder.judge("test -p scrabble").exits(2).says("no-such-rustc");
+    // Generated cases and their answers, a checker, and an interactor.
+    for name in ["rotate45", "forbidden", "guess"] {
+        let (_, program) = SOLUTIONS.iter().find(|(own, _)| *own == name).unwrap();
+        folder.expect(&format!("-c \"'{program}'\" -p {name} -t 60"), "AC");
+        folder.expect(&format!("-c 'echo x' -p {name} --samples"), "WA");
+    }
+    folder.judge("stress -c 'echo 7' -p rotate45").exits(1).says("shrunk");
+}
+
+#[test]
 fn malformed_input_gets_one_error_line() {
     for (name, program) in SOLUTIONS {
         // Any two lines are a game of Scrabble.

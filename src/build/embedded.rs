@@ -1,0 +1,33 @@
+//! A bundled problem's own program, ready without compiling.
+
+use super::template::Command;
+use super::{Builder, Runnable};
+use crate::model::Program;
+use crate::process::stand_in_for;
+use crate::sandbox::PolicyBuilder;
+use crate::sys::landlock::Access;
+use std::path::Path;
+
+/// The launcher is what resolves this.
+const EXECUTABLE: &str = "/proc/self/exe";
+
+impl Builder<'_> {
+    /// Not for a solution that is being judged, whose time and memory would include the judge's code.
+    pub fn embedded(&self, program: &Program) -> Option<Runnable> {
+        let source = program.path().filter(|path| path.starts_with(self.host.cache.root()))?;
+        let entry = stand_in_for(source)?;
+        let mut policy = PolicyBuilder::new(&self.secrets);
+        policy.grant(Path::new(EXECUTABLE), Access::Read);
+        Some(Runnable {
+            label: program.label(),
+            language: None,
+            identity: entry.to_string_lossy().into_owned(),
+            command: Command::literal([EXECUTABLE.into()]),
+            environment: vec![entry],
+            policy: policy.finish(),
+            links: Vec::new(),
+            current_folder: None,
+            _entry: None,
+        })
+    }
+}
