@@ -41,7 +41,8 @@ fn peel(counts: &Counts, mut axis: usize) -> Option<Board> {
     while free[1 - axis].len() >= 2 {
         let (lines, span) = (free[axis].clone(), free[1 - axis].clone());
         let line = [lines.start, lines.end - 1]
-            .into_iter()
+            .iter()
+            .copied()
             .find(|&line| attempt.missing[axis][line] == span.len() as i32)?;
         attempt.place(axis, line, span);
         // Ships may not touch, so the neighbouring line is lost as well.

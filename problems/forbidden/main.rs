@@ -57,7 +57,7 @@ impl Network {
             Self { width: board.width, need: vec![0; points], open: vec![[false; 4]; points] };
         for point in board.inner_points() {
             network.need[point] = 2;
-            for (direction, colours) in board.sides(point).into_iter().enumerate() {
+            for (direction, colours) in board.sides(point).iter().copied().enumerate() {
                 if colours.contains(&BLANK) {
                     network.open[point][direction] = network.is_black(point);
                 } else if colours[0] != colours[1] {
@@ -111,7 +111,7 @@ impl Network {
         let mut point = source;
         // The white points are those on odd levels.
         while level[point].is_multiple_of(2) || self.need[point] <= 0 {
-            let onward = [UP, DOWN, LEFT, RIGHT].into_iter().find(|&direction| {
+            let onward = [UP, DOWN, LEFT, RIGHT].iter().copied().find(|&direction| {
                 self.open[point][direction]
                     && level[self.step(point, direction)] == level[point] + 1
             });

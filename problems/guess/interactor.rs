@@ -40,6 +40,9 @@ fn main() {
             Ordering::Less => println!("lower"),
             Ordering::Equal => {
                 println!("correct");
+                if lines.next().is_some() {
+                    finish(WRONG_ANSWER, "printed more after finding the number");
+                }
                 finish(ACCEPTED, &format!("found by guess {used} of {allowed}"));
             }
         }

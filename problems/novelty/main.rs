@@ -2,6 +2,7 @@
 //! another block, which leaves 8K motions for K blocks. Under each, joining every block to its
 //! image makes paths and cycles, along which the groups must alternate. O(K^2).
 
+use std::convert::TryFrom;
 use std::error::Error;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
@@ -50,7 +51,7 @@ struct Motion {
 
 impl Motion {
     fn all_between(from: Point, to: Point) -> impl Iterator<Item = Self> {
-        let signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter();
+        let signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)].iter().copied();
         signs.flat_map(move |signs| {
             [false, true].map(|transposes| Self { from, to, transposes, signs })
         })

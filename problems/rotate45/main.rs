@@ -49,7 +49,7 @@ fn turn<'a>(turns: usize, rows: &[Vec<&'a str>]) -> HashMap<isize, Line<'a>> {
 fn walk<T>(entries: &HashMap<isize, T>, step: usize) -> impl Iterator<Item = Option<&T>> {
     let first = entries.keys().copied().min().unwrap_or(0);
     let last = entries.keys().copied().max().unwrap_or(0);
-    (first..=last).step_by(step).map(|key| entries.get(&key))
+    (first..=last).step_by(step).map(move |key| entries.get(&key))
 }
 
 fn render(lines: &HashMap<isize, Line>, step: usize) -> String {

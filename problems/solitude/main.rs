@@ -51,7 +51,7 @@ fn component_shadings(twins: &Twins, start: Cell, seen: &mut HashSet<Cell>) -> u
         let neighbours = twins.neighbours(cell);
         cells += 1;
         is_cycle &= !neighbours.contains(&None);
-        pending.extend(neighbours.into_iter().flatten().filter(|&next| seen.insert(next)));
+        pending.extend(neighbours.iter().flatten().copied().filter(|&next| seen.insert(next)));
     }
     // A path's ends are each alone in some line, so both stay unshaded. Alternating from one
     // reaches the other unshaded only over an odd number of cells.

@@ -112,7 +112,6 @@ fn named_files_cannot_be_exported() {
 }
 
 #[test]
-#[ignore = "needs BAPCtools: pip install bapctools"]
 fn bapctools_gives_the_declared_verdicts() {
     needs!("bt");
     let folder = plain();

@@ -35,7 +35,7 @@ fn main() {
     }
     let mut odd_pieces = 0;
     for cell in cells {
-        for (shape, piece) in PIECES.into_iter().enumerate() {
+        for (shape, &piece) in PIECES.iter().enumerate() {
             if let Some(taken) = fit(&bare, piece, cell) {
                 for (row, column) in taken {
                     bare[row][column] = false;

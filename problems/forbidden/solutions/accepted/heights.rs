@@ -20,7 +20,7 @@ fn main() {
     let area = cells.len();
     let neighbours = |cell: usize| {
         let near = [cell.wrapping_sub(width), cell.wrapping_sub(1), cell + 1, cell + width];
-        near.into_iter()
+        IntoIterator::into_iter(near)
             .filter(move |&next| next < area && (next % width).abs_diff(cell % width) <= 1)
     };
     // The first cell has height 0, and the colour of each cell fixes its height modulo 4.

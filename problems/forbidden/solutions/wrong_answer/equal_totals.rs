@@ -41,7 +41,7 @@ fn main() {
         let square = [point - width - 1, point - width, point, point - 1].map(|cell| cells[cell]);
         flow.need[point] = 2;
         for (side, next) in
-            [point - width, point + 1, point + width, point - 1].into_iter().enumerate()
+            [point - width, point + 1, point + width, point - 1].iter().copied().enumerate()
         {
             let colours = [square[side], square[(side + 1) % 4]];
             if !colours.contains(&b'.') {

@@ -44,7 +44,7 @@ fn main() {
         }
         flow.need[point] = 2;
         for (side, next) in
-            [point - width, point + 1, point + width, point - 1].into_iter().enumerate()
+            [point - width, point + 1, point + width, point - 1].iter().copied().enumerate()
         {
             let colours = [square[side], square[(side + 1) % 4]];
             if !colours.contains(&b'.') {
