@@ -1,6 +1,6 @@
 //! What `judge test` costs, with isolation on.
 
-use crate::bench::{Bench, JUDGE, is_installed, ratio};
+use crate::bench::{Bench, is_installed, ratio};
 use std::time::{Duration, Instant};
 
 const ADD: &str = "#include <stdio.h>\nint main(void) { long a, b; return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", a + b) < 0; }\n";
@@ -41,16 +41,6 @@ fn tiny_cases(bench: &Bench, has_oj: bool) {
             || bench.time(&judge),
             || bench.time(&floor),
         );
-        // On one core nothing waits for an idle one to wake, which leaves the judge's own work.
-        if count == 500 && is_installed("taskset") {
-            let pinned = |line: &str| bench.time(&format!("taskset -c 0 {line}"));
-            ratio(
-                "500 tiny cases, both on one core: judge / floor",
-                rounds,
-                || pinned(&judge.replacen("judge", &format!("'{JUDGE}'"), 1)),
-                || pinned(&floor),
-            );
-        }
         if has_oj {
             let oj = format!("oj test -c ./add -d {count}");
             ratio(

@@ -209,6 +209,7 @@ impl Launcher {
         let empty = |name| files::empty_folder(&folder.join(name));
         [WORK_FOLDER, SHARED_FOLDER]
             .into_iter()
+            .filter(|name| !files::is_tidy(self.folder.as_fd(), name).unwrap_or(false))
             .try_for_each(empty)
             .doing("empty the working folder")
     }

@@ -20,7 +20,7 @@ const MAX_FOLDER_ENTRIES: u64 = 20_000;
 const KEPT_RULESETS: usize = 8;
 /// A program that borrows the launcher's memory starts 0.2 ms sooner, but is seen to use at least
 /// the launcher's few MiB. So it is done only in long runs, and where it cannot decide a verdict.
-const JOBS_BEFORE_BORROWING: u64 = 50;
+const JOBS_BEFORE_BORROWING: u64 = 30;
 const LEAST_LIMIT_FOR_BORROWING: u64 = 64 << 20;
 
 pub struct Enclosure {

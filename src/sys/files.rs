@@ -1,8 +1,9 @@
 //! Files in memory, and folders that an untrusted program has had its way with.
 
-use rustix::fs::{MemfdFlags, OFlags, SealFlags};
+use rustix::fs::{MemfdFlags, Mode, OFlags, RawDir, SealFlags};
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
+use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -55,6 +56,20 @@ pub fn open_written(path: &Path) -> io::Result<File> {
     let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK;
     let mut options = File::options();
     options.read(true).custom_flags(flags.bits() as i32).open(path)
+}
+
+/// Whether the folder `name` in `parent` is as `empty_folder` would leave it. This is much quicker.
+pub fn is_tidy(parent: BorrowedFd, name: &str) -> io::Result<bool> {
+    let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let folder = rustix::fs::openat(parent, name, flags, Mode::empty())?;
+    let mut buffer = [MaybeUninit::uninit(); 512];
+    let mut entries = RawDir::new(&folder, &mut buffer);
+    while let Some(entry) = entries.next() {
+        if !matches!(entry?.file_name().to_bytes(), b"." | b"..") {
+            return Ok(false);
+        }
+    }
+    Ok(rustix::fs::fstat(&folder)?.st_mode & 0o7777 == 0o700)
 }
 
 /// Empties `folder`, whatever the permissions and depth of what is in it.
