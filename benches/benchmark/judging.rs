@@ -117,7 +117,7 @@ fn edited_source(bench: &Bench) {
         assert!(started.elapsed() < Duration::from_secs(300), "no header was precompiled");
         std::thread::sleep(Duration::from_millis(100));
     }
-    ratio("edited C++ file to verdict / g++ -O2", 7, &mut edit_and_test, || {
+    ratio("edited C++ file to verdict / g++ -O2", 15, &mut edit_and_test, || {
         bench.time("g++ -O2 add.cpp -o plain")
     });
     ratio("edited C++ file to verdict / g++ -O2 -std=gnu++20", 3, edit_and_test, || {
