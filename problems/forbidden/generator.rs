@@ -57,11 +57,7 @@ fn climbing_heights(grid: Grid, summit: usize) -> Vec<usize> {
         let by_left = middle + row + column;
         let by_right = 2 * (grid.columns - 1) - middle + row - column;
         let walked = if row == 0 { column.abs_diff(middle) } else { by_left.min(by_right) };
-        if walked <= summit {
-            walked
-        } else {
-            summit - (walked - summit) % 2
-        }
+        if walked <= summit { walked } else { summit - (walked - summit) % 2 }
     };
     grid.cells().map(height).collect()
 }

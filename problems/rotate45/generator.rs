@@ -17,11 +17,7 @@ fn text(random: &mut Random, shape: &str) -> String {
     }
     let length = random.between(1, 10);
     let word: String = (0..length).map(|_| char::from(random.between(33, 126) as u8)).collect();
-    if word == "NIL" || random.chance(25) {
-        random.pick(&LOOKALIKES).to_string()
-    } else {
-        word
-    }
+    if word == "NIL" || random.chance(25) { random.pick(&LOOKALIKES).to_string() } else { word }
 }
 
 fn main() {

@@ -27,11 +27,7 @@ fn main() {
     let (same, other) = if cells[0] == b'R' { (b'R', b'G') } else { (b'G', b'R') };
     let colour = |cell: usize, height: i32| {
         let pattern = [[0, 1], [3, 2]][cell / width % 2][cell % width % 2];
-        if (height - pattern) % 4 == 0 {
-            same
-        } else {
-            other
-        }
+        if (height - pattern) % 4 == 0 { same } else { other }
     };
     let mut known = vec![false; area];
     let mut lowest_first = BinaryHeap::new();

@@ -61,13 +61,9 @@ fn main() {
         let picture = match found[..] {
             [] => [b'.'; 150],
             [only] => only,
-            _ => propagate(&lines, readings, [b'?'; 150]).unwrap().map(|symbol| {
-                if symbol == b'#' {
-                    b'#'
-                } else {
-                    b'.'
-                }
-            }),
+            _ => propagate(&lines, readings, [b'?'; 150])
+                .unwrap()
+                .map(|symbol| if symbol == b'#' { b'#' } else { b'.' }),
         };
         for row in picture.chunks(15) {
             println!("{}", String::from_utf8_lossy(row));
