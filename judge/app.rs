@@ -2,10 +2,12 @@
 
 use crate::console::Console;
 use crate::options::Global;
+use crate::reporter::Reporter;
 use judge::internal::cancel::Cancel;
+use judge::internal::engine::Session;
 use judge::internal::error::{Context, Result};
 use judge::internal::host::Host;
-use judge::{Config, Verdict};
+use judge::{Config, Problem, Settings, Verdict};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -74,6 +76,19 @@ impl App {
         adjust(&mut config);
         let host = Host::new(config)?;
         Ok(self.host.get_or_init(|| host))
+    }
+
+    /// Begins a progress bar, since a package's time limit may have to be inferred first.
+    pub fn session<'a>(
+        &self,
+        host: &'a Host,
+        problem: &'a Problem,
+        overrides: &Settings,
+        cancel: &'a Cancel,
+    ) -> Result<Session<'a>> {
+        self.console.begin_progress(0);
+        let mut reporter = Reporter::new(&self.console, false);
+        Session::with_progress(host, problem, overrides, cancel, &mut |event| reporter.see(event))
     }
 
     /// Starts making the precompiled headers that builds went without. Nothing waits for them.

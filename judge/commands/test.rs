@@ -5,7 +5,6 @@ use crate::app::{App, Status};
 use crate::options::{Rules, flag, value_name};
 use crate::reporter::Reporter;
 use clap::{Args, ValueEnum};
-use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::layout::Loader;
 use judge::internal::practice::Veil;
@@ -210,11 +209,7 @@ impl Arguments {
 
         let veil = Veil::over(host, problem);
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
-        app.console.begin_progress(0);
-        let session =
-            Session::with_progress(host, problem, &options.settings, &app.cancel, &mut |event| {
-                reporter.see(event)
-            })?;
+        let session = app.session(host, problem, &options.settings, &app.cancel)?;
         let mut run =
             session.test(&solution, &options, &mut |event| reporter.see(veil.event(event)))?;
         veil.cover(&mut run);

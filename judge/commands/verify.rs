@@ -81,11 +81,9 @@ impl Arguments {
             console.print(Line::each("", Tone::Plain, &verify::pins(&session)?));
             return Ok(None);
         }
-        console.begin_progress(0);
+        let session = app.session(host, problem, &settings, &app.cancel)?;
         let mut reporter = Reporter::new(console, false);
-        let emit = &mut |event| reporter.see(event);
-        let session = Session::with_progress(host, problem, &settings, &app.cancel, emit)?;
-        let verification = verify::verify(&session, emit)?;
+        let verification = verify::verify(&session, &mut |event| reporter.see(event))?;
         console.end_progress();
         if self.format == TextOrJson::Text {
             console.print(

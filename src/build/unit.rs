@@ -160,7 +160,7 @@ impl<'a> Unit<'a> {
             values.set("source", inside.join(&name));
             return Ok(inside.join(name));
         }
-        if self.language.modules.iter().any(|pattern| pattern == "*.h") {
+        if self.language.has_headers() {
             self.extras.linked.iter().for_each(|path| values.append("source", path));
         }
         if self.is_go() {

@@ -11,7 +11,6 @@ mod submit;
 mod watch;
 
 use crate::app::{App, Status};
-use judge::internal::cancel::Cancel;
 use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::host::Host;
@@ -22,7 +21,7 @@ use judge::internal::practice::{User, Veil, clock};
 use judge::internal::report::{Line, Tone};
 use judge::internal::stress::explain_run;
 use judge::internal::text::shell_line;
-use judge::{Event, Problem, Program, Run, TestOptions};
+use judge::{Program, Run};
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
@@ -119,22 +118,6 @@ fn recall<T>(app: &App, host: &Host, read: impl FnOnce(&History) -> Result<T>) -
 /// The contest whose letters stand for problems.
 pub fn current_contest(app: &App, host: &Host) -> Option<Contest> {
     recall(app, host, |history| history.current_contest(clock::now()))?
-}
-
-/// Shows progress if a package's time limit has yet to be inferred.
-fn open_session<'a>(
-    app: &App,
-    host: &'a Host,
-    problem: &'a Problem,
-    options: &TestOptions,
-    cancel: &'a Cancel,
-) -> Result<Session<'a>> {
-    app.console.begin_progress(0);
-    Session::with_progress(host, problem, &options.settings, cancel, &mut |event| {
-        if let Event::Working(step) = event {
-            app.console.set_step(&step);
-        }
-    })
 }
 
 fn explain_crash(

@@ -1,10 +1,9 @@
 //! `judge submit`.
 
-use super::{Who, explain_crash, open_session};
+use super::{Who, explain_crash};
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
-
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::host::Host;
 use judge::internal::layout::{Loader, is_problem};
@@ -70,7 +69,7 @@ impl Arguments {
 
         let (veil, mut plan) = (Veil::over(host, problem), None);
         let mut reporter = Reporter::new(&app.console, self.format == TextOrJson::Text);
-        let session = open_session(app, host, problem, &options, &app.cancel)?;
+        let session = app.session(host, problem, &options.settings, &app.cancel)?;
         let solution = Program::source_in(&path, self.lang.clone());
         let mut run = session.test(&solution, &options, &mut |event| {
             if let Event::Started(started) = &event {

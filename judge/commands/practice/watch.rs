@@ -1,12 +1,11 @@
 //! `judge watch`.
 
-use super::{explain_crash, open_session};
+use super::explain_crash;
 use crate::app::{App, Status};
 use crate::commands::test::Subject;
 use crate::options::Rules;
 use crate::reporter::Reporter;
 use judge::internal::cancel::Cancel;
-
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::host::Host;
 use judge::internal::layout::Loader;
@@ -141,7 +140,7 @@ impl Arguments {
             problem.cases[..=position].rotate_right(1);
         }
         let options = self.subject.options(&self.rules);
-        let session = open_session(app, host, &problem, &options, stop)?;
+        let session = app.session(host, &problem, &options.settings, stop)?;
         let (mut reporter, mut has_failed) = (Reporter::new(&app.console, true), false);
         let mut run = session.test(&solution, &options, &mut |event| {
             // Noted as it comes, since the next save may cut this run short.

@@ -7,9 +7,7 @@ pub use shrinking::{Shrinking, shrink_failing_case};
 use super::test::Subject;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
-use crate::reporter::Reporter;
 use clap::Args;
-use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::host::Host;
 use judge::internal::layout::Loader;
@@ -176,15 +174,7 @@ impl Arguments {
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
         let problem = self.problem(host)?;
         let cast = self.cast(host, &problem)?;
-        app.console.begin_progress(0);
-        let mut reporter = Reporter::new(&app.console, false);
-        let session = Session::with_progress(
-            host,
-            &problem,
-            &self.rules.settings(),
-            &app.cancel,
-            &mut |event| reporter.see(event),
-        )?;
+        let session = app.session(host, &problem, &self.rules.settings(), &app.cancel)?;
         host.isolation_warning()?
             .iter()
             .chain(&session.warnings)
