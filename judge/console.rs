@@ -3,9 +3,9 @@
 use crate::options::{Colour, DiffStyle, Global};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use judge::internal::cancel::Cancel;
+use judge::internal::os::files::terminal_width;
 use judge::internal::report::{Line, Tone, View};
 use judge::internal::sync::lock;
-use judge::internal::sys::files::terminal_width;
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
 use std::sync::{Arc, Mutex, OnceLock};

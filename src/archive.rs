@@ -1,7 +1,7 @@
 //! Unpacks zip files, within limits, and packs them.
 
 use crate::error::{Context, Error, Result};
-use crate::sys::files::is_executable;
+use crate::os::files::is_executable;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;

@@ -37,7 +37,7 @@ impl Cancel {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
         let signalled = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM, SIGHUP] {
-            if crate::sys::signals::is_ignored(signal) && signal == SIGHUP {
+            if signal == SIGHUP && crate::os::signals::is_ignored(signal) {
                 continue; // Started under nohup.
             }
             signal_hook::flag::register_conditional_shutdown(signal, status, signalled.clone())?;

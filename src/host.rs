@@ -3,12 +3,12 @@
 use crate::cache::Cache;
 use crate::config::Config;
 use crate::error::Result;
+use crate::exec::Launchers;
+use crate::exec::{SandboxMode, Secrets};
 use crate::language::{Language, Languages, Toolchain};
 use crate::model::Protection;
-use crate::process::Launchers;
-use crate::sandbox::{SandboxMode, Secrets};
+use crate::os::files;
 use crate::sync::{Memo, lock};
-use crate::sys::files;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -4,8 +4,8 @@ use crate::cancel::Cancel;
 use crate::config::Config;
 use crate::engine::{Session, TestOptions};
 use crate::error::Result;
+use crate::formats::Loader;
 use crate::host::Host;
-use crate::layout::Loader;
 use crate::model::{Event, Problem, Program, Run};
 use std::path::Path;
 

@@ -19,13 +19,13 @@
 pub use config::Config;
 pub use engine::TestOptions;
 pub use error::{Error, ErrorKind};
+pub use exec::SandboxMode;
+pub use exec::serve_if_launcher;
 pub use judge::Judge;
 pub use model::{
     CaseResult, CompareMode, Event, Problem, Program, Protection, Protocol, Run, RunPlan, Settings,
     Verdict,
 };
-pub use process::serve_if_launcher;
-pub use sandbox::SandboxMode;
 
 mod archive;
 mod build;
@@ -37,39 +37,59 @@ mod config;
 mod diff;
 mod engine;
 mod error;
+mod evaluate;
+mod exec;
 mod export;
+mod formats;
 mod host;
 mod judge;
 mod language;
-mod layout;
 mod model;
+mod os;
 mod practice;
-mod process;
 mod report;
-mod sandbox;
 mod scaffold;
 mod score;
 mod stress;
 mod style;
 mod sync;
-mod sys;
 mod text;
-mod trial;
 mod verify;
 
 /// What the command line is built from. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     macro_rules! expose {
-        ($($module:ident),*) => {
-            $(pub mod $module {
+        ($module:ident) => {
+            pub mod $module {
                 pub use crate::$module::*;
-            })*
+            }
         };
     }
-    expose!(
-        archive, classroom, export, practice, score, stress, style, build, cache, cancel, compare,
-        diff, engine, error, host, language, layout, model, process, report, sandbox, scaffold,
-        sync, sys, text, trial, verify
-    );
+    expose!(archive);
+    expose!(build);
+    expose!(cache);
+    expose!(cancel);
+    expose!(classroom);
+    expose!(compare);
+    expose!(diff);
+    expose!(engine);
+    expose!(error);
+    expose!(evaluate);
+    expose!(exec);
+    expose!(export);
+    expose!(formats);
+    expose!(host);
+    expose!(language);
+    expose!(model);
+    expose!(os);
+    expose!(practice);
+    expose!(report);
+    expose!(scaffold);
+    expose!(score);
+    expose!(stress);
+    expose!(style);
+    expose!(sync);
+    expose!(text);
+    expose!(verify);
 }

@@ -6,7 +6,7 @@ use judge::Settings;
 use judge::internal::engine::Session;
 use judge::internal::error::Result;
 use judge::internal::export;
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
 use judge::internal::report::{Line, Tone};
 use judge::internal::text::{count, shell_line};
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use crate::options::{Rules, flag, value_name};
 use crate::reporter::Reporter;
 use clap::{Args, ValueEnum};
 use judge::internal::error::{Error, Result};
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
 use judge::internal::practice::Veil;
 use judge::internal::report::{self, Line};
 use judge::internal::stress::{explain_run, report::Record};

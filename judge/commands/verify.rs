@@ -5,7 +5,7 @@ use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
 use judge::internal::engine::Session;
 use judge::internal::error::Result;
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
 use judge::internal::report::{Line, Tone};
 use judge::internal::verify::{self, Verification, grid};
 use judge::{Problem, Verdict};

@@ -6,7 +6,7 @@ use super::{Builder, Built, CompileFailure};
 use crate::cache::Key;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::language::Language;
-use crate::model::{Assembly, Data, Files, Program, Recipe};
+use crate::model::{BuildConfig, Data, Files, Program, Recipe};
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::{Deref, DerefMut};
@@ -22,12 +22,12 @@ const ENTRY_MARKS: [&str; 3] = ["main(", "main (", "__main__"];
 pub type Contents = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Builds the programs of one problem.
-pub struct Workshop<'a> {
+pub struct ProblemBuilder<'a> {
     pub builder: Builder<'a>,
-    pub assembly: &'a Assembly,
+    pub build_config: &'a BuildConfig,
 }
 
-impl<'a> Deref for Workshop<'a> {
+impl<'a> Deref for ProblemBuilder<'a> {
     type Target = Builder<'a>;
 
     fn deref(&self) -> &Self::Target {
@@ -35,7 +35,7 @@ impl<'a> Deref for Workshop<'a> {
     }
 }
 
-impl DerefMut for Workshop<'_> {
+impl DerefMut for ProblemBuilder<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.builder
     }
@@ -65,7 +65,7 @@ pub fn files_under(folder: &Path) -> Result<Files> {
     Ok(files)
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> ProblemBuilder<'a> {
     /// Builds a solution, with the files that the problem includes in every one.
     pub fn build(&self, program: &Program, debug: bool, announce: &dyn Fn()) -> Result<Built> {
         self.build_as(program, true, debug, announce)
@@ -105,7 +105,7 @@ impl<'a> Workshop<'a> {
         let Program::Source { path, language } = program else {
             return self.builder.build(program, debug, announce);
         };
-        let (own_recipe, none) = (self.assembly.recipe(path), Files::new());
+        let (own_recipe, none) = (self.build_config.recipe(path), Files::new());
         let is_folder = path.is_dir();
         if is_folder && !is_solution && super::script::has_scripts(path) {
             let contents = self.read(path, &self.own_files(path)?, own_recipe.is_some())?;
@@ -115,11 +115,12 @@ impl<'a> Workshop<'a> {
         if let Some(failure) = self.excess(path, is_solution)? {
             return Ok(Err(failure));
         }
-        let included = if is_solution { self.assembly.included_in(&language.id) } else { &none };
+        let included =
+            if is_solution { self.build_config.included_in(&language.id) } else { &none };
         let recipe = own_recipe.cloned().unwrap_or_default();
         let mut extras = Extras { flags: recipe.flags.clone(), ..Extras::default() };
         let has_constants = own_recipe.is_some() && self.mentions_constants(path);
-        if !is_folder && !has_constants && included.is_empty() && recipe.surroundings.is_none() {
+        if !is_folder && !has_constants && included.is_empty() && recipe.extra_sources.is_none() {
             return self.builder.build_with(program, &extras, debug, announce);
         }
         self.host.toolchain(language)?;
@@ -135,13 +136,13 @@ impl<'a> Workshop<'a> {
         };
         let sources: Vec<&PathBuf> = contents.keys().filter(is_source).collect();
         let entry = entry(path, &recipe, included, &sources, &contents)?;
-        let linked = match &recipe.surroundings {
-            Some(surroundings) => surroundings.linked.iter().collect(),
+        let linked = match &recipe.extra_sources {
+            Some(extra_sources) => extra_sources.linked.iter().collect(),
             None => sources,
         };
         extras.linked =
             linked.into_iter().filter(|name| **name != entry).map(|name| root.join(name)).collect();
-        for folder in recipe.surroundings.iter().flat_map(|around| &around.header_folders) {
+        for folder in recipe.extra_sources.iter().flat_map(|around| &around.header_folders) {
             extras.flags.push(format!("-I{}", root.join(folder).display()));
         }
         extras.root = Some(root.clone());
@@ -150,13 +151,13 @@ impl<'a> Workshop<'a> {
         Ok(match self.builder.build_with(&staged, &extras, debug, announce)? {
             Ok(mut runnable) => {
                 runnable.label = program.label();
-                if recipe.surroundings.is_none() {
+                if recipe.extra_sources.is_none() {
                     runnable.links = links_to(&root, &contents);
                 }
                 Ok(runnable)
             }
             Err(CompileFailure(text)) => {
-                let shown = if recipe.surroundings.is_some() { Path::new("") } else { &shown };
+                let shown = if recipe.extra_sources.is_some() { Path::new("") } else { &shown };
                 Err(CompileFailure(
                     text.replace(&format!("{}/", root.display()), &shown.to_string_lossy()),
                 ))
@@ -166,8 +167,8 @@ impl<'a> Workshop<'a> {
 
     /// The files with which the program at `path` is built, under those in `included`.
     pub fn gather(&self, path: &Path, included: &Files) -> Result<Contents> {
-        let recipe = self.assembly.recipe(path);
-        let files = match recipe.and_then(|recipe| recipe.surroundings.as_ref()) {
+        let recipe = self.build_config.recipe(path);
+        let files = match recipe.and_then(|recipe| recipe.extra_sources.as_ref()) {
             Some(around) => {
                 let mut files = Files::clone(&around.files);
                 files.insert(around.place.clone(), Data::File(path.to_owned()));
@@ -191,12 +192,14 @@ impl<'a> Workshop<'a> {
     }
 
     fn mentions_constants(&self, path: &Path) -> bool {
-        !self.assembly.constants.is_empty()
-            && fs::read(path).is_ok_and(|text| self.assembly.fill_constants(&text) != text)
+        !self.build_config.constants.is_empty()
+            && fs::read(path).is_ok_and(|text| self.build_config.fill_constants(&text) != text)
     }
 
     fn excess(&self, path: &Path, is_solution: bool) -> Result<Option<CompileFailure>> {
-        let Some(limit) = self.assembly.code_limit.filter(|_| is_solution) else { return Ok(None) };
+        let Some(limit) = self.build_config.code_limit.filter(|_| is_solution) else {
+            return Ok(None);
+        };
         let size: u64 = self.own_files(path)?.values().map(size).sum();
         let text =
             format!("{} is larger than the problem's limit of {limit} KiB of code", path.display());
@@ -218,10 +221,10 @@ impl<'a> Workshop<'a> {
                 Data::Bytes(bytes) => bytes.to_vec(),
                 Data::Generated(_) => continue,
             };
-            let fills = fills_constants && !self.assembly.constants.is_empty();
+            let fills = fills_constants && !self.build_config.constants.is_empty();
             contents.insert(
                 name.clone(),
-                if fills { self.assembly.fill_constants(&bytes) } else { bytes },
+                if fills { self.build_config.fill_constants(&bytes) } else { bytes },
             );
         }
         Ok(contents)
@@ -262,7 +265,7 @@ fn entry(
             .iter()
             .any(|mark| memchr::memmem::find(&contents[name], mark.as_bytes()).is_some())
     };
-    if let Some(around) = &recipe.surroundings {
+    if let Some(around) = &recipe.extra_sources {
         return Ok(around.place.clone());
     }
     if let Some(driver) = find(&|name| is_main(name) && included.contains_key(name)) {

@@ -5,11 +5,11 @@ use super::unit::Unit;
 use super::{Builder, CompileFailure, header, modules, resolve_program};
 use crate::cache::{Entry, Key};
 use crate::error::{Context, Result};
+use crate::exec::Access;
+use crate::exec::PolicyBuilder;
+use crate::exec::{Completed, Exit, Job, Launcher, LimitExceeded, Stdin};
 use crate::model::Limits;
-use crate::process::{Ending, Execution, Job, Launcher, Stdin, Stop};
-use crate::sandbox::PolicyBuilder;
-use crate::sys::files;
-use crate::sys::landlock::Access;
+use crate::os::files;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
@@ -119,17 +119,17 @@ impl Builder<'_> {
         let mut job = Job::new(words, environment, policy.finish(), COMPILER_LIMITS);
         // Go finds a module from the current folder.
         job.current_folder = unit.is_go().then(|| unit.folder.clone().into());
-        let (execution, stdout) = launcher.run(job, Stdin::Empty, self.cancel)?;
-        if execution.stop.is_none() && execution.ending == Ending::Exited(0) {
+        let (completed, stdout) = launcher.run(job, Stdin::Empty, self.cancel)?;
+        if completed.stop.is_none() && completed.ending == Exit::Exited(0) {
             return Ok(Ok(()));
         }
-        let text = printed_text(&execution, &stdout)?
+        let text = printed_text(&completed, &stdout)?
             .replace(&*seen_as.to_string_lossy(), &unit.label.to_string_lossy())
             .replace(
                 &format!("{}/", unit.folder.display()),
                 &unit.label.with_file_name("").to_string_lossy(),
             );
-        Ok(Err(CompileFailure(explain(text.trim_end(), &execution, unit))))
+        Ok(Err(CompileFailure(explain(text.trim_end(), &completed, unit))))
     }
 
     pub(super) fn inputs_listed(&self, launcher: &Launcher, unit: &Unit) -> Inputs {
@@ -155,13 +155,13 @@ impl Builder<'_> {
 }
 
 /// The start of a compiler's stdout, then its stderr.
-pub(super) fn printed_text(execution: &Execution, stdout: &fs::File) -> Result<String> {
+pub(super) fn printed_text(completed: &Completed, stdout: &fs::File) -> Result<String> {
     let mut text = Vec::new();
     files::read_from_start(stdout)
         .take(LONGEST_MESSAGE)
         .read_to_end(&mut text)
         .doing("read the compiler's text")?;
-    text.extend(&execution.stderr);
+    text.extend(&completed.stderr);
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
@@ -177,7 +177,7 @@ pub(super) fn grant_sources(policy: &mut PolicyBuilder, unit: &Unit, modules: &[
     }
 }
 
-fn explain(text: &str, execution: &Execution, unit: &Unit) -> String {
+fn explain(text: &str, completed: &Completed, unit: &Unit) -> String {
     let is_utf16 = matches!(unit.contents[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
     if is_utf16 {
         return format!(
@@ -185,16 +185,16 @@ fn explain(text: &str, execution: &Execution, unit: &Unit) -> String {
             unit.label.display()
         );
     }
-    let note = match (execution.stop, execution.ending) {
-        (Some(Stop::Cpu | Stop::Wall), _) => {
+    let note = match (completed.stop, completed.ending) {
+        (Some(LimitExceeded::Cpu | LimitExceeded::Wall), _) => {
             Some(format!("compiling took more than {} s", COMPILER_LIMITS.cpu.as_secs()))
         }
-        (Some(Stop::Memory), _) => {
+        (Some(LimitExceeded::Memory), _) => {
             Some(format!("compiling took more than {} MiB", COMPILER_LIMITS.memory >> 20))
         }
         (Some(_), _) => Some("the compiler wrote too much, or started too many processes".into()),
         (None, ending) if text.is_empty() => Some(format!("the compiler {ending}")),
-        _ => crate::sandbox::denial_hint(text).map(String::from),
+        _ => crate::exec::denial_hint(text).map(String::from),
     };
     let parts = [Some(text.to_owned()).filter(|text| !text.is_empty()), note];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")

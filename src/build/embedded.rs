@@ -2,10 +2,10 @@
 
 use super::template::Command;
 use super::{Builder, Runnable};
+use crate::exec::Access;
+use crate::exec::PolicyBuilder;
+use crate::exec::stand_in_for;
 use crate::model::Program;
-use crate::process::stand_in_for;
-use crate::sandbox::PolicyBuilder;
-use crate::sys::landlock::Access;
 use std::path::Path;
 
 /// The launcher is what resolves this.

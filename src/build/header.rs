@@ -6,9 +6,9 @@ use super::inputs::Inputs;
 use super::unit::Unit;
 use crate::cache::{Cache, Entry, Key};
 use crate::error::{Context, Result};
-use crate::process::{Ending, Job, Stdin};
-use crate::sys::files;
-use crate::sys::landlock::Access;
+use crate::exec::Access;
+use crate::exec::{Exit, Job, Stdin};
+use crate::os::files;
 use std::fs;
 use std::path::Path;
 
@@ -119,7 +119,7 @@ impl Builder<'_> {
         let words = unit.values().fill(&command).words(COMPILER_LIMITS.memory);
         let job =
             Job::new(words, unit.toolchain.environment.clone(), policy.finish(), COMPILER_LIMITS);
-        if launcher.run(job, Stdin::Empty, self.cancel)?.0.ending != Ending::Exited(0) {
+        if launcher.run(job, Stdin::Empty, self.cancel)?.0.ending != Exit::Exited(0) {
             return Ok(());
         }
         let mut inputs = self.inputs_listed(&launcher, &unit);

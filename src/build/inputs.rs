@@ -1,7 +1,7 @@
 //! The files that a compiler read, and a key that changes when any of them does.
 
 use crate::cache::Key;
-use crate::sandbox::Secrets;
+use crate::exec::Secrets;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::MetadataExt;

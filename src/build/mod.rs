@@ -9,22 +9,22 @@ mod inputs;
 mod java;
 pub mod library;
 mod modules;
-mod proof;
 mod runnable;
 mod script;
 mod template;
+mod toolchain_check;
 mod unit;
 
-pub use assemble::{Contents, Workshop, files_under, write_all};
+pub use assemble::{Contents, ProblemBuilder, files_under, write_all};
 pub use runnable::Runnable;
 
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
+use crate::exec::Access;
+use crate::exec::{PolicyBuilder, Secrets};
 use crate::host::Host;
 use crate::language::{Toolchain, find_on_path};
 use crate::model::Program;
-use crate::sandbox::{PolicyBuilder, Secrets};
-use crate::sys::landlock::Access;
 use inputs::Inputs;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -58,7 +58,7 @@ impl Builder<'_> {
     ) -> Result<Built> {
         let built = self.build_unproven(program, extras, debug, announce)?;
         if let (Err(_), Program::Source { path, language }) = (&built, program) {
-            self.prove(self.host.languages.of_source(path, language.as_deref())?, debug)?;
+            self.check_toolchain(self.host.languages.of_source(path, language.as_deref())?, debug)?;
         }
         Ok(built)
     }

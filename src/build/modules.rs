@@ -1,6 +1,6 @@
 //! Finds the headers and modules beside a source, which are all that it may read there.
 
-use crate::sandbox::Secrets;
+use crate::exec::Secrets;
 use glob::Pattern;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};

@@ -3,10 +3,10 @@
 use super::template::Command;
 use crate::cache::Entry;
 use crate::error::{Context, Result};
+use crate::exec::Policy;
+use crate::exec::{Job, Launcher};
 use crate::language::Language;
 use crate::model::Limits;
-use crate::process::{Job, Launcher};
-use crate::sandbox::Policy;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;

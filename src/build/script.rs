@@ -5,11 +5,11 @@ use super::compile::{BUILDS, COMPILER_LIMITS, OUTPUT_FOLDER, printed_text};
 use super::template::Command;
 use super::{Builder, Built, CompileFailure, Runnable};
 use crate::error::{Context, Error, Result};
+use crate::exec::Access;
+use crate::exec::PolicyBuilder;
+use crate::exec::{Exit, Job, Stdin};
 use crate::language::{SYSTEM_PATH, Toolchain};
-use crate::process::{Ending, Job, Stdin};
-use crate::sandbox::PolicyBuilder;
-use crate::sys::files;
-use crate::sys::landlock::Access;
+use crate::os::files;
 use crate::text::clean_reader;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -85,12 +85,12 @@ impl Builder<'_> {
                 (vec![inside.join("build").into()], toolchain.environment.clone());
             let mut job = Job::new(words, environment, policy.finish(), COMPILER_LIMITS);
             job.current_folder = Some(inside.into());
-            let (execution, stdout) = launcher.run(job, Stdin::Empty, self.cancel)?;
-            if execution.stop.is_some() || execution.ending != Ending::Exited(0) {
-                let text = printed_text(&execution, &stdout)?;
+            let (completed, stdout) = launcher.run(job, Stdin::Empty, self.cancel)?;
+            if completed.stop.is_some() || completed.ending != Exit::Exited(0) {
+                let text = printed_text(&completed, &stdout)?;
                 return Ok(Err(CompileFailure(format!(
                     "{text}its build script {}",
-                    execution.ending
+                    completed.ending
                 ))));
             }
         }

@@ -9,8 +9,8 @@ mod trim;
 pub use key::{Key, sha256};
 
 use crate::error::{Context, Error, Result};
+use crate::os::files;
 use crate::sync::lock;
-use crate::sys::files;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, DirBuilder, File};

@@ -1,7 +1,7 @@
 //! Keeps the cache under its limit, least recently used first.
 
 use super::{Cache, LAUNCHERS, STAGING};
-use crate::sys::files;
+use crate::os::files;
 use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};

@@ -15,15 +15,15 @@ use crate::cancel::Cancel;
 use crate::compare::Rules;
 use crate::engine::{self, Trust};
 use crate::error::{Context, Error, Result};
+use crate::evaluate::exceeded;
+use crate::exec::Access;
+use crate::exec::PolicyBuilder;
+use crate::exec::linux::terminal::Terminal;
+use crate::exec::{Exit, Job, Lease, Stdin};
 use crate::model::{Limits, Verdict};
-use crate::process::{Ending, Job, Lease, Stdin};
+use crate::os::files;
 use crate::report::failure;
-use crate::sandbox::PolicyBuilder;
-use crate::sys::files;
-use crate::sys::landlock::Access;
-use crate::sys::terminal::Terminal;
 use crate::text::shell_line;
-use crate::trial::exceeded;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -172,16 +172,16 @@ impl<'a> Attempt<'a> {
         let mut lease = self.take_lease()?;
         let program = self.desk.build.as_ref().map(|build| &*build.runnable);
         let job = self.shell_job(&lease, command, program, SETUP_LIMITS)?;
-        let (execution, stdout) = lease.run(job, Stdin::Empty, self.cancel)?;
+        let (completed, stdout) = lease.run(job, Stdin::Empty, self.cancel)?;
         self.lease = Some(lease);
-        let what = match (exceeded(&execution, &SETUP_LIMITS), execution.ending) {
-            (None, Ending::Exited(0)) => return Ok(()),
+        let what = match (exceeded(&completed, &SETUP_LIMITS), completed.ending) {
+            (None, Exit::Exited(0)) => return Ok(()),
             (limit, ending) => limit.and_then(|limit| limit.message).unwrap_or(ending.to_string()),
         };
         let mut text = Vec::new();
         let mut start = files::read_from_start(&stdout).take(LONGEST_MESSAGE);
         start.read_to_end(&mut text).doing("read a command's output")?;
-        text.extend(execution.stderr);
+        text.extend(completed.stderr);
         let reason = format!("`{}` {what}", command.trim());
         Err(Failure::with_message(reason, &text).into())
     }
@@ -230,7 +230,7 @@ impl<'a> Attempt<'a> {
         if let (Err(_), Some(language)) =
             (&held, runnable.as_ref().and_then(|r| r.language.as_ref()))
         {
-            session.builder.prove(language, run.checks_memory)?;
+            session.builder.check_toolchain(language, run.checks_memory)?;
         }
         held
     }
@@ -277,11 +277,12 @@ impl<'a> Attempt<'a> {
         let (session, build) = (&self.examiner.session, self.built()?);
         let case = &session.problem.cases[index];
         self.log.push(format!("running case {}...", case.name));
-        let referee = session.referee()?.map_err(|CompileFailure(text)| Error::new(text))?;
+        let evaluator = session.evaluator()?.map_err(|CompileFailure(text)| Error::new(text))?;
         let ready = session.produce(case, Trust::Hashes, self.cancel)?;
-        let outcome = referee.judge(&build.runnable, &ready.case, self.cancel)?;
+        let outcome = evaluator.judge(&build.runnable, &ready.case, self.cancel)?;
         // On a scored problem, the checker may have given only part of the case's points.
-        let mut result = engine::Sheet::new(session.problem, &[case]).record(0, outcome.result);
+        let mut result =
+            engine::ScoreTracker::new(session.problem, &[case]).record(0, outcome.result);
         let stderr = result.evidence.iter_mut().flat_map(|evidence| &mut evidence.stderr.lines);
         stderr.for_each(|line| line.bytes = without_folder(&line.bytes, build.folder()));
         let message = result.message.take().unwrap_or_default();
@@ -290,7 +291,9 @@ impl<'a> Attempt<'a> {
             (Verdict::JudgeError | Verdict::Unchecked, _) => {
                 return Err(Error::new(message).about(&case.name).into());
             }
-            (Verdict::RuntimeError, Some(language)) => session.builder.prove(language, false)?,
+            (Verdict::RuntimeError, Some(language)) => {
+                session.builder.check_toolchain(language, false)?
+            }
             _ => {}
         }
         let mut printed = Vec::new();
@@ -298,7 +301,7 @@ impl<'a> Attempt<'a> {
             let mut start = files::read_from_start(output).take(MOST_OUTPUT);
             start.read_to_end(&mut printed).doing("read the output")?;
         }
-        printed.extend(&outcome.execution.stderr);
+        printed.extend(&outcome.completed.stderr);
         // The reason stands for the title and for the difference's summary.
         let difference = result.evidence.as_ref().and_then(|evidence| evidence.difference.as_ref());
         let repeated = 1 + difference.map_or(0, |found| 1 + usize::from(found.near_miss.is_some()));

@@ -2,7 +2,7 @@
 
 use super::failure::{Checked, Failure};
 use super::tree::Tree;
-use crate::build::{Builder, CompileFailure, Runnable, Workshop};
+use crate::build::{Builder, CompileFailure, ProblemBuilder, Runnable};
 use crate::cache::Entry;
 use crate::engine::Session;
 use crate::model::{Program, Recipe};
@@ -59,13 +59,13 @@ impl Sources {
             // An optimiser removes the very allocations and accesses that are in question.
             flags.extend(debug.then(|| "-O0".into()));
         }
-        let mut assembly = session.builder.assembly.clone();
+        let mut build_config = session.builder.build_config.clone();
         if !flags.is_empty() {
-            assembly.set_recipe(&path, Recipe { flags, ..Recipe::default() });
+            build_config.set_recipe(&path, Recipe { flags, ..Recipe::default() });
         }
         let builder =
             Builder { secrets: session.builder.secrets.clone(), ..session.builder.builder };
-        let built = Workshop { builder, assembly: &assembly }.build(
+        let built = ProblemBuilder { builder, build_config: &build_config }.build(
             &Program::source(path),
             debug,
             &|| {},

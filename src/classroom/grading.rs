@@ -8,8 +8,8 @@ use crate::cache::{Key, sha256};
 use crate::cancel::Cancel;
 use crate::engine::in_order;
 use crate::error::{Context, Result};
+use crate::evaluate::CaseFile;
 use crate::model::{Data, Program};
-use crate::trial::Material;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -108,7 +108,7 @@ fn checks_digest(examiner: &Examiner) -> Result<String> {
     let mut key = Key::new("suite");
     key.add(&examiner.suite.digest).add(format!("{settings:?}"));
     let contents = |data: &Data| {
-        sha256(Material::open(data, settings.cleans_cases())?.reader()).doing("read a case")
+        sha256(CaseFile::open(data, settings.cleans_cases())?.reader()).doing("read a case")
     };
     for case in &session.problem.cases {
         key.add(&case.name);

@@ -6,12 +6,12 @@ use crate::build::{Runnable, library};
 use crate::cache::Key;
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, ErrorKind, Result};
+use crate::exec::Access;
+use crate::exec::PolicyBuilder;
+use crate::exec::{Exit, Job, Launcher, Stdin};
 use crate::language::{Language, SYSTEM_PATH, Toolchain};
 use crate::model::Limits;
-use crate::process::{Ending, Job, Launcher, Stdin};
-use crate::sandbox::PolicyBuilder;
-use crate::sys::files;
-use crate::sys::landlock::Access;
+use crate::os::files;
 use crate::text::shell_line;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -113,10 +113,10 @@ impl Shell<'_> {
             words.extend(["-c", "-fPIC", library::SOURCE_NAME, "-o", ARCHIVE].map(OsString::from));
             let policy = session.builder.policy_for(&toolchain).finish();
             let job = Job::new(words, toolchain.environment.clone(), policy, LIBRARY_LIMITS);
-            let (execution, _) = launcher.run(job, Stdin::Empty, self.cancel)?;
-            if execution.ending != Ending::Exited(0) {
+            let (completed, _) = launcher.run(job, Stdin::Empty, self.cancel)?;
+            if completed.ending != Exit::Exited(0) {
                 let message =
-                    format!("cannot build the cs50 library:\n{}", execution.stderr_text());
+                    format!("cannot build the cs50 library:\n{}", completed.stderr_text());
                 return Err(Error::of_kind(ErrorKind::MissingToolchain, message));
             }
             files::copy_folder(&launcher.work(), folder).at(folder)

@@ -181,12 +181,12 @@ impl Examiner<'_> {
             let covers = |pattern: &Pattern| {
                 path.ancestors().any(|part| pattern.matches_path_with(part, options))
             };
-            let ruling = |rule: &FileRule| match rule {
+            let judgement = |rule: &FileRule| match rule {
                 FileRule::Exclude(pattern) => covers(pattern).then_some(false),
                 FileRule::Include(pattern) => covers(pattern).then_some(true),
                 FileRule::Require(name) => path.starts_with(name).then_some(true),
             };
-            rules.iter().rev().find_map(ruling).unwrap_or(true)
+            rules.iter().rev().find_map(judgement).unwrap_or(true)
         });
         Submission { tree, source, obstacle: None }
     }

@@ -3,7 +3,7 @@
 use crate::archive::Limits;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
-use crate::sys::files;
+use crate::os::files;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Read, Write};

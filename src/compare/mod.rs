@@ -7,7 +7,7 @@ mod tests;
 
 pub use number::Tolerance;
 
-use crate::model::{CompareMode, Comparison, Settings, Terms};
+use crate::model::{CaseOptions, CompareMode, Comparison, Settings};
 use number::NumberScanner;
 use std::io::{self, Read};
 use stream::Stream;
@@ -31,13 +31,14 @@ pub struct Rules {
 
 impl Rules {
     pub fn of(settings: &Settings) -> Self {
-        Self::under(settings, settings.usual_terms())
+        Self::under(settings, settings.usual_options())
     }
 
     /// A package's comparison holds wherever `settings` are silent.
-    pub fn under(settings: &Settings, terms: &Terms) -> Self {
+    pub fn under(settings: &Settings, case_options: &CaseOptions) -> Self {
         let plain = Self { layout: Layout::Lines, ignore_case: false, tolerance: None };
-        let packaged = terms.comparison.filter(|_| settings.compare != Some(CompareMode::Exact));
+        let packaged =
+            case_options.comparison.filter(|_| settings.compare != Some(CompareMode::Exact));
         let usual = packaged.map_or(plain, Self::from);
         Self {
             layout: settings.compare.map_or(usual.layout, |mode| match mode {

@@ -5,9 +5,9 @@ mod keys;
 pub(crate) use keys::with_settings_keys;
 
 use crate::error::{Context, Error, Result};
+use crate::exec::SandboxMode;
 use crate::language::{Layer, Row};
 use crate::model::Settings;
-use crate::sandbox::SandboxMode;
 use crate::text::read_toml;
 use etcetera::BaseStrategy;
 use std::collections::BTreeMap;

@@ -3,13 +3,13 @@
 mod produce;
 mod run;
 mod schedule;
+mod score;
 mod select;
 mod session;
-mod sheet;
 mod timing;
 
 pub use produce::{ReadyCase, Trust};
 pub use schedule::in_order;
+pub use score::ScoreTracker;
 pub use select::TestOptions;
 pub use session::Session;
-pub use sheet::Sheet;

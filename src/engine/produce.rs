@@ -5,9 +5,9 @@ use crate::build::{CompileFailure, Runnable};
 use crate::cache::{Entry, Key, sha256};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
+use crate::evaluate::{CaseFile, execute, fault};
 use crate::model::{Case, Data, Generated, Limits, Settings};
-use crate::sys::files::read_from_start;
-use crate::trial::{Material, execute, fault};
+use crate::os::files::read_from_start;
 use std::fs::File;
 
 const CASES: &str = "case";
@@ -64,8 +64,8 @@ impl Session<'_> {
             return Ok(entry);
         }
         let program = self.helper(&generated.program)?;
-        let material =
-            input.map(|data| Material::open(data, self.settings.cleans_cases())).transpose()?;
+        let case_file =
+            input.map(|data| CaseFile::open(data, self.settings.cleans_cases())).transpose()?;
         let interactor = self.settings.interactor.as_ref().filter(|_| input.is_some());
         let mut recipe = Key::new("case");
         if let Some(interactor) = interactor {
@@ -76,7 +76,7 @@ impl Session<'_> {
         generated.file.iter().for_each(|name| _ = recipe.add(name));
         recipe.add(&program.identity).add(format!("{:?}", generated.arguments));
         recipe.add(
-            material
+            case_file
                 .as_ref()
                 .map(|input| sha256(input.reader()))
                 .transpose()
@@ -91,7 +91,7 @@ impl Session<'_> {
             None => {
                 let output = match (interactor, input) {
                     (Some(_), Some(input)) => self.summary_of(&program, input, cancel)?,
-                    _ => self.output_of(&program, generated, material, cancel)?,
+                    _ => self.output_of(&program, generated, case_file, cancel)?,
                 };
                 let digest = sha256(read_from_start(&output)).doing("read generated data")?;
                 let entry =
@@ -114,7 +114,7 @@ impl Session<'_> {
         &self,
         program: &Runnable,
         generated: &Generated,
-        input: Option<Material>,
+        input: Option<CaseFile>,
         cancel: &Cancel,
     ) -> Result<File> {
         let mut launcher = self.host.launchers.lease()?;
@@ -122,8 +122,8 @@ impl Session<'_> {
         let generating = Settings { output_file: generated.file.clone(), ..Settings::default() };
         generating.validate().map_err(Error::new)?;
         let settings = if input.is_some() { &self.settings } else { &generating };
-        let input = input.unwrap_or_else(Material::empty);
-        let (execution, output) = execute(
+        let input = input.unwrap_or_else(CaseFile::empty);
+        let (completed, output) = execute(
             &mut launcher,
             program,
             &generated.arguments,
@@ -132,11 +132,12 @@ impl Session<'_> {
             MAKER_LIMITS,
             cancel,
         )?;
-        let failure = fault(&execution, &MAKER_LIMITS, program).and_then(|ruling| ruling.message);
+        let failure =
+            fault(&completed, &MAKER_LIMITS, program).and_then(|judgement| judgement.message);
         output.filter(|_| failure.is_none()).ok_or_else(|| {
             let cause = failure.unwrap_or_else(|| "it wrote no output file".into());
             Error::new(
-                format!("{} failed: {cause}\n{}", program.label, execution.stderr_text())
+                format!("{} failed: {cause}\n{}", program.label, completed.stderr_text())
                     .trim_end(),
             )
         })
@@ -144,14 +145,14 @@ impl Session<'_> {
 
     /// An interactive problem's answer: what the interactor writes after talking to `solution`.
     fn summary_of(&self, solution: &Runnable, input: &Data, cancel: &Cancel) -> Result<File> {
-        let mut referee = self.referee()?.map_err(|CompileFailure(text)| Error::new(text))?;
-        referee.settings.time_limit = Some(MAKER_LIMITS.cpu.as_secs_f64());
-        referee.summarise(solution, &Case::new("", input.clone(), None), cancel)?.map_err(
-            |ruling| {
+        let mut evaluator = self.evaluator()?.map_err(|CompileFailure(text)| Error::new(text))?;
+        evaluator.settings.time_limit = Some(MAKER_LIMITS.cpu.as_secs_f64());
+        evaluator.summarise(solution, &Case::new("", input.clone(), None), cancel)?.map_err(
+            |judgement| {
                 Error::new(format!(
                     "{} failed: {}",
                     solution.label,
-                    ruling.message.unwrap_or_default()
+                    judgement.message.unwrap_or_default()
                 ))
             },
         )

@@ -1,13 +1,13 @@
 //! Judges one solution on a problem's cases.
 
-use super::{Session, Sheet, TestOptions, Trust, in_order};
+use super::{ScoreTracker, Session, TestOptions, Trust, in_order};
 use crate::build::{CompileFailure, Runnable};
 use crate::cache::sha256;
 use crate::error::{Context, Result};
+use crate::evaluate::{Evaluator, Outcome};
 use crate::model::{Case, CaseResult, Event, Program, Run, RunPlan, Verdict};
+use crate::os::files::read_from_start;
 use crate::sync::lock;
-use crate::sys::files::read_from_start;
-use crate::trial::{Outcome, Referee};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -47,17 +47,17 @@ impl Session<'_> {
                 if self.settings.checker.is_some() || self.settings.interactor.is_some() {
                     emit(Event::Working("building the problem's programs".into()));
                 }
-                self.referee()?
-                    .map(|referee| (runnable, referee))
+                self.evaluator()?
+                    .map(|evaluator| (runnable, evaluator))
                     .map_err(|failure| (Verdict::JudgeError, failure))
             }
             Err(failure) => Err((Verdict::CompileError, failure)),
         };
         match ready {
-            Ok((runnable, referee)) => {
+            Ok((runnable, evaluator)) => {
                 let stops = |result: &CaseResult| options.fail_fast && result.verdict.is_failure();
                 let results =
-                    self.run_cases(&referee, &runnable, &cases, options.debug, &stops, emit)?;
+                    self.run_cases(&evaluator, &runnable, &cases, options.debug, &stops, emit)?;
                 let is_cut_short = results.iter().rev().skip(1).any(stops);
                 run.conclude(results);
                 if cases.len() == self.problem.cases.len() && !is_cut_short {
@@ -84,7 +84,7 @@ impl Session<'_> {
     }
 
     fn language_warning(&self, run: &Run) -> Option<String> {
-        let (taken, language) = (&self.builder.assembly.languages, run.language.as_ref()?);
+        let (taken, language) = (&self.builder.build_config.languages, run.language.as_ref()?);
         (!taken.is_empty() && !taken.contains(language))
             .then(|| format!("the contest did not take {language}, only {}", taken.join(", ")))
     }
@@ -107,22 +107,22 @@ impl Session<'_> {
     /// The cases after a result for which `stops` holds are skipped.
     pub(super) fn run_cases(
         &self,
-        referee: &Referee,
+        evaluator: &Evaluator,
         solution: &Runnable,
         cases: &[&Case],
         debug: bool,
         stops: &dyn Fn(&CaseResult) -> bool,
         emit: &mut dyn FnMut(Event),
     ) -> Result<Vec<CaseResult>> {
-        let sheet = Sheet::new(self.problem, cases);
+        let tracker = ScoreTracker::new(self.problem, cases);
         let noteworthy = Mutex::new(BTreeSet::new());
         let work = |index: usize, cancel: &_| {
-            if let Some(result) = sheet.foregone(index) {
+            if let Some(result) = tracker.known_result(index) {
                 return Ok((result, None));
             }
             let ready = self.produce(cases[index], Trust::Hashes, cancel)?;
             let Outcome { mut result, output, .. } =
-                referee.judge(solution, &ready.case, cancel)?;
+                evaluator.judge(solution, &ready.case, cancel)?;
             if result.verdict == Verdict::Accepted {
                 return Ok((result, None));
             }
@@ -137,11 +137,11 @@ impl Session<'_> {
         let mut results: Vec<CaseResult> = Vec::with_capacity(cases.len());
         let mut is_proven = false;
         let deliver = |index, (result, output): (CaseResult, Option<File>)| {
-            let mut result = sheet.record(index, result);
+            let mut result = tracker.record(index, result);
             if let (Verdict::RuntimeError, Some(language), false) =
                 (result.verdict, &solution.language, is_proven)
             {
-                self.builder.prove(language, debug)?;
+                self.builder.check_toolchain(language, debug)?;
                 is_proven = true;
             }
             if let (Some(evidence), Some(output)) = (&mut result.evidence, output) {

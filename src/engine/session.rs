@@ -1,12 +1,12 @@
 //! One problem, ready for any number of solutions: its own programs are built once, when needed.
 
-use crate::build::{Builder, CompileFailure, Runnable, Workshop};
+use crate::build::{Builder, CompileFailure, ProblemBuilder, Runnable};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::evaluate::Evaluator;
 use crate::host::Host;
 use crate::model::{CaseResult, Event, Problem, Program, Settings, TimeSource};
 use crate::sync::Memo;
-use crate::trial::Referee;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub struct Session<'a> {
     pub problem: &'a Problem,
     /// The caller's, over the problem's, over judge.toml's.
     pub settings: Settings,
-    pub builder: Workshop<'a>,
+    pub builder: ProblemBuilder<'a>,
     pub cancel: &'a Cancel,
     /// Why the rules are not quite the problem's.
     pub warnings: Vec<String>,
@@ -76,10 +76,13 @@ impl<'a> Session<'a> {
         let only_limits =
             Settings { time_limit, memory_limit, output_limit, ..Settings::default() };
         // A package is checked by its own format's rules, whatever judge.toml prefers.
-        let usual =
-            if problem.settings.terms.is_some() { &only_limits } else { &host.config.settings };
+        let usual = if problem.settings.case_options.is_some() {
+            &only_limits
+        } else {
+            &host.config.settings
+        };
         let mut settings = overrides.over(&problem.settings).over(usual);
-        if problem.settings.terms.is_some()
+        if problem.settings.case_options.is_some()
             && overrides.checker.is_some()
             && settings.interactor.is_none()
         {
@@ -93,9 +96,9 @@ impl<'a> Session<'a> {
             host,
             problem,
             settings,
-            builder: Workshop {
+            builder: ProblemBuilder {
                 builder: Builder { host, secrets, cancel },
-                assembly: &problem.whole().assembly,
+                build_config: &problem.whole().build_config,
             },
             cancel,
             warnings: Vec::new(),
@@ -127,7 +130,7 @@ impl<'a> Session<'a> {
     }
 
     /// The inner error is a checker or interactor that does not compile.
-    pub fn referee(&self) -> Result<std::result::Result<Referee<'a>, CompileFailure>> {
+    pub fn evaluator(&self) -> Result<std::result::Result<Evaluator<'a>, CompileFailure>> {
         let build = |program: &Option<Program>| {
             program.as_ref().map(|program| self.try_helper(program)).transpose()
         };
@@ -138,8 +141,8 @@ impl<'a> Session<'a> {
         let more = self.settings.more_checkers.iter().map(|program| self.try_helper(program));
         let more_checkers: std::result::Result<_, _> =
             more.collect::<Result<Vec<_>>>()?.into_iter().collect();
-        let referee = |checker| {
-            Ok(Referee {
+        let evaluator = |checker| {
+            Ok(Evaluator {
                 host: self.host,
                 settings: self.settings.clone(),
                 checker,
@@ -147,7 +150,7 @@ impl<'a> Session<'a> {
                 more_checkers: more_checkers?,
             })
         };
-        Ok(checker.and_then(referee))
+        Ok(checker.and_then(evaluator))
     }
 
     /// A program's name in reports: the files of a bundled or zipped problem are named without the cache's path.

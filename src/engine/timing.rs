@@ -5,7 +5,8 @@ use crate::build::files_under;
 use crate::cache::Key;
 use crate::error::{ErrorKind, Result};
 use crate::model::{
-    Case, CaseResult, Data, Event, Program, Scope, Settings, Submission, TimeSource, Verdict,
+    Case, CaseResult, CaseSet, Data, Event, Program, ReferenceSolution, Settings, TimeSource,
+    Verdict,
 };
 
 /// CPU seconds that a solution gets on each case while it is timed.
@@ -30,7 +31,9 @@ impl<'a> Session<'a> {
         let timer = Session::as_stated(self.host, problem, &patient, self.cancel)?;
         self.settings.time_source = TimeSource::Stated;
         // A checker that does not build is reported by whatever comes next.
-        let (Some(timing), Ok(referee)) = (problem.timing, timer.referee()?) else { return Ok(()) };
+        let (Some(timing), Ok(evaluator)) = (problem.timing, timer.evaluator()?) else {
+            return Ok(());
+        };
         let mut slowest_ms: Option<f64> = None;
         for (submission, scope) in self.bounding() {
             emit(Event::Working(format!("inferring the time limit from {}", submission.name)));
@@ -43,13 +46,13 @@ impl<'a> Session<'a> {
                 problem.cases.iter().filter(|case| scope.contains(&case.name)).collect();
             let is_late = |result: &CaseResult| result.verdict == Verdict::TimeLimit;
             let results =
-                timer.run_cases(&referee, &runnable, &cases, false, &is_late, &mut |_| {})?;
+                timer.run_cases(&evaluator, &runnable, &cases, false, &is_late, &mut |_| {})?;
             if results.iter().any(is_late) {
                 continue;
             }
             slowest_ms =
                 results.iter().map(|result| result.cpu_ms).chain(slowest_ms).reduce(f64::max);
-            if *scope == Scope::All && self.problem.base.is_none() {
+            if *scope == CaseSet::All && self.problem.base.is_none() {
                 self.measured.insert(submission.name.clone(), results);
             }
         }
@@ -83,7 +86,7 @@ impl<'a> Session<'a> {
     }
 
     /// The submissions that must fit the limit, each with the cases on which it must.
-    fn bounding(&self) -> impl Iterator<Item = (&'a Submission, &'a Scope)> + use<'a> {
+    fn bounding(&self) -> impl Iterator<Item = (&'a ReferenceSolution, &'a CaseSet)> + use<'a> {
         let submissions = self.problem.whole().submissions.iter();
         submissions
             .filter_map(|submission| Some((submission, submission.expected.fits_time_on.as_ref()?)))
@@ -92,7 +95,7 @@ impl<'a> Session<'a> {
     /// Changes with the cases, the solutions that are timed, their toolchains and the margins.
     fn timing_key(&self) -> Key {
         let (problem, mut key) = (self.problem.whole(), Key::new("time limit"));
-        key.add(format!("{:?}", (problem.timing, &problem.assembly.constants)));
+        key.add(format!("{:?}", (problem.timing, &problem.build_config.constants)));
         let add_file = |key: &mut Key, data: &Data| {
             // The same package is the same wherever the user stands.
             let path = data.path().and_then(|path| path.canonicalize().ok());
@@ -100,7 +103,7 @@ impl<'a> Session<'a> {
         };
         for case in &problem.cases {
             add_file(key.add(&case.name), &case.input);
-            key.add(self.settings.terms_of(case).solution_arguments.join("\0"));
+            key.add(self.settings.options_of(case).solution_arguments.join("\0"));
         }
         for (submission, scope) in self.bounding() {
             let Program::Source { path, language } = &submission.program else { continue };
@@ -108,7 +111,7 @@ impl<'a> Session<'a> {
             if let Ok(language) = self.builder.language_of(path, language.as_deref()) {
                 let toolchain = self.host.toolchain(language).map(|found| found.identity.clone());
                 key.add(language.flags.join("\0")).add(toolchain.unwrap_or_default());
-                files.extend(problem.assembly.included_in(&language.id).clone());
+                files.extend(problem.build_config.included_in(&language.id).clone());
             }
             add_file(key.add(format!("{scope:?}")), &Data::File(path.clone()));
             files.values().for_each(|data| add_file(&mut key, data));

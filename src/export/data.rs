@@ -3,8 +3,8 @@
 use super::{Writer, portable};
 use crate::engine::{Session, TestOptions, Trust};
 use crate::error::{Context, Error, Result};
-use crate::model::{Case, Event, Group, Total, Worth};
-use crate::trial::Material;
+use crate::evaluate::CaseFile;
+use crate::model::{Case, CaseScoring, Event, Group, Total};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 
@@ -64,24 +64,28 @@ pub fn groups<'a>(session: &Session<'a>) -> std::result::Result<Vec<Folder<'a>>,
     folders.push(folder(
         "secret",
         Vec::new(),
-        json!({"max_score": root.most.unwrap_or(0.0) as u64}),
+        json!({"max_score": root.max_score.unwrap_or(0.0) as u64}),
     ));
     Ok(folders)
 }
 
 fn keys_of(group: &Group) -> std::result::Result<Value, &'static str> {
-    let most =
-        group.most.filter(|most| most.fract() == 0.0).ok_or("needs a whole number of points")?;
+    let max_score = group
+        .max_score
+        .filter(|max_score| max_score.fract() == 0.0)
+        .ok_or("needs a whole number of points")?;
     let mode = match group.total {
-        Total::Sum if most > 0.0 => "sum",
-        Total::Least if most > 0.0 => "min",
+        Total::Sum if max_score > 0.0 => "sum",
+        Total::Least if max_score > 0.0 => "min",
         _ => "pass-fail",
     };
-    let mut keys = json!({"max_score": most as u64, "score_aggregation": mode});
+    let mut keys = json!({"max_score": max_score as u64, "score_aggregation": mode});
     let cases = group.cases();
-    if let (true, Some(&(_, worth))) = (mode != "pass-fail", cases.first()) {
-        match worth {
-            Worth::UpTo { full_mark, .. } if cases.iter().all(|(_, other)| *other == worth) => {
+    if let (true, Some(&(_, scoring))) = (mode != "pass-fail", cases.first()) {
+        match scoring {
+            CaseScoring::UpTo { full_mark, .. }
+                if cases.iter().all(|(_, other)| *other == scoring) =>
+            {
                 keys["output_validator_args"] = json!([full_mark.to_string()]);
             }
             _ => return Err("gives its cases unequal points"),
@@ -137,20 +141,20 @@ impl Writer<'_> {
         let session = self.session;
         session.cancel.check()?;
         let ready = session.produce(case, Trust::Hashes, session.cancel)?;
-        if let Some((_, arguments)) = session.settings.terms_of(case).validations.first() {
+        if let Some((_, arguments)) = session.settings.options_of(case).validations.first() {
             self.write_yaml(&format!("{name}.yaml"), &json!({"input_validator_args": arguments}))?;
         }
         let mut size = 0;
         for (ending, data) in [("in", Some(&ready.case.input)), ("ans", ready.case.answer.as_ref())]
         {
-            let material = data.map(|data| Material::open(data, session.settings.cleans_cases()));
-            let (material, path) =
-                (material.transpose()?, self.root.join(format!("{name}.{ending}")));
-            let material = material.unwrap_or_else(Material::empty);
+            let case_file = data.map(|data| CaseFile::open(data, session.settings.cleans_cases()));
+            let (case_file, path) =
+                (case_file.transpose()?, self.root.join(format!("{name}.{ending}")));
+            let case_file = case_file.unwrap_or_else(CaseFile::empty);
             let file =
                 fs::create_dir_all(path.with_file_name("")).and_then(|()| File::create(&path));
             size = file
-                .and_then(|mut file| std::io::copy(&mut material.reader(), &mut file))
+                .and_then(|mut file| std::io::copy(&mut case_file.reader(), &mut file))
                 .at(&path)?;
         }
         Ok(size)

@@ -54,7 +54,7 @@ fn obstacle(session: &Session) -> Option<&'static str> {
     let obstacles = [
         (problem.timing.is_some(), "it is an ICPC package already"),
         (
-            problem.assembly.adds_files(),
+            problem.build_config.adds_files(),
             "its programs are built among files that are not beside them",
         ),
         (settings.passes.is_some(), "it runs a solution several times"),

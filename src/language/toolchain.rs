@@ -4,7 +4,7 @@ use super::Language;
 use super::installation::Installation;
 use crate::cache::{Cache, Key};
 use crate::error::{Error, ErrorKind, Result};
-use crate::sys::files;
+use crate::os::files;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 

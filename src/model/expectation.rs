@@ -17,12 +17,12 @@ pub struct Expectation {
     /// Further demands, all of which apply.
     pub claims: Vec<Claim>,
     /// The cases on which the time limit must leave it room.
-    pub fits_time_on: Option<Scope>,
+    pub fits_time_on: Option<CaseSet>,
 }
 
 /// Some of a problem's cases.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub enum Scope {
+pub enum CaseSet {
     #[default]
     All,
     Some {
@@ -35,7 +35,7 @@ pub enum Scope {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Claim {
-    pub scope: Scope,
+    pub scope: CaseSet,
     /// Every case must get one of these.
     pub permitted: Option<Vec<Verdict>>,
     /// At least one case must get one of these.
@@ -46,7 +46,7 @@ pub struct Claim {
     pub message: Option<String>,
 }
 
-impl Scope {
+impl CaseSet {
     pub fn contains(&self, name: &str) -> bool {
         match self {
             Self::All => true,

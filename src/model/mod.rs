@@ -1,21 +1,21 @@
 //! Plain data: what a problem is, and what judging it gave.
 
-mod assembly;
+mod build_config;
+mod case_options;
 mod evidence;
 mod expectation;
 mod problem;
 mod results;
 mod scoring;
 mod settings;
-mod terms;
 mod verdict;
 
-pub use assembly::{Assembly, Files, Recipe, Surroundings};
+pub use build_config::{BuildConfig, ExtraSources, Files, Recipe};
+pub use case_options::{CaseOptions, Comparison, Timing, ValidatorTest};
 pub use evidence::{Difference, Evidence, Excerpt, Row, ShownLine, Speaker, Utterance};
-pub use expectation::{Claim, Expectation, Scope};
-pub use problem::{About, Case, Data, Difficulty, Generated, Problem, Program, Submission};
+pub use expectation::{CaseSet, Claim, Expectation};
+pub use problem::{About, Case, Data, Difficulty, Generated, Problem, Program, ReferenceSolution};
 pub use results::{CaseResult, Event, Protection, Run, RunPlan};
-pub use scoring::{Group, GroupResult, Mark, Member, Passing, Total, Worth};
+pub use scoring::{CaseScoring, CheckerScore, Group, GroupResult, Member, Passing, Total};
 pub use settings::{CompareMode, Limits, Protocol, Settings, TimeSource};
-pub use terms::{Comparison, Probe, Terms, Timing};
 pub use verdict::Verdict;

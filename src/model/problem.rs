@@ -1,6 +1,6 @@
 //! A problem, whatever layout it was loaded from.
 
-use super::{Assembly, Expectation, Group, Probe, Settings, Terms, Timing};
+use super::{BuildConfig, CaseOptions, Expectation, Group, Settings, Timing, ValidatorTest};
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -91,12 +91,12 @@ pub struct Case {
     pub answer: Option<Data>,
     pub is_sample: bool,
     /// Without its own, a case is judged under those of the problem's settings.
-    pub terms: Option<Arc<Terms>>,
+    pub case_options: Option<Arc<CaseOptions>>,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        Self { name: name.into(), input, answer, is_sample: false, terms: None }
+        Self { name: name.into(), input, answer, is_sample: false, case_options: None }
     }
 
     /// The indices of the cases that a name, a glob or a folder's name means.
@@ -123,7 +123,7 @@ impl Case {
 /// A solution that ships with the problem.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Submission {
+pub struct ReferenceSolution {
     /// Its path within the problem.
     pub name: String,
     pub program: Program,
@@ -175,7 +175,7 @@ pub struct Problem {
     #[doc(hidden)]
     pub validators: Vec<Program>,
     #[doc(hidden)]
-    pub submissions: Vec<Submission>,
+    pub submissions: Vec<ReferenceSolution>,
     /// The outermost group, if the problem is scored.
     #[doc(hidden)]
     pub scoring: Option<Group>,
@@ -183,9 +183,9 @@ pub struct Problem {
     #[doc(hidden)]
     pub timing: Option<Timing>,
     #[doc(hidden)]
-    pub assembly: Assembly,
+    pub build_config: BuildConfig,
     #[doc(hidden)]
-    pub probes: Vec<Probe>,
+    pub validator_tests: Vec<ValidatorTest>,
     /// It has validators in a form that the judge cannot run.
     #[doc(hidden)]
     pub has_unrun_validators: bool,

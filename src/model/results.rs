@@ -1,6 +1,6 @@
 //! What judging gives. Serialised, these are the JSON report.
 
-use super::{Evidence, GroupResult, Mark, Settings, Verdict};
+use super::{CheckerScore, Evidence, GroupResult, Settings, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// A kind of isolation that was in force.
@@ -41,7 +41,7 @@ pub struct CaseResult {
     pub score: Option<f64>,
     #[serde(skip)]
     #[doc(hidden)]
-    pub mark: Option<Mark>,
+    pub mark: Option<CheckerScore>,
     /// All that a checker told the judges, of which `message` is only the start.
     #[serde(skip)]
     #[doc(hidden)]

@@ -21,7 +21,7 @@ pub struct Group {
     /// Groups whose cases must all be accepted for this one to be judged.
     pub requires: Vec<String>,
     /// The highest score that can be had, if that is known.
-    pub most: Option<f64>,
+    pub max_score: Option<f64>,
     /// A score outside these bounds is the problem's fault.
     pub range: Option<(f64, f64)>,
     /// The lowest score is the best.
@@ -31,7 +31,7 @@ pub struct Group {
 #[derive(Debug, Clone)]
 pub enum Member {
     /// A case may be in several groups.
-    Case(String, Worth),
+    Case(String, CaseScoring),
     Group(Group),
 }
 
@@ -58,22 +58,22 @@ pub struct Passing {
 
 /// What a case scores, given its verdict and the checker's mark.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Worth {
+pub enum CaseScoring {
     /// Marks are ignored.
     Nothing,
     /// It only passes or fails, and a mark is the problem's fault.
     Unmarked,
     /// These scores, unless the checker gives an accepted output its own.
     Usually { accepted: f64, rejected: f64 },
-    /// `most`, or less by the checker's mark. A checker's `full_mark` points earn all of it.
-    UpTo { most: f64, full_mark: f64 },
+    /// `max_score`, or less by the checker's mark. A checker's `full_mark` points earn all of it.
+    UpTo { max_score: f64, full_mark: f64 },
     /// The checker must give points.
     Unbounded,
 }
 
 /// What a checker said of an output's worth.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum CheckerScore {
     Points(f64),
     /// From 0 to 1.
     Share(f64),
@@ -109,11 +109,11 @@ impl Group {
     }
 
     /// The cases in it and beneath it, in order.
-    pub fn cases(&self) -> Vec<(&str, Worth)> {
+    pub fn cases(&self) -> Vec<(&str, CaseScoring)> {
         let mut cases = Vec::new();
         for member in &self.members {
             match member {
-                Member::Case(name, worth) => cases.push((name.as_str(), *worth)),
+                Member::Case(name, scoring) => cases.push((name.as_str(), *scoring)),
                 Member::Group(group) => cases.extend(group.cases()),
             }
         }
@@ -143,10 +143,10 @@ impl Group {
     }
 }
 
-impl Worth {
+impl CaseScoring {
     /// Whether a checker's mark can change what the case scores.
     pub fn is_marked(self) -> bool {
-        !matches!(self, Self::Nothing | Self::Unmarked | Self::UpTo { most: 0.0, .. })
+        !matches!(self, Self::Nothing | Self::Unmarked | Self::UpTo { max_score: 0.0, .. })
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a problem is judged. Flags, problem.toml and judge.toml each give one layer.
 
-use super::{Case, Program, Terms};
+use super::{Case, CaseOptions, Program};
 use serde::Deserialize;
 use std::path::{Component, Path};
 use std::sync::Arc;
@@ -81,7 +81,7 @@ pub struct Settings {
     pub jury_memory_limit: Option<u64>,
     /// Set by a package in another tool's format, which brings its own rules.
     #[doc(hidden)]
-    pub terms: Option<Arc<Terms>>,
+    pub case_options: Option<Arc<CaseOptions>>,
 }
 
 impl Settings {
@@ -107,7 +107,7 @@ impl Settings {
             passes: self.passes.or(lower.passes),
             jury_time_limit: self.jury_time_limit.or(lower.jury_time_limit),
             jury_memory_limit: self.jury_memory_limit.or(lower.jury_memory_limit),
-            terms: self.terms.clone().or(lower.terms.clone()),
+            case_options: self.case_options.clone().or(lower.case_options.clone()),
         }
     }
 
@@ -156,19 +156,19 @@ impl Settings {
 
     /// Whether a case saved on Windows is to act like a clean one.
     pub(crate) fn cleans_cases(&self) -> bool {
-        self.cleans_under(self.usual_terms())
+        self.cleans_under(self.usual_options())
     }
 
-    pub(crate) fn cleans_under(&self, terms: &Terms) -> bool {
-        self.compare.map_or(!terms.is_verbatim, |mode| mode != CompareMode::Exact)
+    pub(crate) fn cleans_under(&self, case_options: &CaseOptions) -> bool {
+        self.compare.map_or(!case_options.is_verbatim, |mode| mode != CompareMode::Exact)
     }
 
-    pub(crate) fn usual_terms(&self) -> &Terms {
-        self.terms.as_deref().unwrap_or(Terms::PLAIN)
+    pub(crate) fn usual_options(&self) -> &CaseOptions {
+        self.case_options.as_deref().unwrap_or(CaseOptions::PLAIN)
     }
 
-    pub(crate) fn terms_of<'a>(&'a self, case: &'a Case) -> &'a Terms {
-        case.terms.as_deref().unwrap_or(self.usual_terms())
+    pub(crate) fn options_of<'a>(&'a self, case: &'a Case) -> &'a CaseOptions {
+        case.case_options.as_deref().unwrap_or(self.usual_options())
     }
 
     /// The limits on a case whose answer has `answer_size` bytes.

@@ -2,8 +2,8 @@
 
 use super::contest::Contest;
 use crate::error::{Context, Error, Result};
+use crate::formats::Loader;
 use crate::host::Host;
-use crate::layout::Loader;
 use crate::model::Problem;
 use std::path::{Path, PathBuf};
 

@@ -6,12 +6,12 @@ use super::identity::lasting_reference;
 use crate::cancel::Cancel;
 use crate::engine::{Session, Trust};
 use crate::error::{Context, Error, Result};
+use crate::evaluate::CaseFile;
+use crate::formats::Loader;
 use crate::host::Host;
 use crate::language::Language;
-use crate::layout::Loader;
 use crate::model::{Problem, Settings};
 use crate::text::read_text;
-use crate::trial::Material;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -105,7 +105,7 @@ pub fn for_problem(
         for (ending, data) in [("in", Some(&ready.case.input)), ("out", ready.case.answer.as_ref())]
         {
             if let Some(data) = data {
-                let material = Material::open(data, false)?;
+                let material = CaseFile::open(data, false)?;
                 draft.write(&sample_path(folder, index, ending), material.reader())?;
             }
         }

@@ -5,11 +5,11 @@ use super::markdown;
 use crate::cancel::Cancel;
 use crate::engine::{Session, Trust};
 use crate::error::{Context, Error, Result};
+use crate::evaluate::CaseFile;
 use crate::host::Host;
 use crate::model::{Data, Difficulty, Problem, Settings};
 use crate::report::{self, Line, Tone, View};
 use crate::text::{count, read_text};
-use crate::trial::Material;
 use std::io::Read;
 use std::path::Path;
 
@@ -97,7 +97,7 @@ fn samples(session: &Session, view: View) -> Result<Vec<Line>> {
 }
 
 fn start_of(data: &Data, view: View) -> Result<Vec<Line>> {
-    let (material, mut bytes) = (Material::open(data, true)?, Vec::new());
+    let (material, mut bytes) = (CaseFile::open(data, true)?, Vec::new());
     material.reader().take(SAMPLE_BYTES).read_to_end(&mut bytes).doing("read a sample")?;
     let mut lines = Line::each("    ", Tone::Plain, &String::from_utf8_lossy(&bytes));
     let is_cut = lines.len() > SAMPLE_LINES || material.size > SAMPLE_BYTES;

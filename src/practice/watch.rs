@@ -6,11 +6,11 @@
 use crate::cache::Key;
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
+use crate::formats::cph;
 use crate::host::Host;
-use crate::layout::cph;
 use crate::model::{Data, Problem, Program};
-use crate::sys::changes::Changes;
-use crate::sys::poll::{self, Interest};
+use crate::os::changes::Changes;
+use crate::os::poll::{self, Interest};
 use glob::Pattern;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::ControlFlow;

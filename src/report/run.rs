@@ -20,7 +20,7 @@ pub fn heading(plan: &RunPlan) -> Vec<Line> {
     };
     let title =
         Line::new(Tone::Strong, &plan.solution).with(Tone::Plain, format!("{language} on "));
-    let terms = format!(
+    let case_options = format!(
         "{} · {} · {}",
         count(plan.case_names.len(), "case"),
         rules(&plan.settings),
@@ -28,7 +28,7 @@ pub fn heading(plan: &RunPlan) -> Vec<Line> {
     );
     vec![
         title.with(Tone::Strong, &plan.problem).with(Tone::Plain, place),
-        Line::new(Tone::Faint, terms),
+        Line::new(Tone::Faint, case_options),
     ]
 }
 

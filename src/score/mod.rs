@@ -1,12 +1,14 @@
 //! Turns the results of cases into the points of groups and of the problem.
 
-mod moot;
+mod skip;
 #[cfg(test)]
 mod tests;
 
-pub use moot::Outlook;
+pub use skip::SkipTracker;
 
-use crate::model::{CaseResult, Group, GroupResult, Mark, Member, Program, Verdict, Worth};
+use crate::model::{
+    CaseResult, CaseScoring, CheckerScore, Group, GroupResult, Member, Program, Verdict,
+};
 use std::collections::HashMap;
 
 /// Scores this close are equal: shares of a group seldom add up exactly.
@@ -34,12 +36,16 @@ pub fn is_below(score: f64, bound: f64) -> bool {
 }
 
 /// A case's verdict and score. An error is a mark that the problem's rules forbid.
-pub fn of_case(worth: Worth, verdict: Verdict, mark: Option<Mark>) -> Result<Grade, String> {
+pub fn of_case(
+    scoring: CaseScoring,
+    verdict: Verdict,
+    mark: Option<CheckerScore>,
+) -> Result<Grade, String> {
     let is_rejected = !matches!(verdict, Verdict::Accepted | Verdict::Partial);
-    let score = match (worth, mark) {
-        (Worth::Nothing, _) => 0.0,
-        (Worth::Usually { rejected, .. }, _) if is_rejected => rejected,
-        (_, Some(Mark::Unreadable(cause))) => return Err(cause.into()),
+    let score = match (scoring, mark) {
+        (CaseScoring::Nothing, _) => 0.0,
+        (CaseScoring::Usually { rejected, .. }, _) if is_rejected => rejected,
+        (_, Some(CheckerScore::Unreadable(cause))) => return Err(cause.into()),
         (_, Some(_)) if verdict == Verdict::WrongAnswer => {
             return Err("scored an output that it rejected".into());
         }
@@ -47,26 +53,32 @@ pub fn of_case(worth: Worth, verdict: Verdict, mark: Option<Mark>) -> Result<Gra
         (_, None) if verdict == Verdict::Partial => {
             return Err("called the output partly correct, but gave no points".into());
         }
-        (Worth::Unmarked, None) => 0.0,
-        (Worth::Unmarked, Some(_)) => return Err("scored a case of a pass-fail group".into()),
-        (Worth::Usually { accepted, .. }, None) => accepted,
-        (Worth::Usually { .. }, Some(Mark::Points(points))) => points,
-        (Worth::Usually { accepted, .. }, Some(Mark::Share(share))) => accepted * share,
-        (_, Some(Mark::Points(points))) if points < 0.0 => {
+        (CaseScoring::Unmarked, None) => 0.0,
+        (CaseScoring::Unmarked, Some(_)) => return Err("scored a case of a pass-fail group".into()),
+        (CaseScoring::Usually { accepted, .. }, None) => accepted,
+        (CaseScoring::Usually { .. }, Some(CheckerScore::Points(points))) => points,
+        (CaseScoring::Usually { accepted, .. }, Some(CheckerScore::Share(share))) => {
+            accepted * share
+        }
+        (_, Some(CheckerScore::Points(points))) if points < 0.0 => {
             return Err(format!("gave the negative score {points}"));
         }
-        (Worth::Unbounded, Some(Mark::Points(points))) => points,
-        (Worth::Unbounded, _) => return Err("wrote no score.txt for an unbounded score".into()),
-        (Worth::UpTo { most, .. }, None) => most,
-        (Worth::UpTo { most, .. }, Some(Mark::Share(share))) => most * share,
-        (Worth::UpTo { most, full_mark }, Some(Mark::Points(given))) => {
+        (CaseScoring::Unbounded, Some(CheckerScore::Points(points))) => points,
+        (CaseScoring::Unbounded, _) => {
+            return Err("wrote no score.txt for an unbounded score".into());
+        }
+        (CaseScoring::UpTo { max_score, .. }, None) => max_score,
+        (CaseScoring::UpTo { max_score, .. }, Some(CheckerScore::Share(share))) => {
+            max_score * share
+        }
+        (CaseScoring::UpTo { max_score, full_mark }, Some(CheckerScore::Points(given))) => {
             if is_below(full_mark, given - 1e-6) {
                 return Err(format!("gave {given} points, out of {}", points(full_mark)));
             }
             if !is_below(given, full_mark) {
-                return Ok((Verdict::Accepted, most));
+                return Ok((Verdict::Accepted, max_score));
             }
-            most * given / full_mark
+            max_score * given / full_mark
         }
     };
     Ok((verdict, score))
@@ -82,7 +94,7 @@ pub fn of_groups(root: &Group, cases: &[CaseResult], grader: &mut Grader) -> Vec
 
 /// A scored run's verdict, given that of its first failing case and the outermost group's result.
 pub fn verdict(of_cases: Verdict, root: &Group, total: &GroupResult) -> Verdict {
-    let is_full = total.max_score.map(|most| !is_below(total.score, most));
+    let is_full = total.max_score.map(|max_score| !is_below(total.score, max_score));
     match (of_cases, is_full) {
         _ if total.verdict == Verdict::JudgeError => Verdict::JudgeError,
         (Verdict::JudgeError | Verdict::Unchecked, _) => of_cases,
@@ -119,7 +131,7 @@ impl Tally<'_, '_> {
             depth,
             verdict: Verdict::Skipped,
             score: 0.0,
-            max_score: group.most,
+            max_score: group.max_score,
             message,
         });
         for inner in group.subgroups() {
@@ -136,9 +148,9 @@ impl Tally<'_, '_> {
             let grade = match member {
                 Member::Group(inner) if has_stopped => self.skip(inner, depth + 1, None),
                 Member::Group(inner) => self.visit(inner, depth + 1),
-                Member::Case(name, worth) => {
+                Member::Case(name, scoring) => {
                     let mark = self.cases.get(name.as_str()).and_then(|case| case.mark);
-                    of_case(*worth, self.verdict_of(name), mark)
+                    of_case(*scoring, self.verdict_of(name), mark)
                         .unwrap_or((Verdict::JudgeError, 0.0))
                 }
             };
@@ -157,11 +169,12 @@ impl Tally<'_, '_> {
             },
         };
         let (verdict, score) = if group.is_ignored { (grade.0, 0.0) } else { grade };
-        let is_short = !group.is_minimised && group.most.is_some_and(|most| is_below(score, most));
+        let is_short = !group.is_minimised
+            && group.max_score.is_some_and(|max_score| is_below(score, max_score));
         let has_some = verdict == Verdict::Accepted || score > 0.0;
         let result = &mut self.results[row];
         result.verdict = if is_short && has_some { Verdict::Partial } else { verdict };
-        (result.score, result.max_score, result.message) = (score, group.most, message);
+        (result.score, result.max_score, result.message) = (score, group.max_score, message);
         grade
     }
 
@@ -184,8 +197,10 @@ impl Tally<'_, '_> {
         if group.must_pass_to_score && verdict != Verdict::Accepted {
             return Ok((verdict, 0.0));
         }
-        if let Some(most) = group.most.filter(|&m| !is_below(score, m) && !is_below(m, score)) {
-            score = most;
+        if let Some(max_score) =
+            group.max_score.filter(|&m| !is_below(score, m) && !is_below(m, score))
+        {
+            score = max_score;
         }
         match group.range.filter(|_| !grades.is_empty()) {
             Some((low, high)) if is_below(score, low) || is_below(high, score) => Err(format!(

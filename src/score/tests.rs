@@ -3,7 +3,7 @@ use crate::model::{Passing, Total};
 use Verdict::*;
 use proptest::prelude::*;
 
-const ONE: Worth = Worth::Usually { accepted: 1.0, rejected: 0.0 };
+const ONE: CaseScoring = CaseScoring::Usually { accepted: 1.0, rejected: 0.0 };
 
 fn group(name: &str, cases: &[&str]) -> Group {
     let members = cases.iter().map(|case| Member::Case(case.to_string(), ONE)).collect();
@@ -23,24 +23,25 @@ fn graded(root: &Group, verdicts: &[(&str, Verdict)]) -> Vec<Grade> {
 
 #[test]
 fn marks_scale_or_replace_a_cases_points() {
-    let ten = Worth::UpTo { most: 10.0, full_mark: 10.0 };
+    let ten = CaseScoring::UpTo { max_score: 10.0, full_mark: 10.0 };
     assert_eq!(of_case(ten, Accepted, None), Ok((Accepted, 10.0)));
-    assert_eq!(of_case(ten, Accepted, Some(Mark::Share(0.5))), Ok((Accepted, 5.0)));
-    assert_eq!(of_case(ten, Partial, Some(Mark::Points(4.0))), Ok((Partial, 4.0)));
-    assert_eq!(of_case(ten, Partial, Some(Mark::Points(10.0))), Ok((Accepted, 10.0)));
+    assert_eq!(of_case(ten, Accepted, Some(CheckerScore::Share(0.5))), Ok((Accepted, 5.0)));
+    assert_eq!(of_case(ten, Partial, Some(CheckerScore::Points(4.0))), Ok((Partial, 4.0)));
+    assert_eq!(of_case(ten, Partial, Some(CheckerScore::Points(10.0))), Ok((Accepted, 10.0)));
     assert_eq!(of_case(ten, TimeLimit, None), Ok((TimeLimit, 0.0)));
-    assert_eq!(of_case(ONE, Accepted, Some(Mark::Points(-3.0))), Ok((Accepted, -3.0)));
+    assert_eq!(of_case(ONE, Accepted, Some(CheckerScore::Points(-3.0))), Ok((Accepted, -3.0)));
 }
 
 #[test]
 fn forbidden_marks_are_faults() {
-    let (ten, five) = (Worth::UpTo { most: 10.0, full_mark: 10.0 }, Some(Mark::Points(5.0)));
-    assert!(of_case(ten, Accepted, Some(Mark::Points(11.0))).is_err());
+    let (ten, five) =
+        (CaseScoring::UpTo { max_score: 10.0, full_mark: 10.0 }, Some(CheckerScore::Points(5.0)));
+    assert!(of_case(ten, Accepted, Some(CheckerScore::Points(11.0))).is_err());
     assert!(of_case(ten, WrongAnswer, five).is_err());
-    assert!(of_case(Worth::Unmarked, Accepted, five).is_err());
-    assert!(of_case(Worth::Unbounded, Accepted, None).is_err());
-    assert!(of_case(Worth::Unbounded, Accepted, Some(Mark::Share(1.0))).is_err());
-    assert_eq!(of_case(Worth::Nothing, Accepted, five), Ok((Accepted, 0.0)));
+    assert!(of_case(CaseScoring::Unmarked, Accepted, five).is_err());
+    assert!(of_case(CaseScoring::Unbounded, Accepted, None).is_err());
+    assert!(of_case(CaseScoring::Unbounded, Accepted, Some(CheckerScore::Share(1.0))).is_err());
+    assert_eq!(of_case(CaseScoring::Nothing, Accepted, five), Ok((Accepted, 0.0)));
 }
 
 #[test]
@@ -66,10 +67,11 @@ fn requirements_pass_on() {
 
 #[test]
 fn shares_add_up_to_the_whole() {
-    let share = Worth::UpTo { most: 100.0 / 7.0, full_mark: 1.0 };
+    let share = CaseScoring::UpTo { max_score: 100.0 / 7.0, full_mark: 1.0 };
     let names = ["a", "b", "c", "d", "e", "f", "g"];
     let members = names.map(|name| Member::Case(name.into(), share)).into();
-    let root = Group { members, most: Some(100.0), range: Some((0.0, 100.0)), ..Group::default() };
+    let root =
+        Group { members, max_score: Some(100.0), range: Some((0.0, 100.0)), ..Group::default() };
     assert_eq!(graded(&root, &names.map(|name| (name, Accepted))), [(Accepted, 100.0)]);
 }
 
@@ -101,11 +103,11 @@ proptest! {
         let root = ruled(around((0..3).map(inner).collect()), rules[3]);
         let verdict = |fails| if fails { WrongAnswer } else { Accepted };
         let all: Vec<_> = names.into_iter().zip(fails.map(verdict)).collect();
-        let (mut outlook, mut some) = (Outlook::new(&root), Vec::new());
+        let (mut skip_tracker, mut some) = (SkipTracker::new(&root), Vec::new());
         for &(name, verdict) in &all {
-            let verdict = if outlook.is_moot(name) { Skipped } else { verdict };
+            let verdict = if skip_tracker.can_skip(name) { Skipped } else { verdict };
             if verdict == WrongAnswer {
-                outlook.note_failure(name);
+                skip_tracker.note_failure(name);
             }
             some.push((name, verdict));
         }

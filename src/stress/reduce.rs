@@ -6,9 +6,9 @@ use super::shrink::{Candidates, Oracle, shrink};
 use crate::cancel::Cancel;
 use crate::engine::in_order;
 use crate::error::{Error, ErrorKind, Result};
+use crate::evaluate::Evaluator;
 use crate::model::Verdict;
 use crate::sync::lock;
-use crate::trial::Referee;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
@@ -105,14 +105,14 @@ pub fn reduce(
         return Ok(Reduction::none(failure, Ending::TooLarge));
     }
     let (started, input) = (Instant::now(), failure.input.clone());
-    let mut referee = rig.referee.clone();
+    let mut evaluator = rig.evaluator.clone();
     if failure.result.verdict == Verdict::TimeLimit {
-        referee.settings.time_limit =
-            Some(referee.settings.limits().cpu.as_secs_f64() * TIME_MARGIN);
+        evaluator.settings.time_limit =
+            Some(evaluator.settings.limits().cpu.as_secs_f64() * TIME_MARGIN);
     }
     let mut runner = Runner {
         rig,
-        referee,
+        evaluator,
         reduction: Reduction::none(failure, Ending::Finished),
         deadline: started + budget,
         passing: Mutex::default(),
@@ -135,7 +135,7 @@ pub fn reduce(
 
 struct Runner<'a> {
     rig: &'a Rig<'a>,
-    referee: Referee<'a>,
+    evaluator: Evaluator<'a>,
     reduction: Reduction,
     deadline: Instant,
     /// Hashes of the candidates that did not fail in the same way.
@@ -146,7 +146,7 @@ struct Runner<'a> {
 
 impl Oracle for Runner<'_> {
     fn first_failing(&mut self, count: usize, candidates: &Candidates) -> Result<Option<usize>> {
-        let Self { rig, referee, reduction, deadline, passing, hasher, progress } = self;
+        let Self { rig, evaluator, reduction, deadline, passing, hasher, progress } = self;
         let (original, passing, mut found) = (reduction.original.clone(), &*passing, None);
         let work = |index: usize, cancel: &Cancel| {
             let Some(input) = candidates(index) else { return Ok(None) };
@@ -154,7 +154,7 @@ impl Oracle for Runner<'_> {
             if lock(passing).contains(&hash) {
                 return Ok(None);
             }
-            let failure = rig.examine_under(referee, &input.into(), cancel);
+            let failure = rig.examine_under(evaluator, &input.into(), cancel);
             let failure = failure.or_else(|trouble| trouble.into_fault().map(|_| None))?;
             Ok(Some((hash, failure.filter(|failure| failure.is_like(&original)))))
         };

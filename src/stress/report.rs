@@ -103,11 +103,12 @@ pub fn heading(session: &Session, cast: &Cast) -> Result<Vec<Line>> {
         Some(program) => format!("{role} {}", label(session, program)),
         None => format!("no {role}"),
     });
-    let terms = [run::rules(&session.settings), run::isolation(&session.host.protections()?)];
+    let case_options =
+        [run::rules(&session.settings), run::isolation(&session.host.protections()?)];
     Ok(vec![
         title,
         Line::new(Tone::Faint, roles.join(" · ")),
-        Line::new(Tone::Faint, terms.join(" · ")),
+        Line::new(Tone::Faint, case_options.join(" · ")),
     ])
 }
 

@@ -5,11 +5,11 @@ use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
 use crate::engine::Session;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::model::{Case, CaseResult, Data, Mark, Program, Settings, Terms, Verdict};
-use crate::process::Ending;
-use crate::sys::files::read_from_start;
+use crate::exec::Exit;
+use crate::model::{Case, CaseOptions, CaseResult, CheckerScore, Data, Program, Settings, Verdict};
+use crate::os::files::read_from_start;
 
-use crate::trial::{Material, Referee, execute, fault, supply_files};
+use crate::evaluate::{CaseFile, Evaluator, execute, fault, supply_files};
 use crate::{diff, verify};
 use std::fs::File;
 use std::io::Read;
@@ -63,7 +63,7 @@ pub struct Failure {
     pub input: Bytes,
     pub answer: Option<Bytes>,
     pub result: CaseResult,
-    ending: Ending,
+    ending: Exit,
 }
 
 impl Failure {
@@ -75,7 +75,7 @@ impl Failure {
 }
 
 fn is_partial(result: &CaseResult) -> bool {
-    let is_short = matches!(result.mark, Some(Mark::Share(share)) if share < 1.0);
+    let is_short = matches!(result.mark, Some(CheckerScore::Share(share)) if share < 1.0);
     result.verdict == Verdict::Partial || (result.verdict == Verdict::Accepted && is_short)
 }
 
@@ -88,14 +88,14 @@ pub(super) struct Made<T> {
 pub struct Rig<'a> {
     pub session: &'a Session<'a>,
     pub cast: &'a Cast,
-    pub(super) referee: Referee<'a>,
+    pub(super) evaluator: Evaluator<'a>,
     /// The same rules, with the reference's limits.
-    patient: Referee<'a>,
+    patient: Evaluator<'a>,
     solution: Runnable,
     generator: Option<Arc<Runnable>>,
     reference: Option<Runnable>,
     /// Those of the package's case that is being shrunk.
-    terms: Option<Arc<Terms>>,
+    case_options: Option<Arc<CaseOptions>>,
 }
 
 impl<'a> Rig<'a> {
@@ -129,17 +129,26 @@ impl<'a> Rig<'a> {
                 }
                 built => built?,
             };
-        let referee = match session.referee()? {
-            Ok(referee) => referee,
+        let evaluator = match session.evaluator()? {
+            Ok(evaluator) => evaluator,
             Err(CompileFailure(text)) => return Err(Trouble::of_helper(text, false)),
         };
-        let mut patient = referee.clone();
+        let mut patient = evaluator.clone();
         let limits = session.settings.limits();
         patient.settings.time_limit =
             Some(LEAST_HELPER_SECONDS.max(2.0 * limits.cpu.as_secs_f64()));
         patient.settings.memory_limit = Some(HELPER_MEBIBYTES.max(limits.memory >> 20));
         patient.settings.output_limit = Some(64.max(limits.output >> 20));
-        Ok(Self { session, cast, referee, patient, solution, generator, reference, terms: None })
+        Ok(Self {
+            session,
+            cast,
+            evaluator,
+            patient,
+            solution,
+            generator,
+            reference,
+            case_options: None,
+        })
     }
 
     pub fn is_validated(&self) -> bool {
@@ -149,8 +158,8 @@ impl<'a> Rig<'a> {
     /// Whether a wrong output would be noticed.
     pub fn checks_output(&self) -> bool {
         self.reference.is_some()
-            || self.referee.checker.is_some()
-            || self.referee.interactor.is_some()
+            || self.evaluator.checker.is_some()
+            || self.evaluator.interactor.is_some()
     }
 
     pub fn generator_arguments(&self, seed: u64, size: u64) -> Vec<String> {
@@ -167,10 +176,10 @@ impl<'a> Rig<'a> {
 
     /// The reference's output or, where there is a dialogue, what the interactor then tells the checker.
     pub(super) fn answer(&self, input: &Bytes, cancel: &Cancel) -> Checked<Made<Option<Bytes>>> {
-        let Referee { interactor, checker, settings, .. } = &self.referee;
+        let Evaluator { interactor, checker, settings, .. } = &self.evaluator;
         let output = match &self.reference {
             Some(reference) if interactor.is_none() && settings.passes.unwrap_or(1) == 1 => {
-                let arguments = &self.terms().solution_arguments;
+                let arguments = &self.case_options().solution_arguments;
                 let made =
                     self.run_helper("reference", reference, arguments, Some(input), cancel)?;
                 return Ok(Made { output: Some(made.output), cpu: made.cpu });
@@ -178,10 +187,10 @@ impl<'a> Rig<'a> {
             Some(reference) if interactor.is_some() && checker.is_some() => {
                 let summary =
                     self.patient.summarise(reference, &self.case(input, &None), cancel)?;
-                let summary = summary.map_err(|ruling| {
-                    let cause = ruling.message.unwrap_or_default();
+                let summary = summary.map_err(|judgement| {
+                    let cause = judgement.message.unwrap_or_default();
                     Trouble::of_helper(
-                        format!("the reference itself gets {}: {cause}", ruling.verdict),
+                        format!("the reference itself gets {}: {cause}", judgement.verdict),
                         false,
                     )
                 })?;
@@ -198,13 +207,13 @@ impl<'a> Rig<'a> {
         self.read(&Data::Bytes(bytes.into()))
     }
 
-    fn terms(&self) -> &Terms {
-        self.terms.as_deref().unwrap_or(self.session.settings.usual_terms())
+    fn case_options(&self) -> &CaseOptions {
+        self.case_options.as_deref().unwrap_or(self.session.settings.usual_options())
     }
 
     pub fn case(&self, input: &Bytes, answer: &Option<Bytes>) -> Case {
         let case = Case::new("stress", Data::Bytes(input.clone()), answer.clone().map(Data::Bytes));
-        Case { terms: self.terms.clone(), ..case }
+        Case { case_options: self.case_options.clone(), ..case }
     }
 
     fn run_helper(
@@ -218,41 +227,42 @@ impl<'a> Rig<'a> {
         let rules = &self.patient.settings;
         let limits = rules.limits();
         // A reference keeps to the problem's named files; a generator prints.
-        let (material, settings) = match input {
-            Some(input) => (Material::open(&Data::Bytes(input.clone()), false)?, rules),
-            None => (Material::empty(), &Settings::default()),
+        let (case_file, settings) = match input {
+            Some(input) => (CaseFile::open(&Data::Bytes(input.clone()), false)?, rules),
+            None => (CaseFile::empty(), &Settings::default()),
         };
         let mut launcher = self.session.host.launchers.lease()?;
-        let files = self.terms().files.iter().filter(|_| input.is_some());
+        let files = self.case_options().files.iter().filter(|_| input.is_some());
         files.into_iter().try_for_each(|folder| supply_files(folder, &launcher))?;
-        let (execution, output) =
-            execute(&mut launcher, program, arguments, &material, settings, limits, cancel)?;
-        let ruling = fault(&execution, &limits, program);
-        let Some(file) = output.filter(|_| ruling.is_none()) else {
-            let may_be_size =
-                ruling.as_ref().is_some_and(|ruling| ruling.verdict != Verdict::RuntimeError);
-            let cause = ruling
-                .and_then(|ruling| ruling.message)
+        let (completed, output) =
+            execute(&mut launcher, program, arguments, &case_file, settings, limits, cancel)?;
+        let judgement = fault(&completed, &limits, program);
+        let Some(file) = output.filter(|_| judgement.is_none()) else {
+            let may_be_size = judgement
+                .as_ref()
+                .is_some_and(|judgement| judgement.verdict != Verdict::RuntimeError);
+            let cause = judgement
+                .and_then(|judgement| judgement.message)
                 .unwrap_or("it wrote no output file".into());
-            let stderr = diff::ends(&execution.stderr, 2, 6).lines;
+            let stderr = diff::ends(&completed.stderr, 2, 6).lines;
             let stderr =
                 stderr.iter().map(|line| format!("\n{}", String::from_utf8_lossy(&line.bytes)));
             let message = format!("the {role} failed: {cause}{}", stderr.collect::<String>());
             return Err(Trouble::of_helper(message, may_be_size));
         };
-        Ok(Made { output: self.contents(&file)?, cpu: execution.cpu })
+        Ok(Made { output: self.contents(&file)?, cpu: completed.cpu })
     }
 
-    /// Runs the solution under `referee`. `None` if it passes.
+    /// Runs the solution under `evaluator`. `None` if it passes.
     pub(super) fn challenge(
         &self,
-        referee: &Referee,
+        evaluator: &Evaluator,
         input: &Bytes,
         answer: Option<Bytes>,
         cancel: &Cancel,
     ) -> Checked<Option<Failure>> {
-        let outcome = referee.judge(&self.solution, &self.case(input, &answer), cancel)?;
-        let (mut result, ending) = (outcome.result, outcome.execution.ending);
+        let outcome = evaluator.judge(&self.solution, &self.case(input, &answer), cancel)?;
+        let (mut result, ending) = (outcome.result, outcome.completed.ending);
         if is_partial(&result) {
             result.verdict = Verdict::Partial;
         }
@@ -295,7 +305,7 @@ impl<'a> Rig<'a> {
                 && result.mark == found.result.mark;
             return Ok(failure.filter(|_| !is_as_good));
         }
-        let has_jury = self.referee.checker.is_some() || self.referee.interactor.is_some();
+        let has_jury = self.evaluator.checker.is_some() || self.evaluator.interactor.is_some();
         let what = match has_jury {
             true => format!("the reference itself gets {}", result.verdict),
             false => "the reference does not repeat its own answer".into(),
@@ -306,12 +316,12 @@ impl<'a> Rig<'a> {
 
     /// Tries one input with every check: `None` if the solution passes.
     pub fn examine(&self, input: &Bytes, cancel: &Cancel) -> Checked<Option<Failure>> {
-        self.examine_under(&self.referee, input, cancel)
+        self.examine_under(&self.evaluator, input, cancel)
     }
 
     /// The same for one of the problem's cases, which the reference must first get right.
     pub fn examine_case(&mut self, case: &Case, cancel: &Cancel) -> Checked<Option<Failure>> {
-        self.terms = case.terms.clone();
+        self.case_options = case.case_options.clone();
         if let Some(reference) = &self.reference {
             let result = self.patient.judge(reference, case, cancel)?.result;
             if result.verdict.is_failure() && result.verdict != Verdict::Partial {
@@ -327,20 +337,20 @@ impl<'a> Rig<'a> {
 
     pub(super) fn examine_under(
         &self,
-        referee: &Referee,
+        evaluator: &Evaluator,
         input: &Bytes,
         cancel: &Cancel,
     ) -> Checked<Option<Failure>> {
         self.validate(input, cancel)?;
         let answer = self.answer(input, cancel)?.output;
-        self.confirm(self.challenge(referee, input, answer, cancel)?, cancel)
+        self.confirm(self.challenge(evaluator, input, answer, cancel)?, cancel)
     }
 
     /// An error if it is the toolchain, and not the solution, that crashes.
     pub(super) fn prove_toolchain(&self, failure: &Failure) -> Result<()> {
         match (&self.solution.language, failure.result.verdict) {
             (Some(language), Verdict::RuntimeError) => {
-                self.session.builder.prove(language, self.cast.debug)
+                self.session.builder.check_toolchain(language, self.cast.debug)
             }
             _ => Ok(()),
         }
@@ -348,9 +358,11 @@ impl<'a> Rig<'a> {
 
     /// A case's input, as the solution would read it.
     pub fn read(&self, data: &Data) -> Result<Bytes> {
-        let (material, mut bytes) =
-            (Material::open(data, self.session.settings.cleans_under(self.terms()))?, Vec::new());
-        material.reader().read_to_end(&mut bytes).doing("read an input")?;
+        let (case_file, mut bytes) = (
+            CaseFile::open(data, self.session.settings.cleans_under(self.case_options()))?,
+            Vec::new(),
+        );
+        case_file.reader().read_to_end(&mut bytes).doing("read an input")?;
         Ok(bytes.into())
     }
 }

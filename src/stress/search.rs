@@ -125,7 +125,7 @@ fn play(rig: &Rig, seed: u64, size: u64, cancel: &Cancel) -> Result<Round> {
         let input = &*input.insert(made.output);
         let outcome = rig.answer(input, cancel).and_then(|answer| {
             helper_time = made.cpu + answer.cpu;
-            rig.challenge(&rig.referee, input, answer.output, cancel)
+            rig.challenge(&rig.evaluator, input, answer.output, cancel)
         });
         // An input that passes is not validated, which spares a process in each round.
         if !matches!(outcome, Ok(None)) {

@@ -4,7 +4,7 @@
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::language::{Language, find_on_path};
-use crate::sys::files::{memory_file, read_from_start, sealed_copy};
+use crate::os::files::{memory_file, read_from_start, sealed_copy};
 use std::io::read_to_string;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};

@@ -5,9 +5,9 @@ use crate::cache::sha256;
 use crate::cancel::Cancel;
 use crate::engine::{ReadyCase, Session, Trust, in_order};
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::model::{Case, Data, Event, Generated, Limits, Settings, Terms};
-use crate::process::Ending;
-use crate::trial::{Material, exceeded, execute, supply_files};
+use crate::evaluate::{CaseFile, exceeded, execute, supply_files};
+use crate::exec::Exit;
+use crate::model::{Case, CaseOptions, Data, Event, Generated, Limits, Settings};
 use std::collections::HashMap;
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -28,12 +28,12 @@ pub fn check(
             let objection = objection_under(
                 session,
                 &made.case.input,
-                session.settings.terms_of(&made.case),
+                session.settings.options_of(&made.case),
                 &unusable,
                 cancel,
             )?;
             let digest =
-                sha256(Material::open(&made.case.input, session.settings.cleans_cases())?.reader());
+                sha256(CaseFile::open(&made.case.input, session.settings.cleans_cases())?.reader());
             Ok((made, objection, digest.doing("read an input")?))
         };
         match examine() {
@@ -56,11 +56,13 @@ pub fn check(
                         objection.map(|words| format!("{name} is an invalid input: {words}")),
                     );
                     // Groups share inputs on purpose, and arguments or files may tell cases apart.
-                    let terms = session.settings.terms_of(&made.case);
+                    let case_options = session.settings.options_of(&made.case);
                     let group =
                         problem.scoring.as_ref().and(name.rsplit_once('/')).map(|(group, _)| group);
-                    let key =
-                        format!("{:?}", (digest, group, &terms.solution_arguments, &terms.files));
+                    let key = format!(
+                        "{:?}",
+                        (digest, group, &case_options.solution_arguments, &case_options.files)
+                    );
                     let first = *first_with.entry(key).or_insert(name);
                     findings.warnings.extend(
                         (first != name).then(|| format!("{name} is a duplicate of {first}")),
@@ -83,7 +85,8 @@ pub fn check(
         findings.warnings.push("there is no validator, so the inputs are unchecked".into());
     }
     // An interactive sample is a dialogue, and a package's statement leaves its samples out.
-    let shows_samples = session.settings.interactor.is_none() && session.settings.terms.is_none();
+    let shows_samples =
+        session.settings.interactor.is_none() && session.settings.case_options.is_none();
     if let Some(path) = problem.about.statement.as_ref().filter(|_| shows_samples) {
         let samples: Vec<_> =
             ready.iter().map(|made| &made.case).filter(|case| case.is_sample).collect();
@@ -104,7 +107,7 @@ pub fn unusable_validators(
         match session.helper(validator) {
             Err(error)
                 if error.kind() == ErrorKind::MissingToolchain
-                    && session.settings.terms.is_some() =>
+                    && session.settings.case_options.is_some() =>
             {
                 findings
                     .warnings
@@ -119,30 +122,34 @@ pub fn unusable_validators(
 
 /// The words of the first validator that refuses `input`.
 pub fn objection(session: &Session, input: &Data, cancel: &Cancel) -> Result<Option<String>> {
-    objection_under(session, input, session.settings.usual_terms(), &[], cancel)
+    objection_under(session, input, session.settings.usual_options(), &[], cancel)
 }
 
 pub fn objection_under(
     session: &Session,
     input: &Data,
-    terms: &Terms,
+    case_options: &CaseOptions,
     unusable: &[usize],
     cancel: &Cancel,
 ) -> Result<Option<String>> {
-    let input = Material::open(input, session.settings.cleans_under(terms))?;
+    let input = CaseFile::open(input, session.settings.cleans_under(case_options))?;
     let validators = &session.problem.validators;
-    let is_listed = |index: &usize| terms.validations.iter().any(|(listed, _)| listed == index);
+    let is_listed =
+        |index: &usize| case_options.validations.iter().any(|(listed, _)| listed == index);
     let plain =
         (0..validators.len()).filter(|index| !is_listed(index)).map(|index| (index, &[][..]));
-    let calls =
-        terms.validations.iter().map(|(index, arguments)| (*index, &arguments[..])).chain(plain);
+    let calls = case_options
+        .validations
+        .iter()
+        .map(|(index, arguments)| (*index, &arguments[..]))
+        .chain(plain);
     for (index, arguments) in
         calls.filter(|(index, _)| *index < validators.len() && !unusable.contains(index))
     {
         let program = session.helper(&validators[index])?;
         let mut launcher = session.host.launchers.lease()?;
-        terms.files.iter().try_for_each(|folder| supply_files(folder, &launcher))?;
-        let (execution, stdout) = execute(
+        case_options.files.iter().try_for_each(|folder| supply_files(folder, &launcher))?;
+        let (completed, stdout) = execute(
             &mut launcher,
             &program,
             arguments,
@@ -151,20 +158,20 @@ pub fn objection_under(
             VALIDATOR_LIMITS,
             cancel,
         )?;
-        if let Some(limit) = exceeded(&execution, &VALIDATOR_LIMITS) {
+        if let Some(limit) = exceeded(&completed, &VALIDATOR_LIMITS) {
             return Ok(Some(format!("the validator {}", limit.message.unwrap_or_default())));
         }
         // testlib's validators pass with 0, ICPC's with 42.
-        let passing = terms.valid_status.map_or([0, 42], |status| [status; 2]);
-        if !passing.map(Ending::Exited).contains(&execution.ending) {
+        let passing = case_options.valid_status.map_or([0, 42], |status| [status; 2]);
+        if !passing.map(Exit::Exited).contains(&completed.ending) {
             let mut printed = Vec::new();
             let _ = stdout.map(|file| {
-                crate::sys::files::read_from_start(&file).take(2000).read_to_end(&mut printed)
+                crate::os::files::read_from_start(&file).take(2000).read_to_end(&mut printed)
             });
             let candidates = [
-                execution.stderr_text(),
+                completed.stderr_text(),
                 String::from_utf8_lossy(&printed).trim().into(),
-                format!("the validator {}", execution.ending),
+                format!("the validator {}", completed.ending),
             ];
             return Ok(candidates.into_iter().find(|words| !words.is_empty()));
         }
@@ -190,7 +197,7 @@ pub fn pins(session: &Session) -> Result<String> {
             [("input", Some(&made.case.input)), ("answer", made.case.answer.as_ref())]
         {
             if let Some(data) = data {
-                let digest = sha256(Material::open(data, false)?.reader()).doing("read a case")?;
+                let digest = sha256(CaseFile::open(data, false)?.reader()).doing("read a case")?;
                 text += &format!("{key}_sha256 = \"{digest}\"\n");
             }
         }

@@ -1,6 +1,6 @@
 //! Holds a run to what its solution's author declared.
 
-use crate::model::{CaseResult, Claim, Expectation, Run, Scope, Verdict};
+use crate::model::{CaseResult, CaseSet, Claim, Expectation, Run, Verdict};
 use crate::score::{is_below, points};
 
 /// Authors round the scores that they declare.
@@ -97,11 +97,11 @@ fn outcome(run: &Run) -> String {
 /// How `run` breaks `claim`, if it does.
 fn broken(expected: &Expectation, claim: &Claim, run: &Run) -> Option<String> {
     let place = match &claim.scope {
-        Scope::All => String::new(),
-        Scope::Some { pattern, names } if names.is_empty() => {
+        CaseSet::All => String::new(),
+        CaseSet::Some { pattern, names } if names.is_empty() => {
             return Some(format!("has a rule for {pattern}, which matches no case"));
         }
-        Scope::Some { pattern, .. } => format!(" on {pattern}"),
+        CaseSet::Some { pattern, .. } => format!(" on {pattern}"),
     };
     let cases = || run.cases.iter().filter(|case| claim.scope.contains(&case.name));
     let judged = || cases().filter(|case| case.verdict != Verdict::Skipped);
@@ -131,7 +131,7 @@ fn broken(expected: &Expectation, claim: &Claim, run: &Run) -> Option<String> {
         .groups
         .iter()
         .filter(|group| match claim.scope {
-            Scope::All => group.depth == 0,
+            CaseSet::All => group.depth == 0,
             _ => claim.scope.contains(&group.name),
         })
         .peekable();

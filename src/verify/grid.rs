@@ -11,8 +11,10 @@ const FINDINGS_SHOWN: usize = 30;
 
 pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
     let Verification { findings, runs, .. } = verification;
-    let terms = format!("  {} · {}", count(verification.case_count, "case"), verification.rules);
-    let mut lines = vec![Line::new(Tone::Strong, &findings.problem).with(Tone::Faint, terms)];
+    let case_options =
+        format!("  {} · {}", count(verification.case_count, "case"), verification.rules);
+    let mut lines =
+        vec![Line::new(Tone::Strong, &findings.problem).with(Tone::Faint, case_options)];
     let name = |solution: &str| {
         Line::new(
             Tone::Plain,

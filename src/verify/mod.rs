@@ -3,9 +3,9 @@
 mod cases;
 mod claims;
 pub mod grid;
-mod probes;
 mod solutions;
 mod statement;
+mod validator_tests;
 
 pub use cases::{objection, objection_under, pins};
 
@@ -61,7 +61,7 @@ pub fn verify(session: &Session, emit: &mut dyn FnMut(Event)) -> Result<Verifica
         warnings: [&problem.warnings[..], &problem.notes, &session.warnings].concat(),
     };
     let cases = cases::check(session, &mut findings, emit)?;
-    probes::check(session, &mut findings)?;
+    validator_tests::check(session, &mut findings)?;
     let runs = solutions::check(session, &cases, &mut findings, emit)?;
     Ok(Verification { findings, runs, case_count, rules: report::run::rules(&session.settings) })
 }

@@ -4,11 +4,13 @@ use super::claims::{self, Finding};
 use super::{Findings, VerifiedRun};
 use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
-use crate::engine::{ReadyCase, Session, Sheet, in_order};
+use crate::engine::{ReadyCase, ScoreTracker, Session, in_order};
 use crate::error::{ErrorKind, Result};
-use crate::model::{Case, CaseResult, Event, Expectation, Run, Submission, TimeSource, Verdict};
+use crate::evaluate::Evaluator;
+use crate::model::{
+    Case, CaseResult, Event, Expectation, ReferenceSolution, Run, TimeSource, Verdict,
+};
 use crate::report::time;
-use crate::trial::Referee;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -18,7 +20,7 @@ const ACCEPTED_MARGIN: f64 = 2.0;
 const SLOW_MARGIN: f64 = 1.5;
 
 struct Entrant<'a> {
-    submission: &'a Submission,
+    submission: &'a ReferenceSolution,
     run: Run,
     runnable: Option<Runnable>,
 }
@@ -29,15 +31,15 @@ pub fn check(
     findings: &mut Findings,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Vec<VerifiedRun>> {
-    let referee = match session.referee()? {
-        Ok(referee) => referee,
+    let evaluator = match session.evaluator()? {
+        Ok(evaluator) => evaluator,
         Err(CompileFailure(text)) => {
             findings.faults.push(text);
             return Ok(Vec::new());
         }
     };
     let mut entrants = build_all(session, emit)?;
-    let results = run_all(session, &referee, &entrants, cases, emit)?;
+    let results = run_all(session, &evaluator, &entrants, cases, emit)?;
     for (entrant, results) in
         entrants.iter_mut().zip(results).filter(|(entrant, _)| entrant.runnable.is_some())
     {
@@ -53,7 +55,7 @@ pub fn check(
     if !runs.any(|(submission, entry)| {
         submission.expected.requires(Verdict::Accepted) && entry.run.verdict != Verdict::Skipped
     }) {
-        let advice = match session.settings.terms {
+        let advice = match session.settings.case_options {
             Some(_) => "",
             None => "; add main.rs, or a file under solutions/accepted",
         };
@@ -106,7 +108,7 @@ fn build_all<'a>(session: &Session<'a>, emit: &mut dyn FnMut(Event)) -> Result<V
     Ok(entrants)
 }
 
-fn unknown_language(submission: &Submission) -> String {
+fn unknown_language(submission: &ReferenceSolution) -> String {
     let name = match &submission.program {
         crate::model::Program::Source { language: Some(name), .. } => name,
         _ => "its language",
@@ -135,18 +137,18 @@ fn is_settled_by_time_out(session: &Session, expected: &Expectation) -> bool {
 /// Each entrant's results. One that runs out of time altogether is spared the later cases.
 fn run_all(
     session: &Session,
-    referee: &Referee,
+    evaluator: &Evaluator,
     entrants: &[Entrant],
     cases: &[ReadyCase],
     emit: &mut dyn FnMut(Event),
 ) -> Result<Vec<Vec<CaseResult>>> {
     let limit = session.settings.limits().cpu.as_secs_f64();
     // Running past the limit shows how far past it a slow solution is.
-    let mut patient = referee.clone();
+    let mut patient = evaluator.clone();
     patient.settings.time_limit = Some(limit * margins(session).1);
     let plain_cases: Vec<&Case> = cases.iter().map(|ready| &ready.case).collect();
-    let sheets: Vec<Sheet> =
-        entrants.iter().map(|_| Sheet::new(session.problem, &plain_cases)).collect();
+    let sheets: Vec<ScoreTracker> =
+        entrants.iter().map(|_| ScoreTracker::new(session.problem, &plain_cases)).collect();
     let measured = |row: usize, column: usize| {
         let results = session.measured.get(&entrants[row].submission.name);
         results
@@ -162,12 +164,12 @@ fn run_all(
         else {
             return Ok(None);
         };
-        if let Some(result) = measured(row, column).or_else(|| sheets[row].foregone(column)) {
+        if let Some(result) = measured(row, column).or_else(|| sheets[row].known_result(column)) {
             return Ok(Some(result));
         }
         let expected = &entrants[row].submission.expected;
         let may_be_slow = expected.requires(Verdict::TimeLimit);
-        let mut result = if may_be_slow { &patient } else { referee }
+        let mut result = if may_be_slow { &patient } else { evaluator }
             .judge(runnable, &cases[column].case, cancel)?
             .result;
         if result.verdict == Verdict::TimeLimit {

@@ -7,7 +7,7 @@ use judge::internal::classroom::report::{documents, html, text};
 use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet, load_problem};
 
 use judge::internal::error::Result;
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
 use judge::internal::report::{self, Line, Tone};
 use judge::internal::text::count;
 use std::path::PathBuf;

@@ -10,7 +10,7 @@ use judge::internal::classroom::{
 };
 
 use judge::internal::error::Result;
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
 use judge::internal::report::{Line, Tone, html};
 use judge::internal::text::count;
 use std::path::{Path, PathBuf};

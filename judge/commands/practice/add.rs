@@ -3,12 +3,12 @@
 use crate::app::{App, Status};
 use judge::Problem;
 use judge::internal::error::{Context, Error, Result};
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
+use judge::internal::os::files::NONBLOCKING;
+use judge::internal::os::poll::{self, Interest};
 use judge::internal::practice::columns::plain;
 use judge::internal::practice::own_case;
 use judge::internal::report::{Line, Tone};
-use judge::internal::sys::files::NONBLOCKING;
-use judge::internal::sys::poll::{self, Interest};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::os::fd::AsFd;

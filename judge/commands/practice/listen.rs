@@ -3,7 +3,7 @@
 use super::StarterChoice;
 use crate::app::{App, Status};
 use judge::internal::error::{Error, Result};
-use judge::internal::layout::cph::Task;
+use judge::internal::formats::cph::Task;
 use judge::internal::practice::columns::plain;
 use judge::internal::practice::listen::{self, Imported, Listener};
 use judge::internal::report::{Line, Tone, run};

@@ -5,7 +5,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use judge::internal::error::{Context, Result};
-use judge::internal::layout::BUNDLES;
+use judge::internal::formats::BUNDLES;
 use std::io::{self, Write};
 
 const CLOSING_SECTIONS: &str = include_str!("manual.roff");

@@ -3,7 +3,7 @@
 use super::current_contest;
 use crate::app::{App, Status};
 use judge::internal::error::{Error, Result};
-use judge::internal::layout::Loader;
+use judge::internal::formats::Loader;
 use judge::internal::practice::{ProblemId, clock, find_problem, statement};
 use std::path::PathBuf;
 

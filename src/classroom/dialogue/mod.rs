@@ -10,11 +10,11 @@ pub use output::{Matcher, is_number};
 use super::failure::{Checked, Failure, Halt, quote};
 use super::suite::{Run, Start, Status, Turn};
 use crate::cancel::Cancel;
+use crate::evaluate::exceeded;
+use crate::exec::linux::terminal::Terminal;
+use crate::exec::{Exit, Job, Launcher, LimitExceeded};
 use crate::model::{Limits, Verdict};
-use crate::process::{Ending, Job, Launcher, Stop};
-use crate::sys::signals::SIGSEGV;
-use crate::sys::terminal::Terminal;
-use crate::trial::exceeded;
+use crate::os::signals::SIGSEGV;
 use output::before_prompt;
 use program::{EVENT_LOOP_GRACE, Program};
 use std::time::{Duration, Instant};
@@ -131,7 +131,7 @@ impl<'a> Dialogue<'a> {
 
     fn send(&mut self, text: &str) -> Checked {
         self.program.wait(&|_| true, None)?;
-        if self.program.execution.is_some() {
+        if self.program.completed.is_some() {
             return Err(
                 Failure::new(format!("the program ended before it read {}", quote(text))).into()
             );
@@ -148,7 +148,7 @@ impl<'a> Dialogue<'a> {
             |output: &[u8], next| matcher.claim(turn, before_prompt(&output[start..], next));
         let deadline = self.is_check50.then(|| Instant::now() + CHECK50_OUTPUT);
         self.program.wait(&|output| claim(output, next).is_ok(), deadline)?;
-        let has_ended = self.program.execution.is_some();
+        let has_ended = self.program.completed.is_some();
         if let (Turn::Prompt(text), true) = (turn, has_ended) {
             let wanted = text.as_ref().map_or("for input".into(), quote);
             return Err(Failure::new(format!("the program ended before it asked {wanted}")).into());
@@ -179,7 +179,7 @@ impl<'a> Dialogue<'a> {
         let has_prompted = !is_blank(&self.program.output);
         let asks_again = |output: &[u8]| !has_prompted || !is_blank(&output[start..]);
         self.program.wait(&asks_again, None)?;
-        let instead = match &self.program.execution {
+        let instead = match &self.program.completed {
             Some(_) => "it ended",
             None if !asks_again(&self.program.output) => "it printed no new prompt",
             None => {
@@ -195,7 +195,7 @@ impl<'a> Dialogue<'a> {
     fn expect_exit(&mut self, wanted: Status) -> Checked {
         let deadline = self.is_check50.then(|| Instant::now() + CHECK50_EXIT);
         self.program.wait(&|_| false, deadline)?;
-        let Some(execution) = &self.program.execution else {
+        let Some(completed) = &self.program.completed else {
             let doing = match deadline.is_some_and(|end| Instant::now() >= end) {
                 true => "was still running after 5 s",
                 false => "was waiting for more input",
@@ -204,21 +204,21 @@ impl<'a> Dialogue<'a> {
                 Failure::new(format!("expected the program to exit, but it {doing}")).into()
             );
         };
-        let reason = match (wanted, execution.ending) {
-            _ if self.program.has_flooded() || exceeded(execution, &self.limits).is_some() => {
+        let reason = match (wanted, completed.ending) {
+            _ if self.program.has_flooded() || exceeded(completed, &self.limits).is_some() => {
                 "the program passed a limit".into()
             }
             _ if self.is_check50 && str::from_utf8(&self.program.output).is_err() => {
                 "the output is not valid UTF-8 text".into()
             }
-            (Status::NoSegmentationFault, ending) if ending != Ending::Signalled(SIGSEGV) => {
+            (Status::NoSegmentationFault, ending) if ending != Exit::Signalled(SIGSEGV) => {
                 return Ok(());
             }
-            (_, ending @ Ending::Signalled(_)) => format!("the program {ending}"),
-            (Status::Is(wanted), Ending::Exited(status)) if status != wanted => {
+            (_, ending @ Exit::Signalled(_)) => format!("the program {ending}"),
+            (Status::Is(wanted), Exit::Exited(status)) if status != wanted => {
                 format!("expected exit status {wanted}, not {status}")
             }
-            (Status::Failure, Ending::Exited(0)) => "expected an exit status other than 0".into(),
+            (Status::Failure, Exit::Exited(0)) => "expected an exit status other than 0".into(),
             _ => return Ok(()),
         };
         Err(Failure::new(reason).into())
@@ -239,17 +239,17 @@ impl<'a> Dialogue<'a> {
 
     /// A crash or a limit, which explains a failure better than the turn that noticed it.
     fn mishap(&self) -> Option<Failure> {
-        let execution = self.program.execution.as_ref()?;
-        let (what, is_endless) = match (exceeded(execution, &self.limits), execution.ending) {
+        let completed = self.program.completed.as_ref()?;
+        let (what, is_endless) = match (exceeded(completed, &self.limits), completed.ending) {
             _ if self.program.has_flooded() => {
                 (format!("printed more than {} MiB", self.stage.most_output >> 20), true)
             }
-            (Some(ruling), _) => {
-                let is_endless =
-                    ruling.verdict == Verdict::TimeLimit && execution.stop != Some(Stop::Wall);
-                (ruling.message?, is_endless)
+            (Some(judgement), _) => {
+                let is_endless = judgement.verdict == Verdict::TimeLimit
+                    && completed.stop != Some(LimitExceeded::Wall);
+                (judgement.message?, is_endless)
             }
-            (None, ending @ Ending::Signalled(_)) if execution.stop.is_none() => {
+            (None, ending @ Exit::Signalled(_)) if completed.stop.is_none() => {
                 (ending.to_string(), false)
             }
             _ => return None,

@@ -2,10 +2,10 @@
 
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
-use crate::process::{Execution, Job, Launcher, Stdin, Stop};
-use crate::sys::poll::{self, Interest};
-use crate::sys::procfs::Activity;
-use crate::sys::terminal::{END_OF_FILE, Terminal};
+use crate::exec::linux::procfs::Activity;
+use crate::exec::linux::terminal::{END_OF_FILE, Terminal};
+use crate::exec::{Completed, Job, Launcher, LimitExceeded, Stdin};
+use crate::os::poll::{self, Interest};
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -40,7 +40,7 @@ pub struct Program<'a> {
     pub output: Vec<u8>,
     pub typed: Vec<Typed>,
     /// Set once it has ended.
-    pub execution: Option<Execution>,
+    pub completed: Option<Completed>,
 }
 
 impl<'a> Program<'a> {
@@ -63,7 +63,7 @@ impl<'a> Program<'a> {
             was_blocked: false,
             output: Vec::new(),
             typed: Vec::new(),
-            execution: None,
+            completed: None,
         })
     }
 
@@ -90,7 +90,7 @@ impl<'a> Program<'a> {
         deadline: Option<Instant>,
     ) -> Result<()> {
         let (mut nap, mut idle_since) = (SHORTEST_NAP, None::<Instant>);
-        while self.execution.is_none() && deadline.is_none_or(|end| Instant::now() < end) {
+        while self.completed.is_none() && deadline.is_none_or(|end| Instant::now() < end) {
             self.cancel.check()?;
             if self.launcher.has_ended()? || self.output.len() > self.most_output {
                 return self.end();
@@ -132,22 +132,24 @@ impl<'a> Program<'a> {
 
     /// Ends the program if need be, and takes the last of its output.
     pub fn end(&mut self) -> Result<()> {
-        if self.execution.is_some() {
+        if self.completed.is_some() {
             return Ok(());
         }
         if !self.launcher.has_ended()? {
             self.launcher.stop()?;
         }
-        let execution = self.launcher.finish(self.cancel)?;
+        let completed = self.launcher.finish(self.cancel)?;
         self.unsent.clear();
         while self.exchange().doing(USING)? {}
-        self.execution = Some(execution);
+        self.completed = Some(completed);
         Ok(())
     }
 
     /// After `wait`: whether it wants input, or was ended while idle for no reason that shows.
     pub fn is_waiting(&self) -> bool {
-        self.execution.as_ref().is_none_or(|end| end.stop == Some(Stop::Wall) && self.was_blocked)
+        self.completed
+            .as_ref()
+            .is_none_or(|end| end.stop == Some(LimitExceeded::Wall) && self.was_blocked)
     }
 
     pub fn has_flooded(&self) -> bool {

@@ -6,7 +6,7 @@ mod steps;
 
 use super::suite::{Check, Step, Suite};
 use crate::error::{Error, Result};
-use crate::layout::Loader;
+use crate::formats::Loader;
 use crate::model::{Problem, Settings};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use super::{Attempt, Contest, ContestProblem, Plan, Scoring, counts};
 use crate::error::{Context, Error, Result};
-use crate::layout::Bundle;
+use crate::formats::Bundle;
 use crate::practice::history::Writer;
 use crate::practice::{ProblemId, User, clock};
 use crate::text::clean_reader;

@@ -3,8 +3,8 @@
 use super::{ContestProblem, Scoring};
 use crate::archive::is_zip;
 use crate::error::{Error, Result};
+use crate::formats::{Loader, is_problem};
 use crate::host::Host;
-use crate::layout::{Loader, is_problem};
 use crate::model::Problem;
 use crate::practice::catalogue::{folders_and_zips, problem_folders};
 use crate::practice::identity::{lasting_reference, load_lasting, real_path};

@@ -2,8 +2,8 @@
 
 use super::Arrival;
 use crate::cancel::Cancel;
-use crate::layout::cph::Task;
-use crate::sys::poll::{self, Interest};
+use crate::formats::cph::Task;
+use crate::os::poll::{self, Interest};
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::os::fd::AsFd;

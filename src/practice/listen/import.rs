@@ -1,7 +1,7 @@
 //! Makes a folder for a problem that came from a web page.
 
 use crate::error::Result;
-use crate::layout::cph::Task;
+use crate::formats::cph::Task;
 use crate::model::Settings;
 use crate::practice::draft::{Draft, is_vacant, quoted};
 use crate::practice::start::{MARKER, Starter, sample_path};

@@ -7,8 +7,8 @@ pub use import::{Imported, import};
 
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
-use crate::layout::cph::Task;
-use crate::sys::poll::{self, Interest};
+use crate::formats::cph::Task;
+use crate::os::poll::{self, Interest};
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::ControlFlow;

@@ -119,20 +119,20 @@ fn run_in_debug_build(
     preload: Option<String>,
 ) -> Result<String> {
     let built = session.builder.build(solution, true, &|| {})?;
-    let (Ok(program), Ok(mut referee)) = (built, session.referee()?) else {
+    let (Ok(program), Ok(mut evaluator)) = (built, session.evaluator()?) else {
         return Ok(String::new());
     };
     let limits = session.settings.limits();
     let cpu = limits.cpu * SLOWDOWN + SYMBOLIZING;
-    referee.settings.time_limit = Some(cpu.as_secs_f64());
-    referee.settings.memory_limit = Some((limits.memory >> 20) * 2 + SANITIZER_MEBIBYTES);
+    evaluator.settings.time_limit = Some(cpu.as_secs_f64());
+    evaluator.settings.memory_limit = Some((limits.memory >> 20) * 2 + SANITIZER_MEBIBYTES);
     // The stack must end before the memory does, or the program is killed with nothing said.
     let stack = if wants_small_stack { SMALL_STACK.min(limits.memory) } else { limits.memory };
     let script = format!("ulimit -s {}; {REPORTING} LD_PRELOAD=$0 exec \"$@\"", stack >> 10);
     let shell = ["/bin/sh".into(), "-c".into(), script, preload.unwrap_or_default()];
     let program = program.started_by(shell.map(OsString::from));
     let ready = session.produce(case, Trust::Hashes, session.cancel)?;
-    Ok(referee.judge(&program, &ready.case, session.cancel)?.execution.stderr_text())
+    Ok(evaluator.judge(&program, &ready.case, session.cancel)?.completed.stderr_text())
 }
 
 /// The cause, the user's own line, and its callers. `label` is `source` as reports name it.

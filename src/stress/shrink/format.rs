@@ -5,7 +5,7 @@
 
 use super::document::{Document, Token};
 use super::outline::{
-    Count, MOST_STEPS, Measure, Outline, Quantity, Step, is_in_run, surroundings,
+    Count, MOST_STEPS, Measure, Outline, Quantity, Step, extra_sources, is_in_run,
 };
 use super::shape::{Fitter, Instance, Shape, counts_from};
 use std::cmp::Reverse;
@@ -114,7 +114,7 @@ impl Format {
     fn oddity(&self, step: usize, shapes: &[Shape], lines: &[Instance]) -> f64 {
         // Two lines for each of `n`, each `n` wide, are more likely two squares.
         let is_interleaved = !is_in_run(&self.steps, step)
-            && surroundings(&self.steps, step).1.last().is_some_and(|&open| {
+            && extra_sources(&self.steps, step).1.last().is_some_and(|&open| {
                 let Step::Repeat(count) = self.steps[open] else { return false };
                 let is_square = |line: &Instance| {
                     let (tokens, side) = (line.document.line(line.line), line.read(count, step));
@@ -132,7 +132,7 @@ impl Format {
             _ => Vec::new(),
         };
         let mut known: Vec<Quantity> =
-            surroundings(&self.steps, step).0.into_iter().flat_map(offered).collect();
+            extra_sources(&self.steps, step).0.into_iter().flat_map(offered).collect();
         let used = self.counters(step);
         known.sort_by_key(|quantity| {
             let is_value = matches!(quantity.measure, Measure::Value(_));
@@ -147,7 +147,7 @@ impl Format {
             return None;
         };
         let is_alone = self.shapes[0].iter().all(|shape| shape.kinds.len() == 1);
-        (is_alone && surroundings(&self.steps, self.steps.len() - 1).1 == [1]).then_some(count)
+        (is_alone && extra_sources(&self.steps, self.steps.len() - 1).1 == [1]).then_some(count)
     }
 
     /// The quantities that count something in the steps before `end`.
@@ -180,7 +180,7 @@ impl Format {
 
     /// The steps that could come next.
     fn continuations(&self, examples: &[&Document]) -> Vec<Vec<Step>> {
-        let open = surroundings(&self.steps, self.steps.len()).1;
+        let open = extra_sources(&self.steps, self.steps.len()).1;
         let mut repeats: Vec<Step> = counts_from(&self.known_at(self.steps.len()))
             .into_iter()
             .filter(|count| !matches!(count, Count::Twice(_)))
@@ -258,7 +258,8 @@ fn search(searched: &[&Document], all: &[&Document]) -> Vec<Step> {
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     while let Some(Reverse((_, index))) = queue.pop().filter(|_| work < WORK) {
         // Whatever comes next, but for an `End`, costs at least this much more.
-        let is_open = !surroundings(&formats[index].steps, formats[index].steps.len()).1.is_empty();
+        let is_open =
+            !extra_sources(&formats[index].steps, formats[index].steps.len()).1.is_empty();
         if formats[index].cost + if is_open { 0.0 } else { 1.0 } >= best.0 {
             continue;
         }
@@ -270,7 +271,7 @@ fn search(searched: &[&Document], all: &[&Document]) -> Vec<Step> {
             work += read.iter().map(|outline| outline.places.len()).sum::<usize>();
             let (format, left) =
                 (Format::fit(steps, searched, &read, false), unread(searched, &read));
-            let is_closed = surroundings(&format.steps, format.steps.len()).1.is_empty();
+            let is_closed = extra_sources(&format.steps, format.steps.len()).1.is_empty();
             if format.cost >= best.0 {
                 continue;
             }

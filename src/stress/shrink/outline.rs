@@ -101,7 +101,7 @@ pub fn is_in_run(steps: &[Step], step: usize) -> bool {
 }
 
 /// The lines before `step` that it can refer to, and the repetitions that it is inside.
-pub fn surroundings(steps: &[Step], step: usize) -> (Vec<usize>, Vec<usize>) {
+pub fn extra_sources(steps: &[Step], step: usize) -> (Vec<usize>, Vec<usize>) {
     let (mut lines, mut open) = (Vec::new(), Vec::new());
     for (index, step) in steps[..step].iter().enumerate() {
         match step {

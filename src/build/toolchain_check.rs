@@ -1,0 +1,60 @@
+//! Proves a toolchain with a tiny program, so that a broken one is not blamed on a solution.
+
+use super::{Builder, CompileFailure};
+use crate::cache::Key;
+use crate::error::{Error, ErrorKind, Result};
+use crate::exec::{Exit, Stdin};
+use crate::language::Language;
+use crate::model::{Limits, Program};
+use crate::os::files;
+
+const HELLO_LIMITS: Limits = Limits::new(20, 1024, 1);
+
+impl Builder<'_> {
+    /// An error if `language` cannot build and run its `hello` program. Success is remembered.
+    pub fn check_toolchain(&self, language: &Language, debug: bool) -> Result<()> {
+        let mut key = Key::new("proof");
+        key.add_bytes(
+            &postcard::to_allocvec(&(language, debug, self.host.launchers.features()?))
+                .unwrap_or_default(),
+        );
+        key.add(&self.host.toolchain(language)?.identity);
+        if self.host.cache.note::<bool>(&key).is_none() {
+            self.say_hello(language, debug)?;
+            self.host.cache.write_note(&key, &true);
+        }
+        Ok(())
+    }
+
+    pub fn say_hello(&self, language: &Language, debug: bool) -> Result<()> {
+        if language.hello.is_empty() {
+            return Ok(());
+        }
+        let broken = |cause: String| {
+            let message = format!(
+                "the {} toolchain fails even on a tiny program; check its installation and judge.toml:\n{cause}",
+                language.name
+            );
+            Error::of_kind(ErrorKind::MissingToolchain, message)
+        };
+        let name = format!("hello.{}", language.extensions.first().unwrap_or(&language.id));
+        let key = Key::new(&name).add(&language.hello).finish();
+        let entry = self.host.cache.store_file("hello", &key, &name, language.hello.as_bytes())?;
+        let program = Program::source_in(entry.path().join(&name), Some(language.id.clone()));
+        let runnable = self
+            .build_unproven(&program, &Default::default(), debug, &|| {})?
+            .map_err(|CompileFailure(text)| broken(text))?;
+        let mut launcher = self.host.launchers.lease()?;
+        let job = runnable.job(&launcher, &[""; 0], HELLO_LIMITS)?;
+        let (completed, output) = launcher.run(job, Stdin::Empty, self.cancel)?;
+        let printed = std::io::read_to_string(files::read_from_start(&output)).unwrap_or_default();
+        match completed.ending == Exit::Exited(0) && printed.trim().eq_ignore_ascii_case("hello") {
+            true => Ok(()),
+            false => Err(broken(format!(
+                "it {} and printed {printed:?}\n{}",
+                completed.ending,
+                completed.stderr_text()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The bundled problems' own programs, which are part of this executable so that they need no
+//! Rust compiler. Each runs in a process of its own, isolated like any other.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+/// Holds the name of the program that this process is to be.
+const VARIABLE: &str = "JUDGE_EMBEDDED_PROGRAM";
+
+/// Defines `PROGRAMS`: each is named by the end of its source's path, once that is unpacked.
+#[allow(warnings, clippy::all, reason = "they are linted where they are written")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+}
+
+/// The environment entry with which a launcher's executable acts as `source`, if it can.
+pub fn stand_in_for(source: &Path) -> Option<OsString> {
+    let (name, _) = generated::PROGRAMS.iter().find(|(name, _)| source.ends_with(name))?;
+    Some(format!("{VARIABLE}={name}").into())
+}
+
+/// Runs the program that the environment asks for, if any, and returns its exit status.
+pub fn run_if_asked() -> Option<u8> {
+    let wanted = std::env::var_os(VARIABLE)?;
+    let (_, main) = generated::PROGRAMS.iter().find(|(name, _)| wanted == *name)?;
+    let code = main();
+    (0..=u8::MAX).find(|&status| ExitCode::from(status) == code)
+}

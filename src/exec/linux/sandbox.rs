@@ -1,0 +1,254 @@
+//! A launcher's working folder and isolation, and starting a program inside them.
+
+use super::protocol::{SHARED_FOLDER, Setup, WORK_FOLDER};
+use super::{modes, procfs, spawn};
+use crate::exec::linux::footprint::Footprint;
+use crate::exec::linux::landlock::{Abi, Access, Ruleset};
+use crate::exec::linux::namespace::{self, Namespaces, SHARED_MEMORY};
+use crate::exec::linux::seccomp::Filter;
+use crate::exec::{Features, Policy};
+use crate::exec::{Job, MAX_TASKS};
+use crate::os::files;
+use std::collections::VecDeque;
+use std::ffi::{CString, OsStr, OsString};
+use std::os::fd::BorrowedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+const MAX_FOLDER_ENTRIES: u64 = 20_000;
+const KEPT_RULESETS: usize = 8;
+/// A program that borrows the launcher's memory starts 0.2 ms sooner, but is seen to use at least
+/// the launcher's few MiB. So it is done only in long runs, and where it cannot decide a verdict.
+const JOBS_BEFORE_BORROWING: u64 = 30;
+const LEAST_LIMIT_FOR_BORROWING: u64 = 64 << 20;
+
+pub struct Sandbox {
+    folder: PathBuf,
+    features: Features,
+    is_confined: bool,
+    serves_modes: bool,
+    /// The per-user task limit to set, where the kernel counts only this launcher's tasks.
+    task_limit: Option<u64>,
+    bounds_tasks: bool,
+    folder_bytes: u64,
+    shares_memory: bool,
+    /// Folders made writable for the current job.
+    opened: Vec<PathBuf>,
+    rulesets: VecDeque<(u64, Ruleset)>,
+    jobs_started: u64,
+    pub footprint: Footprint,
+}
+
+impl Sandbox {
+    /// Sets up the namespaces that this process was just forked into.
+    pub fn in_namespaces(setup: &Setup, way: Namespaces, identity: (u32, u32)) -> io::Result<Self> {
+        if way == Namespaces::Unprivileged {
+            namespace::map_identity(identity)?;
+        }
+        namespace::detach_mounts()?;
+        let bounds_ids = namespace::limit_process_ids(MAX_TASKS);
+        namespace::make_all_read_only()?;
+        let folder = PathBuf::from(&setup.base);
+        namespace::mount_memory_folder(&folder, MAX_FOLDER_ENTRIES)?;
+        let mut sandbox = Self::new(folder, true, true)?;
+        // Root is exempt from the per-user limit.
+        sandbox.task_limit = (identity.0 != 0).then_some(MAX_TASKS + 1);
+        sandbox.bounds_tasks = bounds_ids || identity.0 != 0;
+        Ok(sandbox)
+    }
+
+    pub fn plain(setup: &Setup) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix("").tempdir_in(&setup.base)?;
+        Self::new(folder.keep(), setup.is_confined, false)
+    }
+
+    fn new(folder: PathBuf, is_confined: bool, namespaces: bool) -> io::Result<Self> {
+        fs::create_dir(folder.join(WORK_FOLDER))?;
+        fs::create_dir(folder.join(SHARED_FOLDER))?;
+        spawn::prepare_launcher(is_confined)?;
+        let landlock = is_confined.then(Abi::probe).flatten();
+        let serves_modes = is_confined && !namespaces && modes::serve_within(&folder).is_ok();
+        let seccomp = is_confined && Filter::common(landlock).enforce().is_ok();
+        Ok(Self {
+            folder,
+            features: Features { landlock, seccomp, namespaces },
+            is_confined,
+            serves_modes,
+            task_limit: None,
+            bounds_tasks: false,
+            folder_bytes: 0,
+            shares_memory: false,
+            opened: Vec::new(),
+            rulesets: VecDeque::new(),
+            jobs_started: 0,
+            footprint: Footprint::default(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn features(&self) -> Features {
+        self.features
+    }
+
+    /// Whether the kernel refuses tasks past the limit, so that nobody need count them.
+    pub fn bounds_tasks(&self) -> bool {
+        self.bounds_tasks
+    }
+
+    /// Without namespaces the folder is on disk, and only watching bounds it.
+    pub fn is_overfull(&self, job: &Job) -> bool {
+        !self.features.namespaces && {
+            let (bytes, entries) = files::disk_usage(&self.folder);
+            bytes > job.folder_bytes || entries > MAX_FOLDER_ENTRIES
+        }
+    }
+
+    /// Starts `job`. `input` is the file behind its stdin, which it may then open again.
+    pub fn spawn(
+        &mut self,
+        job: &Job,
+        input: Option<&OsStr>,
+        streams: [BorrowedFd; 3],
+    ) -> io::Result<i32> {
+        if self.features.namespaces {
+            self.arrange_mounts(job)?;
+        }
+        let one_off = self.prepare_ruleset(&job.policy, input)?;
+        self.jobs_started += 1;
+        let borrows_memory = self.jobs_started > JOBS_BEFORE_BORROWING
+            && job.limits.memory >= LEAST_LIMIT_FOR_BORROWING;
+        if borrows_memory {
+            self.footprint.shrink();
+        }
+        let kept = || self.rulesets.iter().find(|(id, _)| *id == job.policy.id);
+        let work = self.folder.join(WORK_FOLDER);
+        let words = c_strings(&job.words)?;
+        let environment = c_strings(&environment_in(&work, job))?;
+        let folder =
+            CString::new(job.current_folder.as_deref().unwrap_or(work.as_os_str()).as_bytes())?;
+        let stands_in = self.features.seccomp && !self.features.namespaces;
+        let child = || spawn::Child {
+            words: &words,
+            environment: &environment,
+            folder: &folder,
+            streams,
+            stack_bytes: job.limits.memory,
+            // One byte more tells "reached the limit" from "went past it".
+            file_bytes: job.limits.output + 1,
+            cpu_seconds: job.limits.cpu.as_secs() + 2,
+            tasks: self.task_limit.or_else(|| self.loose_task_limit()),
+            is_confined: self.is_confined,
+            ruleset: one_off.as_ref().or(kept().map(|(_, ruleset)| ruleset)),
+            filter: stands_in
+                .then(|| Filter::without_namespaces(self.features.landlock, self.serves_modes)),
+            borrows_memory,
+        };
+        // A process that the judge is starting may briefly hold a new program open for writing.
+        for _ in 0..100 {
+            match spawn::spawn(child()) {
+                Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                    std::thread::sleep(Duration::from_millis(2));
+                }
+                result => return result,
+            }
+        }
+        Err(io::ErrorKind::ExecutableFileBusy.into())
+    }
+
+    /// Undoes what was arranged for one job alone.
+    pub fn tidy(&mut self) -> io::Result<()> {
+        self.opened.drain(..).try_for_each(|path| namespace::unmount(&path))
+    }
+
+    /// Outside a namespace the limit counts all the user's tasks, so it is only a backstop.
+    fn loose_task_limit(&self) -> Option<u64> {
+        let applies = self.is_confined && !self.features.namespaces;
+        Some(applies.then(procfs::tasks_on_machine)?? + 4 * MAX_TASKS)
+    }
+
+    pub fn resize(&mut self, bytes: u64) -> io::Result<()> {
+        if self.features.namespaces && self.folder_bytes != bytes {
+            namespace::resize_memory_folder(&self.folder, bytes)?;
+            self.folder_bytes = bytes;
+        }
+        Ok(())
+    }
+
+    fn arrange_mounts(&mut self, job: &Job) -> io::Result<()> {
+        self.resize(job.folder_bytes)?;
+        // A private /dev/shm serves semaphores, but would hide files that a user keeps there.
+        let shared = Path::new(SHARED_MEMORY);
+        let granted = job.policy.grants.iter().map(|grant| Path::new(&grant.path));
+        let may_cover = !granted.chain([&*self.folder]).any(|path| path.starts_with(shared));
+        if may_cover && !self.shares_memory {
+            self.shares_memory =
+                namespace::bind_writable(&self.folder.join(SHARED_FOLDER), shared).is_ok();
+        } else if !may_cover && self.shares_memory {
+            namespace::unmount(shared)?;
+            self.shares_memory = false;
+        }
+        for grant in job.policy.grants.iter().filter(|grant| grant.access == Access::Write) {
+            let path = Path::new(&grant.path);
+            if path.is_dir() {
+                namespace::bind_writable(path, path)?;
+                self.opened.push(path.to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps a ruleset for `policy`, or returns one that also grants `input`.
+    fn prepare_ruleset(
+        &mut self,
+        policy: &Policy,
+        input: Option<&OsStr>,
+    ) -> io::Result<Option<Ruleset>> {
+        let Some(abi) = self.features.landlock else {
+            return Ok(None);
+        };
+        if input.is_none() && self.rulesets.iter().any(|(id, _)| *id == policy.id) {
+            return Ok(None);
+        }
+        let ruleset = Ruleset::new(abi)?;
+        for grant in &policy.grants {
+            ruleset.allow(grant.path.as_ref(), grant.access)?;
+        }
+        for name in [WORK_FOLDER, SHARED_FOLDER] {
+            ruleset.allow(&self.folder.join(name), Access::Write)?;
+        }
+        if let Some(input) = input {
+            ruleset.allow(input.as_ref(), Access::Read)?;
+            return Ok(Some(ruleset));
+        }
+        self.rulesets.truncate(KEPT_RULESETS - 1);
+        self.rulesets.push_front((policy.id, ruleset));
+        Ok(None)
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        if !self.features.namespaces {
+            let _ = files::empty_folder(&self.folder).and_then(|()| fs::remove_dir(&self.folder));
+        }
+    }
+}
+
+fn environment_in(work: &Path, job: &Job) -> Vec<OsString> {
+    let mut environment = job.environment.clone();
+    for prefix in ["HOME=", "TMPDIR="] {
+        if !environment.iter().any(|entry| entry.as_bytes().starts_with(prefix.as_bytes())) {
+            environment.push([prefix.as_ref(), work.as_os_str()].into_iter().collect());
+        }
+    }
+    environment
+}
+
+fn c_strings(strings: &[OsString]) -> io::Result<Vec<CString>> {
+    strings.iter().map(|string| Ok(CString::new(string.as_bytes())?)).collect()
+}

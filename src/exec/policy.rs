@@ -1,0 +1,93 @@
+//! The paths granted to one program. Everything else is denied.
+
+use super::Secrets;
+use crate::exec::Access;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Where compilers and libraries live. A user's project may too, so secrets are cut out.
+const SYSTEM_FOLDERS: &[&str] =
+    &["/usr", "/lib", "/lib64", "/bin", "/sbin", "/nix/store", "/gnu/store"];
+
+const SYSTEM_READABLE: &[&str] = &[
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/proc",
+    "/sys/devices/system/cpu",
+    "/sys/kernel/mm/transparent_hugepage",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Grant {
+    pub path: OsString,
+    pub access: Access,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Policy {
+    /// Lets a launcher reuse its ruleset. Equal paths would not do: a path may name a new file.
+    pub id: u64,
+    pub grants: Vec<Grant>,
+}
+
+#[derive(Clone)]
+pub struct PolicyBuilder<'a> {
+    secrets: &'a Secrets,
+    grants: Vec<Grant>,
+}
+
+impl<'a> PolicyBuilder<'a> {
+    /// Starts from what every program needs.
+    pub fn new(secrets: &'a Secrets) -> Self {
+        let grants = Vec::new();
+        let mut builder = Self { secrets, grants };
+        for folder in SYSTEM_FOLDERS {
+            builder.read_except_secrets(Path::new(folder));
+        }
+        for path in SYSTEM_READABLE {
+            builder.grant(Path::new(path), Access::Read);
+        }
+        builder.grant(Path::new("/dev/null"), Access::Write);
+        builder
+    }
+
+    pub fn grant(&mut self, path: &Path, access: Access) {
+        let path = path.into();
+        self.grants.push(Grant { path, access });
+    }
+
+    /// Grants a file or folder. Landlock has no exceptions, so a folder that holds a secret is
+    /// granted entry by entry.
+    pub fn read_except_secrets(&mut self, path: &Path) {
+        if let Ok(real) = path.canonicalize() {
+            self.carve(&real);
+        }
+    }
+
+    fn carve(&mut self, real: &Path) {
+        if !self.secrets.lie_under(real) {
+            return self.grant(real, Access::Read);
+        }
+        if self.secrets.contains(real) {
+            return;
+        }
+        self.grant(real, Access::List);
+        for entry in real.read_dir().into_iter().flatten().flatten() {
+            // A link's target is readable only if it is granted in its own right.
+            if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+                self.carve(&entry.path());
+            }
+        }
+    }
+
+    pub fn finish(self) -> Arc<Policy> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Policy { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), grants: self.grants })
+    }
+}

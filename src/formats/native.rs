@@ -1,0 +1,221 @@
+//! The judge's own layout: cases, with an optional problem.toml and programs known by their names.
+
+use super::pairs::{self, Depth, Found};
+use super::subtasks::{self, Subtask};
+use super::{Loader, entries};
+use crate::config::with_settings_keys;
+use crate::error::{Error, Result};
+use crate::model::{
+    About, Case, Data, Difficulty, Expectation, Generated, Problem, Program, ReferenceSolution,
+    Verdict,
+};
+use crate::text::{natural_order, read_toml};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub const MARKER: &str = "problem.toml";
+const CASE_FOLDERS: [&str; 3] = ["samples", "test", "tests"];
+
+with_settings_keys! {
+    struct ProblemFile {
+        based_on: Option<PathBuf>,
+        title: Option<String>,
+        origin: Option<String>,
+        difficulty: Option<Difficulty>,
+        #[serde(default)]
+        topics: Vec<String>,
+        #[serde(default)]
+        generated: Vec<GeneratedCase>,
+        #[serde(default)]
+        groups: Vec<Subtask>,
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GeneratedCase {
+    name: String,
+    seed: u64,
+    size: u64,
+    #[serde(default)]
+    args: Vec<String>,
+    input_sha256: Option<String>,
+    answer_sha256: Option<String>,
+}
+
+/// `loose` is how far to look for pairs when `root` has no case folder.
+pub fn load(loader: &Loader, root: &Path, loose: Depth) -> Result<Problem> {
+    let marker = root.join(MARKER);
+    let has_marker = marker.symlink_metadata().is_ok();
+    let file: ProblemFile = if has_marker { read_toml(&marker)? } else { ProblemFile::default() };
+    let entries = entries(root)?;
+    let mut found = cases_in_folders(&entries)?;
+    let is_laid_out = has_marker || !found.cases.is_empty();
+    if found.cases.is_empty() {
+        let loose = pairs::find(root, if has_marker { Depth::Loose } else { loose })?;
+        found.cases = loose.cases;
+        found.warnings.extend(loose.warnings);
+    }
+    let program = |stem: &str| {
+        let is_named = |path: &&PathBuf| {
+            path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+                && loader.is_source(path)
+        };
+        entries.iter().find(is_named).map(Program::source)
+    };
+    // Among loose files, a `checker.cpp` may be anything.
+    let helper = |stem: &str| program(stem).filter(|_| is_laid_out);
+    let document = |name: &str| Some(root.join(name)).filter(|path| entries.contains(path));
+    let mut problem = Problem {
+        name: super::name_of(root),
+        root: root.to_owned(),
+        settings: file.settings(&marker)?,
+        about: About {
+            title: file.title,
+            origin: file.origin,
+            difficulty: file.difficulty,
+            topics: file.topics,
+            statement: document("statement.md"),
+            editorial: document("editorial.md"),
+        },
+        cases: found.cases,
+        warnings: found.warnings,
+        solution: program("main").or_else(|| program("solution")),
+        generator: helper("generator"),
+        validators: helper("validator").into_iter().collect(),
+        ..Problem::default()
+    };
+    problem.settings.checker = problem.settings.checker.or_else(|| helper("checker"));
+    problem.settings.interactor = problem.settings.interactor.or_else(|| helper("interactor"));
+    add_submissions(loader, &mut problem)?;
+    for generated in file.generated {
+        let case = generated.into_case(&problem).map_err(|cause| Error::at(&marker, cause))?;
+        problem.cases.push(case);
+    }
+    problem.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    subtasks::apply(&file.groups, &mut problem).map_err(|cause| Error::at(&marker, cause))?;
+    match &file.based_on {
+        Some(reference) => {
+            loader.base(problem, reference).map_err(|error| error.about(marker.display()))
+        }
+        None => Ok(problem),
+    }
+}
+
+/// The cases of every case folder. Names include the folder only if there are several.
+fn cases_in_folders(entries: &[PathBuf]) -> Result<Found> {
+    let mut all = Found::default();
+    let mut groups = Vec::new();
+    for folder in entries {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        if CASE_FOLDERS.contains(&&*name.to_lowercase()) && folder.is_dir() {
+            let found = pairs::find(folder, Depth::Nested)?;
+            all.warnings.extend(found.warnings);
+            groups.extend((!found.cases.is_empty()).then_some((name, found.cases)));
+        }
+    }
+    let has_several = groups.len() > 1;
+    for (folder, cases) in groups {
+        all.cases.extend(cases.into_iter().map(|mut case| {
+            case.is_sample |= folder.eq_ignore_ascii_case("samples");
+            if has_several {
+                case.name = format!("{folder}/{}", case.name);
+            }
+            case
+        }));
+    }
+    Ok(all)
+}
+
+impl GeneratedCase {
+    fn into_case(self, problem: &Problem) -> std::result::Result<Case, String> {
+        let name = format!("secret/{}", self.name);
+        if problem.cases.iter().any(|case| case.name == name) {
+            return Err(format!("there are two cases named {name}"));
+        }
+        let made_by = |program: &Program, arguments: Vec<String>, sha256: Option<String>| {
+            let sha256 = sha256.map(|digest| digest.to_ascii_lowercase());
+            match &sha256 {
+                Some(digest)
+                    if digest.len() != 64
+                        || !digest.bytes().all(|byte| byte.is_ascii_hexdigit()) =>
+                {
+                    Err(format!("{name}: a SHA-256 has 64 hexadecimal digits"))
+                }
+                _ => Ok(Data::Generated(Arc::new(Generated {
+                    sha256,
+                    ..Generated::by(program.clone(), arguments)
+                }))),
+            }
+        };
+        let generator = problem
+            .generator
+            .as_ref()
+            .ok_or("[[generated]] needs a generator, such as generator.py")?;
+        let arguments = [vec![self.seed.to_string(), self.size.to_string()], self.args].concat();
+        let input = made_by(generator, arguments, self.input_sha256)?;
+        let answer = match (&problem.settings.interactor, &problem.solution) {
+            (Some(_), _) => None,
+            (None, Some(solution)) => Some(made_by(solution, Vec::new(), self.answer_sha256)?),
+            (None, None) => {
+                return Err(
+                    "[[generated]] needs a solution to make the answers, such as main.rs".into()
+                );
+            }
+        };
+        Ok(Case::new(name, input, answer))
+    }
+}
+
+fn add_submissions(loader: &Loader, problem: &mut Problem) -> Result<()> {
+    let root = problem.root.clone();
+    let submission = |path: &Path, expected: &Expectation| ReferenceSolution {
+        name: path.strip_prefix(&root).unwrap_or(path).to_string_lossy().into_owned(),
+        program: Program::source(path),
+        expected: expected.clone(),
+    };
+    let accepted = Expectation::of(&[Verdict::Accepted]);
+    problem.submissions.extend(
+        problem.solution.iter().filter_map(Program::path).map(|path| submission(path, &accepted)),
+    );
+    let solutions = root.join("solutions");
+    let folders = if solutions.is_dir() { entries(&solutions)? } else { Vec::new() };
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        let Some(expected) =
+            expectation_of(&folder.file_name().unwrap_or_default().to_string_lossy())
+        else {
+            problem.warnings.push(format!(
+                "{} is not named after a verdict, such as accepted or wrong_answer",
+                folder.display()
+            ));
+            continue;
+        };
+        let sources = entries(folder)?.into_iter().filter(|path| loader.is_source(path));
+        problem.submissions.extend(sources.map(|path| submission(&path, &expected)));
+    }
+    let first_accepted = || {
+        problem
+            .submissions
+            .iter()
+            .find(|entry| entry.expected == accepted)
+            .map(|entry| entry.program.clone())
+    };
+    problem.solution = problem.solution.clone().or_else(first_accepted);
+    Ok(())
+}
+
+fn expectation_of(folder: &str) -> Option<Expectation> {
+    use Verdict::*;
+    Some(Expectation::of(match folder {
+        "accepted" => &[Accepted],
+        "wrong_answer" => &[WrongAnswer],
+        "time_limit_exceeded" => &[TimeLimit],
+        "memory_limit_exceeded" => &[MemoryLimit],
+        "output_limit_exceeded" => &[OutputLimit],
+        "run_time_error" | "runtime_error" => &[RuntimeError],
+        "compile_error" => &[CompileError],
+        "partially_accepted" => return Some(Expectation::partial()),
+        "rejected" => &Verdict::REJECTIONS,
+        _ => return None,
+    }))
+}

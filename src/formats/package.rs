@@ -1,0 +1,174 @@
+//! What the loaders of other tools' packages share, and packages in zip files.
+
+use super::pairs::Depth;
+use super::{Loader, entries, is_problem};
+use crate::archive::{self, Limits};
+use crate::cache::Key;
+use crate::error::{Error, Result};
+use crate::language::find_on_path;
+use crate::model::{CaseOptions, Problem, Program, ReferenceSolution, Settings};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+const ZIP_LIMITS: Limits = Limits { bytes: 4 << 30, entries: 100_000 };
+/// How far down a zip file a problem is looked for.
+const DEEPEST_PROBLEM: usize = 3;
+/// Contests give their checkers far longer than solutions.
+const JURY_SECONDS: f64 = 60.0;
+
+impl Loader<'_> {
+    /// The problem that `reference` names, if that is a zip file or a path into one.
+    pub(super) fn zipped(&self, reference: &Path) -> Option<Result<Problem>> {
+        let (zip, inner) = split_at_zip(reference)?;
+        Some(self.unpacked(zip).and_then(|folder| {
+            let as_in_zip =
+                |text: &str| text.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
+            let loaded = only_problem(&folder.join(inner))
+                .and_then(|root| self.folder(&root, Depth::Nested));
+            let mut problem = loaded.map_err(|error| Error::new(as_in_zip(&error.to_string())))?;
+            if problem.root.components().eq(folder.components()) {
+                problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            }
+            problem.warnings = problem.warnings.iter().map(|text| as_in_zip(text)).collect();
+            Ok(Problem { archive: Some(reference.to_owned()), ..problem })
+        }))
+    }
+
+    /// The problems that `reference` stands for: those in it, if it is a contest's folder or zip file.
+    pub fn members(&self, reference: &Path) -> Vec<PathBuf> {
+        let unpacked = split_at_zip(reference)
+            .and_then(|(zip, inner)| Some(self.unpacked(zip).ok()?.join(inner)));
+        let folder = unpacked.as_deref().unwrap_or(reference);
+        let found = problems_in(folder).unwrap_or_default();
+        match found.len() {
+            1 if unpacked.is_some() || found[0] == folder => vec![reference.to_owned()],
+            0 => self.only_zips_in(reference).unwrap_or_else(|| vec![reference.to_owned()]),
+            _ => found
+                .iter()
+                .filter_map(|root| Some(reference.join(root.strip_prefix(folder).ok()?)))
+                .collect(),
+        }
+    }
+
+    /// The problems in the zip files of a folder that has no cases of its own.
+    fn only_zips_in(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        let zips = entries(folder).ok()?.into_iter().filter(|path| archive::is_zip(path));
+        let members: Vec<PathBuf> = zips.flat_map(|zip| self.members(&zip)).collect();
+        let has_no_cases =
+            || self.folder(folder, Depth::Nested).is_ok_and(|own| own.cases.is_empty());
+        (!members.is_empty() && has_no_cases()).then_some(members)
+    }
+
+    /// The contents of `zip`, unpacked once into the cache.
+    pub fn unpacked(&self, zip: &Path) -> Result<PathBuf> {
+        let (cache, real) = (&self.0.cache, zip.canonicalize().unwrap_or_default());
+        let key = Key::new("zip").add_stamp(&real).finish();
+        let fill = |folder: &Path| archive::unpack(zip, folder, ZIP_LIMITS);
+        Ok(cache.pin(cache.get_or_make("problem", &key, fill)?))
+    }
+
+    pub(super) fn is_installed(&self, language: &str) -> bool {
+        let tools = self.0.languages.named(language).map(|language| &language.tools);
+        tools.is_ok_and(|tools| tools.iter().any(|tool| find_on_path(tool).is_some()))
+    }
+
+    /// A correct submission that can be run here, a compiled one if possible.
+    pub(super) fn best_solution(&self, submissions: &[ReferenceSolution]) -> Option<Program> {
+        let rank = |submission: &&ReferenceSolution| {
+            let Program::Source { path, language } = &submission.program else { return 3 };
+            match self.0.languages.of_source(path, language.as_deref()) {
+                Err(_) if path.is_dir() => 2,
+                Ok(language) if self.is_installed(&language.id) => {
+                    usize::from(!language.run[0].contains("{out}"))
+                }
+                _ => 3,
+            }
+        };
+        let correct = submissions.iter().filter(|submission| submission.expected.is_correct());
+        correct.min_by_key(rank).map(|submission| submission.program.clone())
+    }
+}
+
+/// The zip file that `reference` leads into, and the path within it.
+fn split_at_zip(reference: &Path) -> Option<(&Path, &Path)> {
+    let zip = reference.ancestors().find(|path| archive::is_zip(path))?;
+    let inner = reference.strip_prefix(zip).ok()?;
+    inner.components().all(|part| matches!(part, Component::Normal(_))).then_some((zip, inner))
+}
+
+/// The problems nearest to `folder`, at or beneath it.
+fn problems_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut level = vec![folder.to_owned()];
+    for _ in 0..=DEEPEST_PROBLEM {
+        if level.iter().any(|folder| is_problem(folder)) {
+            break;
+        }
+        let below = level.iter().map(|folder| entries(folder)).collect::<Result<Vec<_>>>()?;
+        level = below.into_iter().flatten().filter(|path| path.is_dir()).collect();
+    }
+    level.retain(|folder| is_problem(folder));
+    Ok(level)
+}
+
+/// Cases that belong to problems beneath a plain folder would be judged by the wrong rules.
+pub fn refuse_collection(folder: &Path, loose: &Problem) -> Result<()> {
+    let mut parents: Vec<&Path> =
+        loose.cases.iter().filter_map(|case| case.input.path()?.parent()).collect();
+    parents.dedup();
+    let mut beneath =
+        parents.iter().flat_map(|parent| parent.ancestors().take_while(|above| *above != folder));
+    match beneath.find(|above| is_problem(above)) {
+        Some(root) => {
+            Err(Error::at(folder, format!("holds problems; name one, as in {}", root.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The one problem at or beneath `folder`; with none, the folder, which may hold plain cases.
+fn only_problem(folder: &Path) -> Result<PathBuf> {
+    match &problems_in(folder)?[..] {
+        [] => {}
+        [root] => return Ok(root.clone()),
+        found => {
+            let (count, first) = (found.len(), found[0].display());
+            return Err(Error::at(
+                folder,
+                format!("holds {count} problems; name one, as in {first}"),
+            ));
+        }
+    }
+    match &entries(folder)?[..] {
+        [only] if only.is_dir() => Ok(only.clone()),
+        _ => Ok(folder.to_owned()),
+    }
+}
+
+/// A problem with nothing in it yet, whose cases are judged under `case_options`.
+pub fn blank(root: &Path, case_options: CaseOptions) -> Problem {
+    let settings = Settings {
+        case_options: Some(Arc::new(case_options)),
+        jury_time_limit: Some(JURY_SECONDS),
+        ..Settings::default()
+    };
+    Problem { name: super::name_of(root), root: root.to_owned(), settings, ..Problem::default() }
+}
+
+/// The path that `marker` calls `name`. It may not lead out of the package.
+pub fn named_by(marker: &Path, name: &str) -> Result<PathBuf> {
+    let inner = PathBuf::from(name.replace('\\', "/"));
+    match inner.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        true => Ok(marker.with_file_name("").join(inner)),
+        false => Err(Error::at(marker, format!("names {name}, which is outside the package"))),
+    }
+}
+
+/// The same, for a file that must be there.
+pub fn file_named_by(marker: &Path, name: &str) -> Result<PathBuf> {
+    let missing = || Error::at(marker, format!("names {name}, which is missing"));
+    Some(named_by(marker, name)?).filter(|path| path.is_file()).ok_or_else(missing)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,99 @@
+//! What a package adds to programs before they are built.
+
+use super::Data;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Files, by their paths within the folder in which a program is built.
+pub type Files = BTreeMap<PathBuf, Data>;
+
+#[derive(Debug, Clone, Default)]
+pub struct BuildConfig {
+    /// For the package's own programs, by their real paths.
+    recipes: BTreeMap<PathBuf, Recipe>,
+    /// Values for `{{name}}` in the programs that have a recipe, and in included files.
+    pub constants: BTreeMap<String, String>,
+    /// Files laid over every solution in a language, by the language's id.
+    pub included: BTreeMap<String, Files>,
+    /// The same, for every other language.
+    pub included_otherwise: Files,
+    /// The ids of the languages that the contest took; empty for all.
+    pub languages: Vec<String>,
+    /// KiB of a solution's own files.
+    pub code_limit: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Recipe {
+    /// The file or class that starts a program of several files.
+    pub entry: Option<String>,
+    /// For the compiler, after the language's own.
+    pub flags: Vec<String>,
+    pub extra_sources: Option<ExtraSources>,
+}
+
+/// Files among which a source is built. Paths are within them.
+#[derive(Debug, Clone, Default)]
+pub struct ExtraSources {
+    pub files: Arc<Files>,
+    /// Where the source goes.
+    pub place: PathBuf,
+    /// Sources that are compiled with it.
+    pub linked: Vec<PathBuf>,
+    pub header_folders: Vec<PathBuf>,
+}
+
+impl BuildConfig {
+    pub fn set_recipe(&mut self, program: &Path, recipe: Recipe) {
+        self.recipes.extend(program.canonicalize().map(|real| (real, recipe)));
+    }
+
+    pub fn recipe(&self, program: &Path) -> Option<&Recipe> {
+        if self.recipes.is_empty() {
+            return None;
+        }
+        self.recipes.get(&program.canonicalize().ok()?)
+    }
+
+    /// Whether any program is built with files that are not its own.
+    pub fn adds_files(&self) -> bool {
+        let is_surrounded = |recipe: &Recipe| recipe.extra_sources.is_some();
+        !self.included.is_empty()
+            || !self.included_otherwise.is_empty()
+            || self.recipes.values().any(is_surrounded)
+    }
+
+    pub fn included_in(&self, language: &str) -> &Files {
+        self.included.get(language).unwrap_or(&self.included_otherwise)
+    }
+
+    /// `text` with each known `{{name}}` replaced. Values are not searched again.
+    pub fn fill_constants(&self, text: &[u8]) -> Vec<u8> {
+        let (mut filled, mut rest) = (Vec::with_capacity(text.len()), text);
+        while let Some(start) = memchr::memmem::find(rest, b"{{") {
+            let inner = &rest[start + 2..];
+            let known = self.constants.iter().find_map(|(name, value)| {
+                Some((value, inner.strip_prefix(name.as_bytes())?.strip_prefix(b"}}")?))
+            });
+            filled.extend(&rest[..start]);
+            filled.extend(known.map_or("{", |(value, _)| value).as_bytes());
+            rest = known.map_or(&rest[start + 1..], |(_, after)| after);
+        }
+        filled.extend(rest);
+        filled
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_constants_are_filled() {
+        let constants = [("n", "5"), ("n.tex", "{{n}}")].map(|(k, v)| (k.into(), v.into())).into();
+        let build_config = BuildConfig { constants, ..BuildConfig::default() };
+        let filled = build_config.fill_constants(b"{{{n}}} {{n.tex}} {{m}} {{1,2}} {{");
+        assert_eq!(filled, b"{5} {{n}} {{m}} {{1,2}} {{");
+    }
+}

@@ -1,0 +1,85 @@
+//! Rules that a package sets for all of its cases, for a group or for one case.
+
+use super::{Case, Data};
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CaseOptions {
+    pub solution_arguments: Vec<String>,
+    /// Follow the file names, for a checker or an interactor.
+    pub jury_arguments: Vec<String>,
+    /// A validator's index, and its arguments. One with no entry is called once, with none.
+    pub validations: Vec<(usize, Vec<String>)>,
+    /// The only exit status with which a validator passes an input.
+    pub valid_status: Option<i32>,
+    /// Whatever a checker does but accept is a wrong answer.
+    pub checker_cannot_fail: bool,
+    pub comparison: Option<Comparison>,
+    /// Line ends and byte order marks are part of the data.
+    pub is_verbatim: bool,
+    /// A folder whose contents the solution finds in its working folder.
+    pub files: Option<PathBuf>,
+}
+
+impl CaseOptions {
+    pub const PLAIN: &Self = &Self {
+        solution_arguments: Vec::new(),
+        jury_arguments: Vec::new(),
+        validations: Vec::new(),
+        valid_status: None,
+        checker_cannot_fail: false,
+        comparison: None,
+        is_verbatim: false,
+        files: None,
+    };
+}
+
+/// A comparison by tokens, in which a tolerance also covers integers.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Comparison {
+    pub is_case_sensitive: bool,
+    pub is_space_sensitive: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+/// How a time limit relates to the times of the problem's own solutions.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Timing {
+    /// The limit is this many times the slowest run that must fit.
+    pub accepted_margin: f64,
+    /// A solution that is too slow needs this many times the limit.
+    pub slow_margin: f64,
+    /// An inferred limit is a multiple of these seconds.
+    pub resolution: f64,
+}
+
+impl Timing {
+    pub fn limit_for(&self, slowest_seconds: f64) -> f64 {
+        let steps = (slowest_seconds * self.accepted_margin / self.resolution - 1e-9).ceil();
+        (steps.max(1.0) * self.resolution * 1000.0).round().max(1.0) / 1000.0
+    }
+}
+
+/// A test of the problem's own validators or checker.
+#[derive(Debug, Clone)]
+pub struct ValidatorTest {
+    pub case: Case,
+    /// What the checker is to rule on. Without it, the validators rule on the input.
+    pub output: Option<Data>,
+    pub should_pass: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_the_next_multiple_of_the_resolution() {
+        let timing = |resolution| Timing { accepted_margin: 2.0, slow_margin: 1.5, resolution };
+        assert_eq!(timing(1.0).limit_for(0.0), 1.0);
+        assert_eq!(timing(1.0).limit_for(1.0), 2.0);
+        assert_eq!(timing(1.0).limit_for(1.01), 3.0);
+        assert_eq!(timing(0.1).limit_for(0.15), 0.3);
+    }
+}
