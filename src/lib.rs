@@ -34,6 +34,7 @@ mod cancel;
 mod classroom;
 mod compare;
 mod config;
+mod contest;
 mod diff;
 mod engine;
 mod error;
@@ -46,15 +47,15 @@ mod judge;
 mod language;
 mod model;
 mod os;
-mod practice;
 mod report;
-mod scaffold;
 mod score;
+mod statement;
 mod stress;
 mod style;
 mod sync;
 mod text;
 mod verify;
+mod workspace;
 
 /// What the command line is built from. It may change in any release.
 #[doc(hidden)]
@@ -72,6 +73,7 @@ pub mod internal {
     expose!(cancel);
     expose!(classroom);
     expose!(compare);
+    expose!(contest);
     expose!(diff);
     expose!(engine);
     expose!(error);
@@ -83,13 +85,13 @@ pub mod internal {
     expose!(language);
     expose!(model);
     expose!(os);
-    expose!(practice);
     expose!(report);
-    expose!(scaffold);
     expose!(score);
+    expose!(statement);
     expose!(stress);
     expose!(style);
     expose!(sync);
     expose!(text);
     expose!(verify);
+    expose!(workspace);
 }

@@ -1,15 +1,24 @@
 //! One module for each command.
 
+mod add;
 mod classroom;
 mod clean;
+mod contest;
 mod doctor;
 mod export;
+mod history;
+mod list;
+mod listen;
+mod manual;
 mod new;
-mod practice;
 mod precompile;
+mod shared;
+mod show;
 mod stress;
+mod submit;
 pub mod test;
 mod verify;
+mod watch;
 
 use crate::app::{App, Status};
 use judge::internal::error::Result;
@@ -27,8 +36,27 @@ pub enum Command {
     Stress(stress::Command),
     #[command(flatten)]
     Classroom(classroom::Command),
-    #[command(flatten)]
-    Practice(practice::Command),
+    /// List problems with their difficulty and topics, and which you have solved
+    List(list::Arguments),
+    /// Show a problem's statement, limits and samples
+    Show(show::Arguments),
+    /// Add a test case of your own
+    #[command(alias = "add-case")]
+    Add(add::Arguments),
+    /// Test again whenever the solution, its headers or its cases change
+    Watch(watch::Arguments),
+    /// Make folders for the problems that the Competitive Companion browser extension sends
+    Listen(listen::Arguments),
+    /// Judge a solution on all cases, and record the attempt
+    Submit(submit::Arguments),
+    /// List recorded attempts, or show one again
+    History(history::Arguments),
+    /// Sit a timed contest; alone, show the time left
+    Contest(contest::Arguments),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the manual page; read it with `judge man | man -l -`
+    Man,
     #[command(flatten)]
     Export(export::Command),
     /// Start a solution from a template, or a new problem
@@ -48,7 +76,16 @@ impl Command {
             Self::Verify(arguments) => arguments.run(app),
             Self::Stress(command) => command.run(app),
             Self::Classroom(command) => command.run(app),
-            Self::Practice(command) => command.run(app),
+            Self::List(arguments) => arguments.run(app),
+            Self::Show(arguments) => arguments.run(app),
+            Self::Add(arguments) => arguments.run(app),
+            Self::Watch(arguments) => arguments.run(app),
+            Self::Listen(arguments) => arguments.run(app),
+            Self::Submit(arguments) => arguments.run(app),
+            Self::History(arguments) => arguments.run(app),
+            Self::Contest(arguments) => arguments.run(app),
+            Self::Completions(arguments) => arguments.run(app),
+            Self::Man => manual::page(app),
             Self::Export(command) => command.run(app),
             Self::New(arguments) => arguments.run(app),
             Self::Doctor(arguments) => arguments.run(app),

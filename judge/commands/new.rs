@@ -1,13 +1,14 @@
 //! `judge new`.
 
-use super::practice::{StarterChoice, current_contest, suggestion};
+use super::shared::{StarterChoice, current_contest, suggestion};
 use crate::app::{App, Status};
+use judge::internal::contest::find_problem;
 use judge::internal::error::{Error, Result};
-use judge::internal::practice::columns::plain;
-use judge::internal::practice::{find_problem, start};
+use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
-use judge::internal::scaffold;
 use judge::internal::text::shell_line;
+use judge::internal::workspace::new;
+use judge::internal::workspace::scaffold;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ impl Arguments {
         let host = app.host()?;
         let starter = self.starter.starter(host)?;
         let (folder, files) = if self.blank {
-            (name.to_owned(), start::blank(name, &starter)?)
+            (name.to_owned(), new::blank(name, &starter)?)
         } else {
             let found = find_problem(host, current_contest(app, host).as_ref(), name);
             let problem = found.map_err(|error| match name.exists() {
@@ -50,8 +51,8 @@ impl Arguments {
                     "{error}; --blank makes a folder for a problem from elsewhere"
                 )),
             })?;
-            let folder = self.into.clone().unwrap_or_else(|| start::folder_for(&problem.name));
-            let files = start::for_problem(host, &problem, &folder, &starter, &app.cancel)?;
+            let folder = self.into.clone().unwrap_or_else(|| new::folder_for(&problem.name));
+            let files = new::for_problem(host, &problem, &folder, &starter, &app.cancel)?;
             (folder, files)
         };
         let mut lines = vec![plain("made")];

@@ -5,9 +5,9 @@ use crate::app::{App, Status};
 use crate::options::{Rules, flag, value_name};
 use crate::reporter::Reporter;
 use clap::{Args, ValueEnum};
+use judge::internal::contest::Redactor;
 use judge::internal::error::{Error, Result};
 use judge::internal::formats::Loader;
-use judge::internal::practice::Veil;
 use judge::internal::report::{self, Line};
 use judge::internal::stress::{explain_run, report::Record};
 use judge::internal::text::shell_line;
@@ -207,13 +207,13 @@ impl Arguments {
         let (solution, options) =
             (self.subject.program(problem)?, self.subject.options(&self.rules));
 
-        let veil = Veil::over(host, problem);
+        let redactor = Redactor::over(host, problem);
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
         let session = app.session(host, problem, &options.settings, &app.cancel)?;
         let mut run =
-            session.test(&solution, &options, &mut |event| reporter.see(veil.event(event)))?;
-        veil.cover(&mut run);
-        let is_open = |case: &str| !veil.hides(case);
+            session.test(&solution, &options, &mut |event| reporter.see(redactor.event(event)))?;
+        redactor.redact(&mut run);
+        let is_open = |case: &str| !redactor.hides(case);
         let announce = || app.console.set_step("explaining the crash (--no-explain skips this)");
         explain_run(&session, &solution, &mut run, &is_open, &announce)?;
         let shrink = || {

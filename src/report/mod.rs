@@ -1,5 +1,6 @@
 //! Renders results. Nothing here prints: text reports are styled lines, the others strings.
 
+pub mod columns;
 pub mod difference;
 pub mod failure;
 mod fit;
@@ -8,7 +9,9 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod line;
+pub mod markdown;
 pub mod run;
+pub mod standings;
 
 pub use line::{Line, Tone};
 

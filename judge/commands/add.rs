@@ -1,0 +1,123 @@
+//! `judge add`.
+
+use crate::app::{App, Status};
+use judge::Problem;
+use judge::internal::error::{Context, Error, Result};
+use judge::internal::formats::Loader;
+use judge::internal::os::files::NONBLOCKING;
+use judge::internal::os::poll::{self, Interest};
+use judge::internal::report::columns::plain;
+use judge::internal::report::{Line, Tone};
+use judge::internal::workspace::add;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::os::fd::AsFd;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+const LARGEST_CASE: usize = 256 << 20;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "With no input given, it is read from stdin. A terminal is asked for the answer too."
+)]
+pub struct Arguments {
+    /// A file with the input
+    #[arg(conflicts_with = "input")]
+    input_file: Option<PathBuf>,
+    /// A file with the right output
+    #[arg(conflicts_with = "answer")]
+    answer_file: Option<PathBuf>,
+    /// The input itself
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    input: Option<String>,
+    /// The right output itself; a case without one is run and shown, but not checked
+    #[arg(short, long, visible_alias = "output", value_name = "TEXT", allow_hyphen_values = true)]
+    answer: Option<String>,
+    /// Call the case user-NAME [default: the next free number]
+    #[arg(long)]
+    name: Option<String>,
+    /// The folder to add it to [default: this one]
+    #[arg(short, long, value_name = "FOLDER")]
+    problem: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(&self, app: &App) -> Result<Status> {
+        let loader = Loader(app.host()?);
+        let load = || match &self.problem {
+            Some(folder) => loader.load(folder),
+            None => loader.for_solution(None),
+        };
+        let is_bare = self.problem.is_none() && !Path::new("problem.toml").exists();
+        let problem =
+            load().or_else(|error| if is_bare { Ok(Problem::default()) } else { Err(error) })?;
+        if problem.is_bundled || problem.archive.is_some() {
+            let name = problem.reference();
+            return Err(Error::new(format!(
+                "{name} cannot be changed; `judge new {name}` makes a folder to add cases to"
+            )));
+        }
+        let mut answer = given(app, &self.answer, &self.answer_file)?;
+        let input = match given(app, &self.input, &self.input_file)? {
+            Some(input) => input,
+            None => {
+                let input = ask(app, "Type the input, then Ctrl-D on a line of its own:")?;
+                if answer.is_none() && io::stdin().is_terminal() {
+                    let typed = ask(app, "Type the right output, or nothing, then Ctrl-D:")?;
+                    answer = Some(typed).filter(|typed| !typed.is_empty());
+                }
+                input
+            }
+        };
+        if input.is_empty() && answer.is_none() {
+            return Err(Error::new("the case is empty; pass --input and --answer, or two files"));
+        }
+        let files = add::add(&problem, self.name.as_deref(), (&input, answer.as_deref()), &load)?;
+        let names: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
+        let note = if answer.is_none() {
+            "; with no answer, its output is shown but not checked"
+        } else {
+            ""
+        };
+        app.console.print([plain(format!("added {}{note}", names.join(" and ")))]);
+        Ok(Status::Passed)
+    }
+}
+
+fn given(app: &App, text: &Option<String>, file: &Option<PathBuf>) -> Result<Option<Vec<u8>>> {
+    match (text, file) {
+        (Some(text), _) if text.is_empty() || text.ends_with('\n') => Ok(Some(text.clone().into())),
+        (Some(text), _) => Ok(Some(format!("{text}\n").into())),
+        (None, Some(path)) if path == Path::new("-") => ask(app, "Type it, then Ctrl-D:").map(Some),
+        (None, Some(path)) => {
+            // Opening a pipe would otherwise wait for a writer, deaf to Ctrl-C.
+            let file = File::options().read(true).custom_flags(NONBLOCKING).open(path);
+            read_all(app, file.at(path)?, path).map(Some)
+        }
+        (None, None) => Ok(None),
+    }
+}
+
+fn ask(app: &App, prompt: &str) -> Result<Vec<u8>> {
+    if io::stdin().is_terminal() {
+        app.console.remark([Line::new(Tone::Strong, prompt)]);
+    }
+    let stdin = io::stdin().as_fd().try_clone_to_owned().doing("read stdin")?;
+    read_all(app, stdin.into(), Path::new("stdin"))
+}
+
+/// Ctrl-C ends the wait for a terminal or a pipe.
+fn read_all(app: &App, mut file: File, name: &Path) -> Result<Vec<u8>> {
+    let (mut bytes, mut buffer) = (Vec::new(), [0; 1 << 16]);
+    while bytes.len() <= LARGEST_CASE {
+        let descriptors = std::iter::once(file.as_fd()).chain(app.cancel.descriptors());
+        let is_ready = poll::wait(descriptors.map(Interest::Read), None).at(name)?[0];
+        app.cancel.check()?;
+        match is_ready.then(|| file.read(&mut buffer)).transpose().at(name)? {
+            Some(0) => return Ok(bytes),
+            length => bytes.extend(&buffer[..length.unwrap_or(0)]),
+        }
+    }
+    Err(Error::at(name, "is larger than the limit of 256 MiB"))
+}

@@ -1,0 +1,168 @@
+//! What a contest will consist of, from a list of problems or a contest file.
+
+use super::{ContestProblem, Scoring};
+use crate::archive::is_zip;
+use crate::contest::catalogue::{folders_and_zips, problem_folders};
+use crate::contest::identity::{lasting_reference, load_lasting, real_path};
+use crate::contest::{ProblemId, clock};
+use crate::error::{Error, Result};
+use crate::formats::{Loader, is_problem};
+use crate::host::Host;
+use crate::model::Problem;
+use crate::text::read_toml;
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+
+/// Each with the text of its file.
+pub const BUNDLED: &[(&str, &str)] =
+    &[("advent-2013", include_str!("../../contests/advent-2013.toml"))];
+const FILE_NAME: &str = "contest.toml";
+const MAX_PROBLEMS: usize = 200;
+const LARGEST_PENALTY: u32 = 100_000;
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub name: String,
+    pub title: String,
+    pub scoring: Scoring,
+    /// Minutes for each rejected try.
+    pub penalty: u32,
+    pub duration_ms: i64,
+    pub problems: Vec<ContestProblem>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ContestFile {
+    title: Option<String>,
+    duration: Option<Length>,
+    scoring: Option<Scoring>,
+    penalty: Option<u32>,
+    problems: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected minutes, or a text such as \"1h30m\"")]
+enum Length {
+    Minutes(f64),
+    Text(String),
+}
+
+impl Plan {
+    /// `references` are problems, or one contest: a file, a folder with a contest.toml, a
+    /// folder or zip file of problems, or a bundled contest's name.
+    pub fn of(host: &Host, references: &[PathBuf]) -> Result<Self> {
+        if let [only] = references {
+            let in_folder = only.join(FILE_NAME);
+            let is_file =
+                only.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+                    && !only.ends_with("problem.toml");
+            if is_file || in_folder.is_file() {
+                let path = if is_file { only } else { &in_folder };
+                return Self::of_file(host, read_toml(path)?, path);
+            }
+            if let Some((name, text)) = BUNDLED.iter().find(|(name, _)| only == Path::new(name)) {
+                let file = toml::from_str(text).map_err(Error::new)?;
+                return Self::of_file(host, file, Path::new(name));
+            }
+            let inner = problems_within(host, only)?;
+            if !inner.is_empty() {
+                let name = real_path(only)?.file_stem().unwrap_or_default().display().to_string();
+                return Self::of_problems(host, name, &inner);
+            }
+        }
+        Self::of_problems(host, "practice".into(), references)
+    }
+
+    fn of_problems(host: &Host, name: String, references: &[PathBuf]) -> Result<Self> {
+        let mut plan = Self::called(name);
+        for reference in references {
+            plan.add(host, &Loader(host).load(reference)?)?;
+        }
+        Ok(plan)
+    }
+
+    fn called(name: String) -> Self {
+        Self {
+            title: name.clone(),
+            name,
+            scoring: Scoring::default(),
+            penalty: 20,
+            duration_ms: 120 * clock::MINUTE,
+            problems: Vec::new(),
+        }
+    }
+
+    fn of_file(host: &Host, file: ContestFile, path: &Path) -> Result<Self> {
+        let real = path.canonicalize().ok().filter(|_| path.ends_with(FILE_NAME));
+        let name = real.as_deref().and_then(|real| real.parent()?.file_name()).or(path.file_stem());
+        let mut plan = Self::called(name.unwrap_or_default().to_string_lossy().into_owned());
+        plan.title = file.title.unwrap_or(plan.title);
+        plan.scoring = file.scoring.unwrap_or(plan.scoring);
+        plan.penalty = file.penalty.unwrap_or(plan.penalty);
+        if let Some(length) = file.duration {
+            let text = match length {
+                Length::Minutes(minutes) => minutes.to_string(),
+                Length::Text(text) => text,
+            };
+            plan.duration_ms =
+                clock::parse_length(&text).map_err(|cause| Error::at(path, cause))?;
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        for reference in &file.problems {
+            load_lasting(host, reference, folder)
+                .and_then(|problem| plan.add(host, &problem))
+                .map_err(|error| error.about(path.display()))?;
+        }
+        plan.validate().map_err(|cause| Error::at(path, cause))?;
+        Ok(plan)
+    }
+
+    fn add(&mut self, host: &Host, problem: &Problem) -> Result<()> {
+        let id = ProblemId::of(host, problem)?;
+        if problem.whole().cases.is_empty() {
+            return Err(Error::new(format!("{}: no test cases", problem.reference())));
+        }
+        if self.problems.iter().any(|listed| listed.id == id) {
+            return Err(Error::new(format!("{} is listed twice", id.name)));
+        }
+        self.problems.push(ContestProblem { id, reference: lasting_reference(problem)? });
+        Ok(())
+    }
+
+    /// The first value that is out of range, in words.
+    pub fn validate(&self) -> std::result::Result<(), String> {
+        let rules = [
+            (
+                (1..=MAX_PROBLEMS).contains(&self.problems.len()),
+                format!("a contest has from 1 to {MAX_PROBLEMS} problems"),
+            ),
+            (
+                self.penalty <= LARGEST_PENALTY,
+                format!("the penalty is at most {LARGEST_PENALTY} minutes"),
+            ),
+            (
+                (1000..=clock::LONGEST).contains(&self.duration_ms),
+                "a contest lasts from 1 second to 366 days".into(),
+            ),
+            (!self.name.trim().is_empty(), "a contest needs a name".into()),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, cause)| Err(cause))
+    }
+}
+
+/// What names each of the problems in a folder or zip file; nothing if it is one problem itself.
+fn problems_within(host: &Host, path: &Path) -> Result<Vec<PathBuf>> {
+    if !is_zip(path) {
+        let mut inner = folders_and_zips(path);
+        inner.retain(|inner| !is_problem(path) && (is_problem(inner) || is_zip(inner)));
+        return Ok(inner);
+    }
+    let top = Loader(host).unpacked(path)?;
+    let folder = match &folders_and_zips(&top)[..] {
+        [wrapper] if !is_problem(&top) => wrapper.clone(),
+        _ => top.clone(),
+    };
+    let inner = if is_problem(&folder) { Vec::new() } else { problem_folders(&folder) };
+    Ok(inner.iter().filter_map(|inner| Some(path.join(inner.strip_prefix(&top).ok()?))).collect())
+}

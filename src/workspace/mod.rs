@@ -1,0 +1,8 @@
+//! The folder that a contestant works in: making it, adding cases, and re-testing on each save.
+
+pub mod add;
+mod file_transaction;
+pub mod listen;
+pub mod new;
+pub mod scaffold;
+pub mod watch;
