@@ -16,7 +16,7 @@ const LONGEST_LINK: u64 = 4096;
 const RESOURCE_FORKS: &str = "__MACOSX";
 
 #[derive(Debug, Clone, Copy)]
-pub struct Limits {
+pub struct UnpackLimits {
     /// Of all files together, counted as they are written.
     pub bytes: u64,
     pub entries: usize,
@@ -27,7 +27,7 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 /// Fills `target`, an empty or missing folder. After an error it may hold some of the files.
-pub fn unpack(zip: &Path, target: &Path, limits: Limits) -> Result<()> {
+pub fn unpack(zip: &Path, target: &Path, limits: UnpackLimits) -> Result<()> {
     let file = BufReader::new(File::open(zip).at(zip)?);
     let mut archive = ZipArchive::new(file)
         .map_err(|error| Error::at(zip, format!("is not a readable zip file ({error})")))?;
@@ -130,10 +130,10 @@ fn make_links(zip: &Path, target: &Path, links: &[(PathBuf, String)]) -> Result<
 mod tests {
     use super::*;
 
-    const ROOMY: Limits = Limits { bytes: 1 << 20, entries: 10 };
+    const ROOMY: UnpackLimits = UnpackLimits { bytes: 1 << 20, entries: 10 };
 
     /// Contents that start with `->` make a link.
-    fn unpacked(entries: &[(&str, &str)], limits: Limits) -> (tempfile::TempDir, Result<()>) {
+    fn unpacked(entries: &[(&str, &str)], limits: UnpackLimits) -> (tempfile::TempDir, Result<()>) {
         let folder = tempfile::tempdir().unwrap();
         let zip = folder.path().join("a.zip");
         let mut writer = ZipWriter::new(File::create(&zip).unwrap());
@@ -152,7 +152,7 @@ mod tests {
         (folder, result)
     }
 
-    fn refusal(entries: &[(&str, &str)], limits: Limits) -> String {
+    fn refusal(entries: &[(&str, &str)], limits: UnpackLimits) -> String {
         let (folder, result) = unpacked(entries, limits);
         assert!(!folder.path().join("x").exists());
         assert!(!folder.path().join("out/link").is_symlink());
@@ -180,7 +180,7 @@ mod tests {
     fn limits_are_named() {
         let half = "0".repeat(600_000);
         assert!(refusal(&[("a", &half), ("b", &half)], ROOMY).contains("limit of 1 MiB"));
-        let few = Limits { entries: 1, ..ROOMY };
+        let few = UnpackLimits { entries: 1, ..ROOMY };
         assert!(refusal(&[("a", ""), ("b", "")], few).contains("limit of 1 files"));
         assert!(refusal(&[(&["a"; 33].join("/"), "")], ROOMY).contains("limit of 32"));
     }

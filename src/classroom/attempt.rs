@@ -28,7 +28,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const FOLDER_LIMITS: archive::Limits = archive::Limits { bytes: 256 << 20, entries: 10_000 };
+const FOLDER_LIMITS: archive::UnpackLimits =
+    archive::UnpackLimits { bytes: 256 << 20, entries: 10_000 };
 const SETUP_LIMITS: Limits = Limits::new(60, 2048, 256);
 /// What a program may print on a terminal, unless the problem says more.
 const MOST_OUTPUT: u64 = 1 << 20;

@@ -1,7 +1,7 @@
 //! The students of a class, from the names in its folder.
 
 use super::submission::Part;
-use crate::archive::{self, Limits};
+use crate::archive::{self, UnpackLimits};
 use crate::cache::{Cache, Key, Staging};
 use crate::error::{Context, Error, Result};
 use crate::text::natural_order;
@@ -9,7 +9,7 @@ use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-const CLASS_LIMITS: Limits = Limits { bytes: 4 << 30, entries: 200_000 };
+const CLASS_LIMITS: UnpackLimits = UnpackLimits { bytes: 4 << 30, entries: 200_000 };
 /// Loose files with these endings are rosters, gradebooks and a system's notes.
 const NOT_SUBMISSIONS: [&str; 9] =
     ["csv", "tsv", "html", "json", "xls", "xlsx", "ods", "db", "ini"];

@@ -4,13 +4,13 @@ use super::Examiner;
 use super::arrange::{Arranged, not_found};
 use super::suite::FileRule;
 use super::tree::{Reader, Tree};
-use crate::archive::{self, Limits};
+use crate::archive::{self, UnpackLimits};
 use crate::error::{Context, Error, Result};
 use glob::{MatchOptions, Pattern};
 use std::path::{Path, PathBuf};
 
-pub const LIMITS: Limits = Limits { bytes: 64 << 20, entries: 2000 };
-const SMALL_PROJECT: Limits = Limits { bytes: 8 << 20, entries: 500 };
+pub const LIMITS: UnpackLimits = UnpackLimits { bytes: 64 << 20, entries: 2000 };
+const SMALL_PROJECT: UnpackLimits = UnpackLimits { bytes: 8 << 20, entries: 500 };
 /// What tools leave in a project.
 const LEFT_OUT: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "target", "venv"];
 const MOST_INNER_ZIPS: usize = 4;
@@ -108,7 +108,7 @@ impl Examiner<'_> {
     fn read_folder(
         &self,
         folder: &Path,
-        limits: Limits,
+        limits: UnpackLimits,
         keep: &dyn Fn(&Path) -> bool,
     ) -> Result<Tree> {
         let root = folder.canonicalize().at(folder)?;

@@ -1,6 +1,6 @@
 //! A folder held in memory: what a student handed in, or what a check left behind.
 
-use crate::archive::Limits;
+use crate::archive::UnpackLimits;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::os::files;
@@ -26,14 +26,14 @@ enum Node {
 /// Fills a tree from the disk, within limits.
 pub struct Reader<'a> {
     pub tree: Tree,
-    limits: Limits,
+    limits: UnpackLimits,
     bytes_read: u64,
     /// Gives the path to read for an entry, or `None` to leave it out. Links are left out.
     choose: &'a dyn Fn(PathBuf) -> Option<PathBuf>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(limits: Limits, choose: &'a dyn Fn(PathBuf) -> Option<PathBuf>) -> Self {
+    pub fn new(limits: UnpackLimits, choose: &'a dyn Fn(PathBuf) -> Option<PathBuf>) -> Self {
         Self { tree: Tree::default(), limits, bytes_read: 0, choose }
     }
 

@@ -14,7 +14,7 @@ use stream::Stream;
 
 /// How much of the white space must agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum Spacing {
     /// All but that at the end of a line or of the text.
     Lines,
     Free,
@@ -23,7 +23,7 @@ pub enum Layout {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rules {
-    pub layout: Layout,
+    pub spacing: Spacing,
     /// Of ASCII letters.
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
@@ -36,15 +36,15 @@ impl Rules {
 
     /// A package's comparison holds wherever `settings` are silent.
     pub fn under(settings: &Settings, case_options: &CaseOptions) -> Self {
-        let plain = Self { layout: Layout::Lines, ignore_case: false, tolerance: None };
+        let plain = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
         let packaged =
             case_options.comparison.filter(|_| settings.compare != Some(CompareMode::Exact));
         let usual = packaged.map_or(plain, Self::from);
         Self {
-            layout: settings.compare.map_or(usual.layout, |mode| match mode {
-                CompareMode::Lines => Layout::Lines,
-                CompareMode::Tokens => Layout::Free,
-                CompareMode::Exact => Layout::Identical,
+            spacing: settings.compare.map_or(usual.spacing, |mode| match mode {
+                CompareMode::Lines => Spacing::Lines,
+                CompareMode::Tokens => Spacing::Free,
+                CompareMode::Exact => Spacing::Identical,
             }),
             ignore_case: settings.ignore_case.unwrap_or(usual.ignore_case),
             tolerance: settings.tolerance.map(Tolerance::either).or(usual.tolerance),
@@ -60,7 +60,7 @@ impl From<Comparison> for Rules {
     fn from(comparison: Comparison) -> Self {
         let (absolute, relative) = (comparison.absolute_tolerance, comparison.relative_tolerance);
         Self {
-            layout: if comparison.is_space_sensitive { Layout::Identical } else { Layout::Free },
+            spacing: if comparison.is_space_sensitive { Spacing::Identical } else { Spacing::Free },
             ignore_case: !comparison.is_case_sensitive,
             tolerance: absolute.or(relative).map(|_| Tolerance {
                 absolute: absolute.unwrap_or(0.0),
@@ -138,7 +138,7 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
 
     /// Passes the white space before the next tokens.
     fn compare_gap(&mut self) -> io::Result<Option<Mismatch>> {
-        if self.rules.layout == Layout::Free {
+        if self.rules.spacing == Spacing::Free {
             self.skip_while(is_space)?;
             return Ok(None);
         }
@@ -152,7 +152,7 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
                 continue;
             }
             let parting = self.here();
-            if self.rules.layout == Layout::Identical {
+            if self.rules.spacing == Spacing::Identical {
                 return Ok(Some(parting));
             }
             self.skip_while(|byte| byte != b'\n' && is_space(byte))?;

@@ -2,12 +2,12 @@ use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn rules(layout: Layout) -> Rules {
-    Rules { layout, ignore_case: false, tolerance: None }
+fn rules(spacing: Spacing) -> Rules {
+    Rules { spacing, ignore_case: false, tolerance: None }
 }
 
 fn within(error: f64) -> Rules {
-    Rules { tolerance: Some(Tolerance::either(error)), ..rules(Layout::Lines) }
+    Rules { tolerance: Some(Tolerance::either(error)), ..rules(Spacing::Lines) }
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn numbers_under_a_tolerance() {
 
 #[test]
 fn the_mismatch_is_located_in_each_text() {
-    let found = first_mismatch(&b"1\n22 34\n"[..], &b"1  \n22 35\n"[..], &rules(Layout::Lines));
+    let found = first_mismatch(&b"1\n22 34\n"[..], &b"1  \n22 35\n"[..], &rules(Spacing::Lines));
     assert_eq!(found.unwrap(), Some(Mismatch { expected: 6, actual: 8 }));
 }
 
@@ -61,10 +61,10 @@ impl Read for Trickle<'_> {
 /// The rules restated on whole texts.
 fn model_accepts(expected: &str, actual: &str, rules: &Rules) -> bool {
     let pieces = |text: &str| -> Vec<String> {
-        let text = match rules.layout {
-            Layout::Identical => text.to_owned(),
-            Layout::Free => text.split_whitespace().collect::<Vec<_>>().join(" "),
-            Layout::Lines => {
+        let text = match rules.spacing {
+            Spacing::Identical => text.to_owned(),
+            Spacing::Free => text.split_whitespace().collect::<Vec<_>>().join(" "),
+            Spacing::Lines => {
                 text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n")
             }
         };
@@ -88,9 +88,9 @@ fn model_accepts(expected: &str, actual: &str, rules: &Rules) -> bool {
 }
 
 fn any_rules() -> impl Strategy<Value = Rules> {
-    let layouts = prop::sample::select(vec![Layout::Lines, Layout::Free, Layout::Identical]);
-    (layouts, any::<bool>(), any::<bool>()).prop_map(|(layout, ignore_case, tolerant)| Rules {
-        layout,
+    let layouts = prop::sample::select(vec![Spacing::Lines, Spacing::Free, Spacing::Identical]);
+    (layouts, any::<bool>(), any::<bool>()).prop_map(|(spacing, ignore_case, tolerant)| Rules {
+        spacing,
         ignore_case,
         tolerance: tolerant.then_some(Tolerance::either(0.0371)),
     })

@@ -31,7 +31,7 @@ with_settings_keys! {
 }
 
 /// How a [`Judge`](crate::Judge) works, whatever the problem.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Config {
     /// Used where neither the caller nor the problem has a setting.

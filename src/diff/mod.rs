@@ -11,7 +11,7 @@ mod window;
 pub use align::align;
 pub use window::{ends, head};
 
-use crate::compare::{Layout, Mismatch, Rules, Tolerance, first_mismatch};
+use crate::compare::{Mismatch, Rules, Spacing, Tolerance, first_mismatch};
 use crate::model::{Difference, Excerpt, ShownLine};
 use std::io::{self, Read};
 use window::Position;
@@ -82,7 +82,7 @@ pub fn between(expected: &[u8], actual: &[u8], rules: &Rules) -> Option<Differen
 }
 
 fn near_miss(expected: Reopen, actual: Reopen, rules: &Rules) -> io::Result<Option<&'static str>> {
-    let free = Rules { layout: Layout::Free, ..*rules };
+    let free = Rules { spacing: Spacing::Free, ..*rules };
     let lenient = [
         (free, "only spacing or line breaks differ"),
         (Rules { ignore_case: true, ..*rules }, "only letter case differs"),

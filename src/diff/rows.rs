@@ -2,7 +2,7 @@
 
 use super::{Side, align};
 use crate::compare::{Rules, common_prefix};
-use crate::model::{Row, ShownLine};
+use crate::model::{DiffRow, ShownLine};
 use similar::DiffTag;
 
 const ROWS_FROM_MISMATCH: usize = 8;
@@ -10,15 +10,15 @@ const SAME_ROWS_AT_END: usize = 2;
 
 type Pairing<'a> = (Option<&'a ShownLine>, Option<&'a ShownLine>);
 
-pub fn rows(expected: &Side, actual: &Side, rules: &Rules) -> Vec<Row> {
+pub fn rows(expected: &Side, actual: &Side, rules: &Rules) -> Vec<DiffRow> {
     let agree = |left: &ShownLine, right: &ShownLine| rules.accept(&left.bytes, &right.bytes);
-    let same = |left: &ShownLine, right: &ShownLine| Row::Same {
+    let same = |left: &ShownLine, right: &ShownLine| DiffRow::Same {
         expected: left.clone(),
         actual: right.clone(),
     };
     let ((earlier_left, left), (earlier_right, right)) = (expected.split(), actual.split());
     let earlier = earlier_left.iter().rev().zip(earlier_right.iter().rev());
-    let mut rows: Vec<Row> =
+    let mut rows: Vec<DiffRow> =
         earlier.take_while(|(l, r)| agree(l, r)).map(|(l, r)| same(l, r)).collect();
     rows.reverse();
 
@@ -43,9 +43,14 @@ pub fn rows(expected: &Side, actual: &Side, rules: &Rules) -> Vec<Row> {
             (Some(left), Some(right)) => [common_prefix(&left.bytes, &right.bytes); 2].into(),
             _ => (0, 0),
         };
-        rows.push(Row::Changed { expected: pairing.0.cloned(), actual: pairing.1.cloned(), focus });
+        rows.push(DiffRow::Changed {
+            expected: pairing.0.cloned(),
+            actual: pairing.1.cloned(),
+            focus,
+        });
     }
-    let same_at_end = rows.iter().rev().take_while(|row| matches!(row, Row::Same { .. })).count();
+    let same_at_end =
+        rows.iter().rev().take_while(|row| matches!(row, DiffRow::Same { .. })).count();
     rows.truncate(rows.len() - same_at_end.saturating_sub(SAME_ROWS_AT_END));
     rows
 }

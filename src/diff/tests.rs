@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::{Row, Settings};
+use crate::model::{DiffRow, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -40,7 +40,12 @@ fn a_missing_line_does_not_mark_the_rest_wrong() {
     let rows = difference("a\nb\nc\nd\n", "a\nc\nd\n").rows;
     assert!(matches!(
         rows[..],
-        [Row::Same { .. }, Row::Changed { actual: None, .. }, Row::Same { .. }, Row::Same { .. }]
+        [
+            DiffRow::Same { .. },
+            DiffRow::Changed { actual: None, .. },
+            DiffRow::Same { .. },
+            DiffRow::Same { .. }
+        ]
     ));
 }
 
@@ -56,13 +61,13 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_mismatch_shows_a_changed_row(expected in "[ab \n\r]{0,12}", actual in "[ab \n\r]{0,12}", layout in 0..3_usize) {
-        let layout = [Layout::Lines, Layout::Free, Layout::Identical][layout];
-        let rules = Rules { layout, ignore_case: false, tolerance: None };
+    fn every_mismatch_shows_a_changed_row(expected in "[ab \n\r]{0,12}", actual in "[ab \n\r]{0,12}", spacing in 0..3_usize) {
+        let spacing = [Spacing::Lines, Spacing::Free, Spacing::Identical][spacing];
+        let rules = Rules { spacing, ignore_case: false, tolerance: None };
         let found = between(expected.as_bytes(), actual.as_bytes(), &rules);
         prop_assert_eq!(found.is_none(), rules.accept(expected.as_bytes(), actual.as_bytes()));
         if let Some(found) = found {
-            prop_assert!(found.rows.iter().any(|row| matches!(row, Row::Changed { .. })), "{:?}", found);
+            prop_assert!(found.rows.iter().any(|row| matches!(row, DiffRow::Changed { .. })), "{:?}", found);
         }
     }
 }

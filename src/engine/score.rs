@@ -81,9 +81,9 @@ impl<'a> ScoreTracker<'a> {
         lock(&scored.judged).entry(scored.originals[index]).or_insert_with(|| result.clone());
         let ruled = result.verdict;
         for &scoring in scored.scorings.get(name.as_str()).into_iter().flatten() {
-            match score::of_case(scoring, ruled, result.mark) {
+            match score::of_case(scoring, ruled, result.checker_score) {
                 Ok((verdict, points)) => {
-                    let is_own = result.mark.is_some() && scoring.is_marked();
+                    let is_own = result.checker_score.is_some() && scoring.uses_checker_score();
                     (result.verdict, result.score) =
                         (verdict, result.score.or(is_own.then_some(points)));
                 }

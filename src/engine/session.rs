@@ -76,13 +76,10 @@ impl<'a> Session<'a> {
         let only_limits =
             Settings { time_limit, memory_limit, output_limit, ..Settings::default() };
         // A package is checked by its own format's rules, whatever judge.toml prefers.
-        let usual = if problem.settings.case_options.is_some() {
-            &only_limits
-        } else {
-            &host.config.settings
-        };
+        let usual =
+            if problem.settings.is_foreign_package { &only_limits } else { &host.config.settings };
         let mut settings = overrides.over(&problem.settings).over(usual);
-        if problem.settings.case_options.is_some()
+        if problem.settings.is_foreign_package
             && overrides.checker.is_some()
             && settings.interactor.is_none()
         {

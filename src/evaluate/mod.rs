@@ -88,7 +88,7 @@ impl Evaluator<'_> {
             cpu_ms: milliseconds(attempt.completed.cpu),
             wall_ms: milliseconds(attempt.completed.wall),
             memory_kib: attempt.completed.peak_memory >> 10,
-            mark: attempt.judgement.mark,
+            checker_score: attempt.judgement.mark,
             feedback: attempt.judgement.feedback,
             evidence: evidence.transpose().doing("read a case")?,
             ..CaseResult::unrun(&case.name, verdict, attempt.judgement.message)

@@ -76,17 +76,17 @@ fn keys_of(group: &Group) -> std::result::Result<Value, &'static str> {
         .ok_or("needs a whole number of points")?;
     let mode = match group.total {
         Total::Sum if max_score > 0.0 => "sum",
-        Total::Least if max_score > 0.0 => "min",
+        Total::Min if max_score > 0.0 => "min",
         _ => "pass-fail",
     };
     let mut keys = json!({"max_score": max_score as u64, "score_aggregation": mode});
     let cases = group.cases();
     if let (true, Some(&(_, scoring))) = (mode != "pass-fail", cases.first()) {
         match scoring {
-            CaseScoring::UpTo { full_mark, .. }
+            CaseScoring::UpTo { full_points, .. }
                 if cases.iter().all(|(_, other)| *other == scoring) =>
             {
-                keys["output_validator_args"] = json!([full_mark.to_string()]);
+                keys["output_validator_args"] = json!([full_points.to_string()]);
             }
             _ => return Err("gives its cases unequal points"),
         }

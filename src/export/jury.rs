@@ -3,7 +3,7 @@
 
 use super::{Writer, sources};
 use crate::build::Contents;
-use crate::compare::{Layout, Rules};
+use crate::compare::{Rules, Spacing};
 use crate::engine::Session;
 use crate::error::{Error, Result};
 use crate::model::{Program, Protocol};
@@ -14,7 +14,7 @@ const OUTPUT_VALIDATOR: &str = "output_validator";
 
 /// Whether the format's default validator would ever rule otherwise than the judge.
 fn needs_own_comparison(rules: &Rules) -> bool {
-    rules.layout == Layout::Lines || rules.tolerance.is_some()
+    rules.spacing == Spacing::Lines || rules.tolerance.is_some()
 }
 
 /// The arguments of the default validator, or of compare.c, which takes the same and one more.
@@ -22,8 +22,8 @@ pub fn comparison_flags(session: &Session) -> Vec<String> {
     let rules = Rules::of(&session.settings);
     let mut flags: Vec<String> = Vec::new();
     flags.extend((!rules.ignore_case).then(|| "case_sensitive".into()));
-    flags.extend((rules.layout == Layout::Identical).then(|| "space_change_sensitive".into()));
-    flags.extend((rules.layout == Layout::Lines).then(|| "lines".into()));
+    flags.extend((rules.spacing == Spacing::Identical).then(|| "space_change_sensitive".into()));
+    flags.extend((rules.spacing == Spacing::Lines).then(|| "lines".into()));
     if let Some(tolerance) = rules.tolerance {
         flags.extend(["float_tolerance".into(), format!("{:e}", tolerance.absolute)]);
     }

@@ -2,7 +2,7 @@
 
 use super::pairs::Depth;
 use super::{Loader, entries, is_problem};
-use crate::archive::{self, Limits};
+use crate::archive::{self, UnpackLimits};
 use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::language::find_on_path;
@@ -10,7 +10,7 @@ use crate::model::{CaseOptions, Problem, Program, ReferenceSolution, Settings};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-const ZIP_LIMITS: Limits = Limits { bytes: 4 << 30, entries: 100_000 };
+const ZIP_LIMITS: UnpackLimits = UnpackLimits { bytes: 4 << 30, entries: 100_000 };
 /// How far down a zip file a problem is looked for.
 const DEEPEST_PROBLEM: usize = 3;
 /// Contests give their checkers far longer than solutions.
@@ -147,6 +147,7 @@ fn only_problem(folder: &Path) -> Result<PathBuf> {
 /// A problem with nothing in it yet, whose cases are judged under `case_options`.
 pub fn blank(root: &Path, case_options: CaseOptions) -> Problem {
     let settings = Settings {
+        is_foreign_package: true,
         case_options: Some(Arc::new(case_options)),
         jury_time_limit: Some(JURY_SECONDS),
         ..Settings::default()

@@ -69,12 +69,12 @@ impl Subtask {
             matching.into_iter().for_each(|index| is_chosen[index] = true);
         }
         let count = is_chosen.iter().filter(|is_chosen| **is_chosen).count();
-        let up_to = |max_score| CaseScoring::UpTo { max_score, full_mark: 1.0 };
+        let up_to = |max_score| CaseScoring::UpTo { max_score, full_points: 1.0 };
         let (total, scoring) = match self.scoring {
             _ if count == 0 => return Err("has no cases".into()),
             Scoring::All => (Total::AllOrNothing(self.points), up_to(0.0)),
             Scoring::Sum => (Total::Sum, up_to(self.points / count as f64)),
-            Scoring::Min => (Total::Least, up_to(self.points)),
+            Scoring::Min => (Total::Min, up_to(self.points)),
         };
         let mut members = Vec::new();
         for (case, _) in cases.iter_mut().zip(is_chosen).filter(|(_, is_chosen)| *is_chosen) {

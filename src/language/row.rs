@@ -4,7 +4,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 /// A command: a list of words, or a string that is split as a shell would.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Words(pub Vec<String>);
 
 impl<'de> Deserialize<'de> for Words {
@@ -31,7 +31,7 @@ impl<'de> Deserialize<'de> for Words {
 
 macro_rules! row {
     ($($(#[$note:meta])* $key:ident: $written:ty => $kind:ty,)*) => {
-        #[derive(Debug, Clone, Default, Deserialize)]
+        #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub struct Row {
             /// Another language, from which missing keys are taken.

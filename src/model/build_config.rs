@@ -14,13 +14,13 @@ pub struct BuildConfig {
     recipes: BTreeMap<PathBuf, Recipe>,
     /// Values for `{{name}}` in the programs that have a recipe, and in included files.
     pub constants: BTreeMap<String, String>,
-    /// Files laid over every solution in a language, by the language's id.
+    /// Files added to every solution in a language, by the language's id.
     pub included: BTreeMap<String, Files>,
     /// The same, for every other language.
     pub included_otherwise: Files,
     /// The ids of the languages that the contest took; empty for all.
     pub languages: Vec<String>,
-    /// KiB of a solution's own files.
+    /// The most that a solution's own files may hold, in KiB.
     pub code_limit: Option<u64>,
 }
 
@@ -33,7 +33,7 @@ pub struct Recipe {
     pub extra_sources: Option<ExtraSources>,
 }
 
-/// Files among which a source is built. Paths are within them.
+/// Files that are laid out around a source when it is built. The paths are relative to that tree.
 #[derive(Debug, Clone, Default)]
 pub struct ExtraSources {
     pub files: Arc<Files>,
@@ -46,7 +46,9 @@ pub struct ExtraSources {
 
 impl BuildConfig {
     pub fn set_recipe(&mut self, program: &Path, recipe: Recipe) {
-        self.recipes.extend(program.canonicalize().map(|real| (real, recipe)));
+        if let Ok(real_path) = program.canonicalize() {
+            self.recipes.insert(real_path, recipe);
+        }
     }
 
     pub fn recipe(&self, program: &Path) -> Option<&Recipe> {
@@ -58,10 +60,10 @@ impl BuildConfig {
 
     /// Whether any program is built with files that are not its own.
     pub fn adds_files(&self) -> bool {
-        let is_surrounded = |recipe: &Recipe| recipe.extra_sources.is_some();
+        let has_extra_sources = |recipe: &Recipe| recipe.extra_sources.is_some();
         !self.included.is_empty()
             || !self.included_otherwise.is_empty()
-            || self.recipes.values().any(is_surrounded)
+            || self.recipes.values().any(has_extra_sources)
     }
 
     pub fn included_in(&self, language: &str) -> &Files {
@@ -70,15 +72,25 @@ impl BuildConfig {
 
     /// `text` with each known `{{name}}` replaced. Values are not searched again.
     pub fn fill_constants(&self, text: &[u8]) -> Vec<u8> {
-        let (mut filled, mut rest) = (Vec::with_capacity(text.len()), text);
+        let mut filled = Vec::with_capacity(text.len());
+        let mut rest = text;
         while let Some(start) = memchr::memmem::find(rest, b"{{") {
             let inner = &rest[start + 2..];
             let known = self.constants.iter().find_map(|(name, value)| {
                 Some((value, inner.strip_prefix(name.as_bytes())?.strip_prefix(b"}}")?))
             });
             filled.extend(&rest[..start]);
-            filled.extend(known.map_or("{", |(value, _)| value).as_bytes());
-            rest = known.map_or(&rest[start + 1..], |(_, after)| after);
+            match known {
+                Some((value, after)) => {
+                    filled.extend(value.as_bytes());
+                    rest = after;
+                }
+                // Pass only one brace, since the second may start a constant, as in `{{{n}}}`.
+                None => {
+                    filled.push(b'{');
+                    rest = &rest[start + 1..];
+                }
+            }
         }
         filled.extend(rest);
         filled

@@ -1,23 +1,26 @@
 //! Rules that a package sets for all of its cases, for a group or for one case.
 
 use super::{Case, Data};
+use serde::Serialize;
 use std::path::PathBuf;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct CaseOptions {
     pub solution_arguments: Vec<String>,
-    /// Follow the file names, for a checker or an interactor.
+    /// Passed to a checker or an interactor, after the file names.
     pub jury_arguments: Vec<String>,
-    /// A validator's index, and its arguments. One with no entry is called once, with none.
+    /// The calls to make on an input: a validator's index, and its arguments. A validator that is
+    /// not listed is called once, without arguments.
     pub validations: Vec<(usize, Vec<String>)>,
     /// The only exit status with which a validator passes an input.
     pub valid_status: Option<i32>,
-    /// Whatever a checker does but accept is a wrong answer.
+    /// Every exit status of the checker other than success means a wrong answer, never `JE`.
     pub checker_cannot_fail: bool,
     pub comparison: Option<Comparison>,
     /// Line ends and byte order marks are part of the data.
     pub is_verbatim: bool,
     /// A folder whose contents the solution finds in its working folder.
+    #[serde(serialize_with = "super::path_bytes::serialize_optional")]
     pub files: Option<PathBuf>,
 }
 
@@ -35,7 +38,7 @@ impl CaseOptions {
 }
 
 /// A comparison by tokens, in which a tolerance also covers integers.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub is_case_sensitive: bool,
     pub is_space_sensitive: bool,
@@ -44,7 +47,7 @@ pub struct Comparison {
 }
 
 /// How a time limit relates to the times of the problem's own solutions.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Timing {
     /// The limit is this many times the slowest run that must fit.
     pub accepted_margin: f64,
@@ -55,6 +58,7 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// The time limit, in seconds, for a problem whose slowest accepted run took this long.
     pub fn limit_for(&self, slowest_seconds: f64) -> f64 {
         let steps = (slowest_seconds * self.accepted_margin / self.resolution - 1e-9).ceil();
         (steps.max(1.0) * self.resolution * 1000.0).round().max(1.0) / 1000.0
@@ -65,7 +69,7 @@ impl Timing {
 #[derive(Debug, Clone)]
 pub struct ValidatorTest {
     pub case: Case,
-    /// What the checker is to rule on. Without it, the validators rule on the input.
+    /// The output that the checker is tested on. If `None`, the validators are tested on the input.
     pub output: Option<Data>,
     pub should_pass: bool,
 }

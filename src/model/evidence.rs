@@ -18,8 +18,9 @@ pub struct Excerpt {
     pub total_lines: u64,
 }
 
+/// A line of the answer beside the corresponding line of the output.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Row {
+pub enum DiffRow {
     Same {
         expected: ShownLine,
         actual: ShownLine,
@@ -33,12 +34,12 @@ pub enum Row {
     },
 }
 
-/// The surroundings of the first mismatch.
+/// The first mismatch, and the lines around it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Difference {
     /// As in `line 1, column 21: expected "1", got "2"`.
     pub summary: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<DiffRow>,
     pub expected_lines: u64,
     pub actual_lines: u64,
     /// Says so when only spacing, letter case or rounding differs.
@@ -48,8 +49,10 @@ pub struct Difference {
 impl Difference {
     /// The summary, and the near miss if it was one.
     pub fn message(&self) -> String {
-        self.near_miss
-            .map_or_else(|| self.summary.clone(), |note| format!("{} ({note})", self.summary))
+        match self.near_miss {
+            Some(note) => format!("{} ({note})", self.summary),
+            None => self.summary.clone(),
+        }
     }
 }
 

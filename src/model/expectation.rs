@@ -1,6 +1,7 @@
 //! What a problem's author declared of a solution.
 
 use super::Verdict;
+use serde::Serialize;
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -10,29 +11,30 @@ pub struct Expectation {
     pub required: Vec<Verdict>,
     /// Cases may also get these.
     pub tolerated: Vec<Verdict>,
-    /// The author had no words for MLE and OLE, so other verdicts stand for them.
+    /// The package's format has no MLE or OLE, so a declared RE or WA also covers them.
     pub is_coarse: bool,
-    /// The author's tools stopped at the verdict of the whole run, so that is enough.
+    /// Only the verdict of the whole run must match, since the author's tools checked no more.
     pub is_of_whole_run: bool,
     /// Further demands, all of which apply.
     pub claims: Vec<Claim>,
-    /// The cases on which the time limit must leave it room.
+    /// The cases on which the solution must finish well within the time limit.
     pub fits_time_on: Option<CaseSet>,
 }
 
 /// Some of a problem's cases.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub enum CaseSet {
     #[default]
     All,
     Some {
         /// As the author wrote it.
         pattern: String,
-        /// Of the cases and the groups that match.
+        /// The names of the cases and groups that match the pattern.
         names: BTreeSet<String>,
     },
 }
 
+/// One demand on a solution's results, such as an entry of submissions.yaml.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Claim {
     pub scope: CaseSet,
@@ -79,6 +81,7 @@ impl Expectation {
         self.is_among(&self.required, verdict)
     }
 
+    /// Whether `verdict` is one of `declared`, or is covered by one in a coarse format.
     pub fn is_among(&self, declared: &[Verdict], verdict: Verdict) -> bool {
         let stand_ins: &[Verdict] = match verdict {
             Verdict::MemoryLimit if self.is_coarse => &[Verdict::RuntimeError],

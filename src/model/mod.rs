@@ -4,6 +4,7 @@ mod build_config;
 mod case_options;
 mod evidence;
 mod expectation;
+mod path_bytes;
 mod problem;
 mod results;
 mod scoring;
@@ -12,7 +13,7 @@ mod verdict;
 
 pub use build_config::{BuildConfig, ExtraSources, Files, Recipe};
 pub use case_options::{CaseOptions, Comparison, Timing, ValidatorTest};
-pub use evidence::{Difference, Evidence, Excerpt, Row, ShownLine, Speaker, Utterance};
+pub use evidence::{DiffRow, Difference, Evidence, Excerpt, ShownLine, Speaker, Utterance};
 pub use expectation::{CaseSet, Claim, Expectation};
 pub use problem::{About, Case, Data, Difficulty, Generated, Problem, Program, ReferenceSolution};
 pub use results::{CaseResult, Event, Protection, Run, RunPlan};

@@ -1,4 +1,4 @@
-//! A problem, whatever layout it was loaded from.
+//! A problem, whatever format it was loaded from.
 
 use super::{BuildConfig, CaseOptions, Expectation, Group, Settings, Timing, ValidatorTest};
 use glob::Pattern;
@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A solution, checker, interactor, validator or generator.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub enum Program {
     #[non_exhaustive]
     Source {
+        #[serde(serialize_with = "super::path_bytes::serialize")]
         path: PathBuf,
-        /// Overrides the language that the file's ending implies.
+        /// Overrides the language that the file extension implies.
         language: Option<String>,
     },
     /// A program and its arguments, run as they are.
@@ -41,7 +42,7 @@ impl Program {
     pub fn label(&self) -> String {
         match self {
             Self::Source { path, .. } => path.display().to_string(),
-            Self::Command(words) => crate::text::shell_line(words),
+            Self::Command(argv) => crate::text::shell_line(argv),
         }
     }
 }
@@ -52,7 +53,7 @@ impl Program {
 pub enum Data {
     File(PathBuf),
     Bytes(Arc<[u8]>),
-    /// Made on demand; the engine turns it into a `File` before any trial.
+    /// Made on demand; the engine turns it into a `File` before a solution runs on it.
     Generated(Arc<Generated>),
 }
 
@@ -66,7 +67,7 @@ impl Data {
 }
 
 /// The output of a program. An answer's program reads its case's input.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Generated {
     pub program: Program,
@@ -90,7 +91,7 @@ pub struct Case {
     pub input: Data,
     pub answer: Option<Data>,
     pub is_sample: bool,
-    /// Without its own, a case is judged under those of the problem's settings.
+    /// If `None`, the case is judged under the options in the problem's settings.
     pub case_options: Option<Arc<CaseOptions>>,
 }
 
@@ -106,10 +107,11 @@ impl Case {
             (0..cases.len()).filter(|&index| test(&cases[index].name)).collect::<Vec<_>>()
         };
         let exact = indices(&|name| name == wanted);
-        let Some(pattern) =
-            Pattern::new(wanted.trim_end_matches('/')).ok().filter(|_| exact.is_empty())
-        else {
+        if !exact.is_empty() {
             return exact;
+        }
+        let Ok(pattern) = Pattern::new(wanted.trim_end_matches('/')) else {
+            return Vec::new();
         };
         let whole = indices(&|name| pattern.matches(name));
         if whole.is_empty() {
@@ -189,7 +191,7 @@ pub struct Problem {
     /// It has validators in a form that the judge cannot run.
     #[doc(hidden)]
     pub has_unrun_validators: bool,
-    /// Oddities that matter only to whoever verifies the problem.
+    /// Warnings that matter only to whoever verifies the problem.
     #[doc(hidden)]
     pub notes: Vec<String>,
     /// The whole problem, if this is a learner's folder with only its samples.
@@ -209,10 +211,12 @@ impl Problem {
     /// What to pass to `-p` to get this problem again.
     #[doc(hidden)]
     pub fn reference(&self) -> String {
-        match self.is_bundled {
-            true => self.name.clone(),
-            false if self.root.as_os_str().is_empty() => ".".into(),
-            false => self.archive.as_ref().unwrap_or(&self.root).display().to_string(),
+        if self.is_bundled {
+            self.name.clone()
+        } else if self.root.as_os_str().is_empty() {
+            ".".into()
+        } else {
+            self.archive.as_ref().unwrap_or(&self.root).display().to_string()
         }
     }
 }

@@ -34,14 +34,14 @@ pub struct CaseResult {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
-    /// The first difference, the signal's name, the checker's words or a diagnosis.
+    /// The first difference, the signal's name, the checker's message or a diagnosis.
     pub message: Option<String>,
     /// Where a scored problem gives this case points of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
     #[serde(skip)]
     #[doc(hidden)]
-    pub mark: Option<CheckerScore>,
+    pub checker_score: Option<CheckerScore>,
     /// All that a checker told the judges, of which `message` is only the start.
     #[serde(skip)]
     #[doc(hidden)]
@@ -62,7 +62,7 @@ impl CaseResult {
             memory_kib: 0,
             message,
             score: None,
-            mark: None,
+            checker_score: None,
             feedback: None,
             evidence: None,
         }
@@ -97,12 +97,11 @@ impl Run {
         language: Option<String>,
         isolation: Vec<Protection>,
     ) -> Self {
-        let (problem, verdict) = (problem.to_owned(), Verdict::Unchecked);
         Self {
-            problem,
+            problem: problem.to_owned(),
             solution,
             language,
-            verdict,
+            verdict: Verdict::Unchecked,
             score: None,
             message: None,
             isolation,

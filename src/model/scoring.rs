@@ -41,8 +41,8 @@ pub enum Total {
     #[default]
     Sum,
     Average,
-    Least,
-    Greatest,
+    Min,
+    Max,
     /// These points if every member is accepted.
     AllOrNothing(f64),
 }
@@ -50,34 +50,36 @@ pub enum Total {
 /// How the members' verdicts make the group's.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Passing {
-    /// The gravest rejection stands, not the first.
+    /// The group takes the most severe rejection among its members, not the first.
     pub is_by_worst: bool,
+    /// The group is accepted if at least one member is.
     pub if_any_passes: bool,
+    /// The group is accepted whatever its members get.
     pub always: bool,
 }
 
-/// What a case scores, given its verdict and the checker's mark.
+/// What a case scores, given its verdict and the checker's score.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum CaseScoring {
-    /// Marks are ignored.
+    /// No points, whatever the checker says.
     Nothing,
-    /// It only passes or fails, and a mark is the problem's fault.
-    Unmarked,
+    /// It only passes or fails, and a checker's score is the problem's fault.
+    PassFail,
     /// These scores, unless the checker gives an accepted output its own.
     Usually { accepted: f64, rejected: f64 },
-    /// `max_score`, or less by the checker's mark. A checker's `full_mark` points earn all of it.
-    UpTo { max_score: f64, full_mark: f64 },
+    /// `max_score`, scaled by the checker's score. A checker that gives `full_points` earns all of it.
+    UpTo { max_score: f64, full_points: f64 },
     /// The checker must give points.
     Unbounded,
 }
 
-/// What a checker said of an output's worth.
+/// The score that a checker gave an output.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum CheckerScore {
     Points(f64),
     /// From 0 to 1.
     Share(f64),
-    /// Why the mark could not be read. It matters only where marks do.
+    /// Why the score could not be read. This is an error only for a case that is scored.
     Unreadable(&'static str),
 }
 
@@ -120,7 +122,7 @@ impl Group {
         cases
     }
 
-    /// The first requirement that names no group or leads in a circle, in words.
+    /// The error describes the first requirement that names no group, or is part of a cycle.
     pub fn validate(&self) -> Result<(), String> {
         let mut open = self.walk();
         for group in &open {
@@ -129,6 +131,7 @@ impl Group {
                 return Err(format!("the group {} requires {name}, which is no group", group.name));
             }
         }
+        // Remove each group that waits for no other. What is left is part of a cycle.
         let waits = |group: &Self, open: &[&Self]| {
             let is_open = |name: &String| open.iter().any(|other| other.name == *name);
             group.requires.iter().chain(group.subgroups().map(|inner| &inner.name)).any(is_open)
@@ -144,21 +147,21 @@ impl Group {
 }
 
 impl CaseScoring {
-    /// Whether a checker's mark can change what the case scores.
-    pub fn is_marked(self) -> bool {
-        !matches!(self, Self::Nothing | Self::Unmarked | Self::UpTo { max_score: 0.0, .. })
+    /// Whether a checker's score can change what the case scores.
+    pub fn uses_checker_score(self) -> bool {
+        !matches!(self, Self::Nothing | Self::PassFail | Self::UpTo { max_score: 0.0, .. })
     }
 }
 
 impl Total {
     pub fn of(self, scores: &[f64], all_pass: bool) -> f64 {
-        let scores_by = |pick: fn(f64, f64) -> f64| scores.iter().copied().reduce(pick);
-        let sum = scores_by(|a, b| a + b);
+        let reduce = |pick: fn(f64, f64) -> f64| scores.iter().copied().reduce(pick);
+        let sum = reduce(|a, b| a + b);
         let total = match self {
             Self::Sum => sum,
             Self::Average => sum.map(|sum| sum / scores.len() as f64),
-            Self::Least => scores_by(f64::min),
-            Self::Greatest => scores_by(f64::max),
+            Self::Min => reduce(f64::min),
+            Self::Max => reduce(f64::max),
             Self::AllOrNothing(points) => all_pass.then_some(points),
         };
         total.unwrap_or(0.0)

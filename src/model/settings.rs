@@ -1,7 +1,7 @@
 //! How a problem is judged. Flags, problem.toml and judge.toml each give one layer.
 
 use super::{Case, CaseOptions, Program};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::path::{Component, Path};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ const MIB: u64 = 1 << 20;
 const LONGEST_SECONDS: f64 = 3600.0;
 const LARGEST_MIB: u64 = 1 << 20;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum CompareMode {
@@ -24,7 +24,7 @@ pub enum CompareMode {
 }
 
 /// How a checker or interactor is called, and what its exit status means.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Protocol {
@@ -34,7 +34,7 @@ pub enum Protocol {
 }
 
 /// Where a time limit came from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum TimeSource {
     #[default]
     Stated,
@@ -45,7 +45,7 @@ pub enum TimeSource {
 }
 
 /// One layer of settings. What is `None` falls through to the layer below.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// CPU seconds.
@@ -76,10 +76,13 @@ pub struct Settings {
     /// CPU seconds that a checker or interactor gets at least.
     #[doc(hidden)]
     pub jury_time_limit: Option<f64>,
-    /// The same, in MiB.
+    /// MiB of memory that a checker or interactor gets at least.
     #[doc(hidden)]
     pub jury_memory_limit: Option<u64>,
-    /// Set by a package in another tool's format, which brings its own rules.
+    /// The problem is a package in another tool's format, which brings its own rules.
+    #[doc(hidden)]
+    pub is_foreign_package: bool,
+    /// The options of the cases that have none of their own.
     #[doc(hidden)]
     pub case_options: Option<Arc<CaseOptions>>,
 }
@@ -89,29 +92,34 @@ impl Settings {
     #[doc(hidden)]
     pub fn over(&self, lower: &Self) -> Self {
         // Asking for `exact` also sets aside the leniency of lower layers.
-        let lenient = self.compare != Some(CompareMode::Exact);
+        let is_exact = self.compare == Some(CompareMode::Exact);
+        let lower_ignore_case = if is_exact { None } else { lower.ignore_case };
+        let lower_tolerance = if is_exact { None } else { lower.tolerance };
+        let time_limit_layer = if self.time_limit.is_some() { self } else { lower };
+        let checker_layer = if self.checker.is_some() { self } else { lower };
         Self {
             time_limit: self.time_limit.or(lower.time_limit),
             memory_limit: self.memory_limit.or(lower.memory_limit),
             output_limit: self.output_limit.or(lower.output_limit),
             compare: self.compare.or(lower.compare),
-            ignore_case: self.ignore_case.or(lower.ignore_case.filter(|_| lenient)),
-            tolerance: self.tolerance.or(lower.tolerance.filter(|_| lenient)),
+            ignore_case: self.ignore_case.or(lower_ignore_case),
+            tolerance: self.tolerance.or(lower_tolerance),
             input_file: self.input_file.clone().or(lower.input_file.clone()),
             output_file: self.output_file.clone().or(lower.output_file.clone()),
             checker: self.checker.clone().or(lower.checker.clone()),
             interactor: self.interactor.clone().or(lower.interactor.clone()),
             protocol: self.protocol.or(lower.protocol),
-            time_source: if self.time_limit.is_some() { self } else { lower }.time_source,
-            more_checkers: if self.checker.is_some() { self } else { lower }.more_checkers.clone(),
+            time_source: time_limit_layer.time_source,
+            more_checkers: checker_layer.more_checkers.clone(),
             passes: self.passes.or(lower.passes),
             jury_time_limit: self.jury_time_limit.or(lower.jury_time_limit),
             jury_memory_limit: self.jury_memory_limit.or(lower.jury_memory_limit),
+            is_foreign_package: self.is_foreign_package || lower.is_foreign_package,
             case_options: self.case_options.clone().or(lower.case_options.clone()),
         }
     }
 
-    /// The first value that is out of range, in words.
+    /// The error describes the first value that is out of range.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {
         let mut times = self.time_limit.iter().chain(&self.jury_time_limit);
@@ -154,11 +162,12 @@ impl Settings {
         }
     }
 
-    /// Whether a case saved on Windows is to act like a clean one.
+    /// Whether byte order marks and carriage returns are removed from case files before use.
     pub(crate) fn cleans_cases(&self) -> bool {
         self.cleans_under(self.usual_options())
     }
 
+    /// As `cleans_cases`, for a case with these options.
     pub(crate) fn cleans_under(&self, case_options: &CaseOptions) -> bool {
         self.compare.map_or(!case_options.is_verbatim, |mode| mode != CompareMode::Exact)
     }
@@ -182,7 +191,7 @@ impl Settings {
 }
 
 /// What one run of a program may use. Sizes are in bytes.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Limits {
     pub cpu: Duration,

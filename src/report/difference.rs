@@ -2,7 +2,7 @@
 
 use super::fit::{Emphasis, differing_words, fit};
 use super::{Line, Tone, View};
-use crate::model::{Difference, Row, ShownLine};
+use crate::model::{DiffRow, Difference, ShownLine};
 use crate::text::count;
 
 /// One side of a row.
@@ -17,13 +17,14 @@ struct Cell {
 /// `names` head the expected and the actual side.
 pub fn draw(difference: &Difference, names: [&str; 2], view: View) -> Vec<Line> {
     let numbers = difference.rows.iter().flat_map(|row| match row {
-        Row::Same { expected, actual } => [Some(expected), Some(actual)],
-        Row::Changed { expected, actual, .. } => [expected.as_ref(), actual.as_ref()],
+        DiffRow::Same { expected, actual } => [Some(expected), Some(actual)],
+        DiffRow::Changed { expected, actual, .. } => [expected.as_ref(), actual.as_ref()],
     });
     let digits = numbers.flatten().map(|line| line.number).max().unwrap_or(1).to_string().len();
     let column = if view.is_side_by_side { (view.width - 5) / 2 } else { view.width - 2 };
     let text_width = column.saturating_sub(digits + 4).max(12);
-    let first_change = difference.rows.iter().position(|row| matches!(row, Row::Changed { .. }));
+    let first_change =
+        difference.rows.iter().position(|row| matches!(row, DiffRow::Changed { .. }));
     let rows = difference
         .rows
         .iter()
@@ -61,8 +62,9 @@ pub fn draw(difference: &Difference, names: [&str; 2], view: View) -> Vec<Line> 
         let [left, right] = headings;
         lines.push(left.with(Tone::Plain, "   ").join(right));
         for (row, [expected, actual]) in difference.rows.iter().zip(rows) {
-            lines
-                .extend(expected.as_ref().filter(|_| matches!(row, Row::Changed { .. })).map(text));
+            lines.extend(
+                expected.as_ref().filter(|_| matches!(row, DiffRow::Changed { .. })).map(text),
+            );
             lines.extend(actual.as_ref().map(text));
             lines.extend(actual.as_ref().and_then(caret));
         }
@@ -70,7 +72,7 @@ pub fn draw(difference: &Difference, names: [&str; 2], view: View) -> Vec<Line> 
     lines.into_iter().map(|line| Line::new(Tone::Plain, "  ").join(line)).collect()
 }
 
-fn cells(row: &Row, is_first_change: bool, width: usize) -> [Option<Cell>; 2] {
+fn cells(row: &DiffRow, is_first_change: bool, width: usize) -> [Option<Cell>; 2] {
     let cell = |line: &ShownLine, mark: &str, emphasis: Emphasis, has_caret: bool| {
         let (text, focus) = fit(line, emphasis, width);
         Cell {
@@ -81,9 +83,9 @@ fn cells(row: &Row, is_first_change: bool, width: usize) -> [Option<Cell>; 2] {
         }
     };
     match row {
-        Row::Same { expected, actual } => [expected, actual]
+        DiffRow::Same { expected, actual } => [expected, actual]
             .map(|line| Some(cell(line, "  ", Emphasis::none(Tone::Plain), false))),
-        Row::Changed { expected, actual, focus } => {
+        DiffRow::Changed { expected, actual, focus } => {
             let (sides, focus) = ([expected.as_ref(), actual.as_ref()], [focus.0, focus.1]);
             let both = sides[0].zip(sides[1]);
             let words = both

@@ -1,7 +1,7 @@
 //! A run as text: a heading, a line per case, the first failures and a summary.
 
 use super::{Line, Tone, View, failure, groups, memory, time};
-use crate::compare::{Layout, Rules};
+use crate::compare::{Rules, Spacing};
 use crate::model::{CaseResult, Program, Protection, Run, RunPlan, Settings, TimeSource, Verdict};
 use crate::score::points;
 use crate::text::count;
@@ -62,11 +62,11 @@ pub fn rules(settings: &Settings) -> String {
         let rules = Rules::of(settings);
         parts.push(format!(
             "compared by {}",
-            match rules.layout {
-                Layout::Lines => "lines",
-                Layout::Free => "tokens",
-                Layout::Identical if settings.compare.is_none() => "tokens and spacing",
-                Layout::Identical => "bytes",
+            match rules.spacing {
+                Spacing::Lines => "lines",
+                Spacing::Free => "tokens",
+                Spacing::Identical if settings.compare.is_none() => "tokens and spacing",
+                Spacing::Identical => "bytes",
             }
         ));
         parts.extend(rules.ignore_case.then(|| "any letter case".into()));

@@ -39,10 +39,10 @@ pub fn is_below(score: f64, bound: f64) -> bool {
 pub fn of_case(
     scoring: CaseScoring,
     verdict: Verdict,
-    mark: Option<CheckerScore>,
+    checker_score: Option<CheckerScore>,
 ) -> Result<Grade, String> {
     let is_rejected = !matches!(verdict, Verdict::Accepted | Verdict::Partial);
-    let score = match (scoring, mark) {
+    let score = match (scoring, checker_score) {
         (CaseScoring::Nothing, _) => 0.0,
         (CaseScoring::Usually { rejected, .. }, _) if is_rejected => rejected,
         (_, Some(CheckerScore::Unreadable(cause))) => return Err(cause.into()),
@@ -53,8 +53,8 @@ pub fn of_case(
         (_, None) if verdict == Verdict::Partial => {
             return Err("called the output partly correct, but gave no points".into());
         }
-        (CaseScoring::Unmarked, None) => 0.0,
-        (CaseScoring::Unmarked, Some(_)) => return Err("scored a case of a pass-fail group".into()),
+        (CaseScoring::PassFail, None) => 0.0,
+        (CaseScoring::PassFail, Some(_)) => return Err("scored a case of a pass-fail group".into()),
         (CaseScoring::Usually { accepted, .. }, None) => accepted,
         (CaseScoring::Usually { .. }, Some(CheckerScore::Points(points))) => points,
         (CaseScoring::Usually { accepted, .. }, Some(CheckerScore::Share(share))) => {
@@ -71,14 +71,14 @@ pub fn of_case(
         (CaseScoring::UpTo { max_score, .. }, Some(CheckerScore::Share(share))) => {
             max_score * share
         }
-        (CaseScoring::UpTo { max_score, full_mark }, Some(CheckerScore::Points(given))) => {
-            if is_below(full_mark, given - 1e-6) {
-                return Err(format!("gave {given} points, out of {}", points(full_mark)));
+        (CaseScoring::UpTo { max_score, full_points }, Some(CheckerScore::Points(given))) => {
+            if is_below(full_points, given - 1e-6) {
+                return Err(format!("gave {given} points, out of {}", points(full_points)));
             }
-            if !is_below(given, full_mark) {
+            if !is_below(given, full_points) {
                 return Ok((Verdict::Accepted, max_score));
             }
-            max_score * given / full_mark
+            max_score * given / full_points
         }
     };
     Ok((verdict, score))
@@ -149,8 +149,9 @@ impl Tally<'_, '_> {
                 Member::Group(inner) if has_stopped => self.skip(inner, depth + 1, None),
                 Member::Group(inner) => self.visit(inner, depth + 1),
                 Member::Case(name, scoring) => {
-                    let mark = self.cases.get(name.as_str()).and_then(|case| case.mark);
-                    of_case(*scoring, self.verdict_of(name), mark)
+                    let checker_score =
+                        self.cases.get(name.as_str()).and_then(|case| case.checker_score);
+                    of_case(*scoring, self.verdict_of(name), checker_score)
                         .unwrap_or((Verdict::JudgeError, 0.0))
                 }
             };

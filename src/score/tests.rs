@@ -23,7 +23,7 @@ fn graded(root: &Group, verdicts: &[(&str, Verdict)]) -> Vec<Grade> {
 
 #[test]
 fn marks_scale_or_replace_a_cases_points() {
-    let ten = CaseScoring::UpTo { max_score: 10.0, full_mark: 10.0 };
+    let ten = CaseScoring::UpTo { max_score: 10.0, full_points: 10.0 };
     assert_eq!(of_case(ten, Accepted, None), Ok((Accepted, 10.0)));
     assert_eq!(of_case(ten, Accepted, Some(CheckerScore::Share(0.5))), Ok((Accepted, 5.0)));
     assert_eq!(of_case(ten, Partial, Some(CheckerScore::Points(4.0))), Ok((Partial, 4.0)));
@@ -35,10 +35,10 @@ fn marks_scale_or_replace_a_cases_points() {
 #[test]
 fn forbidden_marks_are_faults() {
     let (ten, five) =
-        (CaseScoring::UpTo { max_score: 10.0, full_mark: 10.0 }, Some(CheckerScore::Points(5.0)));
+        (CaseScoring::UpTo { max_score: 10.0, full_points: 10.0 }, Some(CheckerScore::Points(5.0)));
     assert!(of_case(ten, Accepted, Some(CheckerScore::Points(11.0))).is_err());
     assert!(of_case(ten, WrongAnswer, five).is_err());
-    assert!(of_case(CaseScoring::Unmarked, Accepted, five).is_err());
+    assert!(of_case(CaseScoring::PassFail, Accepted, five).is_err());
     assert!(of_case(CaseScoring::Unbounded, Accepted, None).is_err());
     assert!(of_case(CaseScoring::Unbounded, Accepted, Some(CheckerScore::Share(1.0))).is_err());
     assert_eq!(of_case(CaseScoring::Nothing, Accepted, five), Ok((Accepted, 0.0)));
@@ -67,7 +67,7 @@ fn requirements_pass_on() {
 
 #[test]
 fn shares_add_up_to_the_whole() {
-    let share = CaseScoring::UpTo { max_score: 100.0 / 7.0, full_mark: 1.0 };
+    let share = CaseScoring::UpTo { max_score: 100.0 / 7.0, full_points: 1.0 };
     let names = ["a", "b", "c", "d", "e", "f", "g"];
     let members = names.map(|name| Member::Case(name.into(), share)).into();
     let root =
@@ -91,7 +91,7 @@ proptest! {
         let ruled = |group: Group, [stops, any, least, strict, _]: [bool; 5]| Group {
             stops_on_reject: stops,
             passing: Passing { if_any_passes: any, ..Passing::default() },
-            total: if least { Total::Least } else { Total::Sum },
+            total: if least { Total::Min } else { Total::Sum },
             must_pass_to_score: strict,
             ..group
         };

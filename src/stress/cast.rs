@@ -71,5 +71,5 @@ impl Cast {
 fn is_plain_folder(problem: &Problem) -> bool {
     problem.about.title.is_none()
         && problem.about.statement.is_none()
-        && problem.settings.case_options.is_none()
+        && !problem.settings.is_foreign_package
 }

@@ -75,7 +75,7 @@ impl Failure {
 }
 
 fn is_partial(result: &CaseResult) -> bool {
-    let is_short = matches!(result.mark, Some(CheckerScore::Share(share)) if share < 1.0);
+    let is_short = matches!(result.checker_score, Some(CheckerScore::Share(share)) if share < 1.0);
     result.verdict == Verdict::Partial || (result.verdict == Verdict::Accepted && is_short)
 }
 
@@ -302,7 +302,7 @@ impl<'a> Rig<'a> {
         if !result.verdict.is_failure() || result.verdict == Verdict::Partial {
             let is_as_good = found.result.verdict == Verdict::Partial
                 && is_partial(&result)
-                && result.mark == found.result.mark;
+                && result.checker_score == found.result.checker_score;
             return Ok(failure.filter(|_| !is_as_good));
         }
         let has_jury = self.evaluator.checker.is_some() || self.evaluator.interactor.is_some();

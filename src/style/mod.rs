@@ -7,7 +7,7 @@ use crate::compare::common_prefix;
 use crate::diff::align;
 use crate::error::Result;
 use crate::language::Language;
-use crate::model::{Difference, Row, ShownLine};
+use crate::model::{DiffRow, Difference, ShownLine};
 use crate::report::{Line, Tone, View, difference};
 use crate::text::{count, read_text};
 use serde::Serialize;
@@ -115,7 +115,7 @@ fn pairs(step: &DiffOp, texts: &[Vec<&str>; 2]) -> Vec<[Option<usize>; 2]> {
 }
 
 /// `texts` are the formatted lines and the source's, with their line breaks.
-fn row(indices: [Option<usize>; 2], texts: &[Vec<&str>; 2]) -> Row {
+fn row(indices: [Option<usize>; 2], texts: &[Vec<&str>; 2]) -> DiffRow {
     let lines = [0, 1].map(|side| indices[side].map(|index| texts[side][index]));
     let bare = lines.map(|line| line.map(|line| line.trim_end_matches('\n')));
     // Where only the last line break is missing, it must be seen.
@@ -125,11 +125,13 @@ fn row(indices: [Option<usize>; 2], texts: &[Vec<&str>; 2]) -> Row {
         Some(ShownLine { number: index as u64 + 1, bytes: text.into(), ..ShownLine::default() })
     });
     match sides {
-        [Some(expected), Some(actual)] if lines[0] == lines[1] => Row::Same { expected, actual },
+        [Some(expected), Some(actual)] if lines[0] == lines[1] => {
+            DiffRow::Same { expected, actual }
+        }
         [expected, actual] => {
             let both = expected.as_ref().zip(actual.as_ref());
             let same = both.map_or(0, |(left, right)| common_prefix(&left.bytes, &right.bytes));
-            Row::Changed { expected, actual, focus: (same, same) }
+            DiffRow::Changed { expected, actual, focus: (same, same) }
         }
     }
 }

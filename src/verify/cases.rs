@@ -86,7 +86,7 @@ pub fn check(
     }
     // An interactive sample is a dialogue, and a package's statement leaves its samples out.
     let shows_samples =
-        session.settings.interactor.is_none() && session.settings.case_options.is_none();
+        session.settings.interactor.is_none() && !session.settings.is_foreign_package;
     if let Some(path) = problem.about.statement.as_ref().filter(|_| shows_samples) {
         let samples: Vec<_> =
             ready.iter().map(|made| &made.case).filter(|case| case.is_sample).collect();
@@ -107,7 +107,7 @@ pub fn unusable_validators(
         match session.helper(validator) {
             Err(error)
                 if error.kind() == ErrorKind::MissingToolchain
-                    && session.settings.case_options.is_some() =>
+                    && session.settings.is_foreign_package =>
             {
                 findings
                     .warnings

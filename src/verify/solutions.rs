@@ -55,9 +55,10 @@ pub fn check(
     if !runs.any(|(submission, entry)| {
         submission.expected.requires(Verdict::Accepted) && entry.run.verdict != Verdict::Skipped
     }) {
-        let advice = match session.settings.case_options {
-            Some(_) => "",
-            None => "; add main.rs, or a file under solutions/accepted",
+        let advice = if session.settings.is_foreign_package {
+            ""
+        } else {
+            "; add main.rs, or a file under solutions/accepted"
         };
         findings.faults.push(format!("no accepted solution was run{advice}"));
     }
@@ -177,7 +178,7 @@ fn run_all(
                 gave_up_at[row].fetch_min(column, Ordering::Relaxed);
             }
         } else if result.cpu_ms > limit * 1000.0 && result.verdict != Verdict::JudgeError {
-            (result.verdict, result.message, result.mark) =
+            (result.verdict, result.message, result.checker_score) =
                 (Verdict::TimeLimit, Some(format!("used more than {limit} s of CPU time")), None);
         }
         result.evidence.take_if(|_| expected.permits(result.verdict));

@@ -2,7 +2,7 @@
 
 use crate::classroom::failure::{Failure, quote};
 use crate::classroom::suite::Turn;
-use crate::compare::{Layout, Rules, Tolerance};
+use crate::compare::{Rules, Spacing, Tolerance};
 use crate::report::View;
 use regex::bytes::Regex;
 use std::sync::LazyLock;
@@ -39,9 +39,9 @@ impl Matcher {
                 Some(Failure { advice: Some(FLUSH), ..Failure::new(reason) })
             }
             Turn::Prompt(Some(text)) => {
-                let layout =
-                    if text.ends_with(' ') { Layout::Identical } else { self.rules.layout };
-                let rules = Rules { layout, ..self.rules };
+                let spacing =
+                    if text.ends_with(' ') { Spacing::Identical } else { self.rules.spacing };
+                let rules = Rules { spacing, ..self.rules };
                 Failure::between(text.as_bytes(), output, "output", &rules, self.view).map(
                     |found| {
                         let reason =
@@ -79,7 +79,7 @@ impl Matcher {
             [] => format!("expected {}, but nothing was printed", quote(text)),
             _ => format!("expected {} in {}", quote(text), quote(output)),
         };
-        let rules = Rules { layout: Layout::Identical, ignore_case: false, tolerance: None };
+        let rules = Rules { spacing: Spacing::Identical, ignore_case: false, tolerance: None };
         let compared = Failure::between(text.as_bytes(), output, "output", &rules, self.view);
         Failure { reason, ..compared.unwrap_or_default() }
     }
@@ -87,7 +87,7 @@ impl Matcher {
 
 fn number(value: &str, within: f64, output: &[u8]) -> Result<usize, Box<Failure>> {
     let tolerance = Tolerance { absolute: within, relative: 0.0, exact_integers: within == 0.0 };
-    let rules = Rules { layout: Layout::Free, ignore_case: false, tolerance: Some(tolerance) };
+    let rules = Rules { spacing: Spacing::Free, ignore_case: false, tolerance: Some(tolerance) };
     let margin = if within > 0.0 { format!(" (within {within})") } else { String::new() };
     let reason = match NUMBER.find(output) {
         Some(found) if rules.accept(value.as_bytes(), found.as_bytes()) => return Ok(found.end()),

@@ -1,7 +1,7 @@
 //! checks.yaml. Whatever can be found wrong without running anything is found here.
 
 use super::steps::{Item, Names, Written, WrittenFile};
-use crate::archive::Limits;
+use crate::archive::UnpackLimits;
 use crate::cache::Key;
 use crate::classroom::dialogue::is_number;
 use crate::classroom::suite::{Check, Contents, Hint, Run, Start, Status, Step, Suite, Turn};
@@ -19,7 +19,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 const VERSION: u32 = 1;
-const FIXTURE_LIMITS: Limits = Limits { bytes: 128 << 20, entries: 5000 };
+const FIXTURE_LIMITS: UnpackLimits = UnpackLimits { bytes: 128 << 20, entries: 5000 };
 const MOST_POINTS: f64 = 1e6;
 
 #[derive(Deserialize, Default)]

@@ -62,7 +62,7 @@ impl Package<'_> {
         }
         let accepted = keys.number("accept_score")?.unwrap_or(1.0);
         let rejected = keys.number("reject_score")?.unwrap_or(0.0);
-        let is_marked =
+        let uses_checker_score =
             self.is("score") || (!self.is_legacy && self.problem.settings.protocol.is_some());
         let ignores_sample =
             group.grader.is_none() && flags.iter().any(|flag| flag == "ignore_sample");
@@ -70,7 +70,7 @@ impl Package<'_> {
         for item in &folder.items {
             group.members.push(match item {
                 Item::Case(case) => {
-                    maxima.push((!is_marked).then_some(accepted));
+                    maxima.push((!uses_checker_score).then_some(accepted));
                     Member::Case(case.name.clone(), CaseScoring::Usually { accepted, rejected })
                 }
                 Item::Folder(folder) => {
@@ -104,8 +104,8 @@ impl Package<'_> {
                 "accept_if_any_accepted" => passing.if_any_passes = true,
                 "sum" => group.total = Total::Sum,
                 "avg" => group.total = Total::Average,
-                "min" => group.total = Total::Least,
-                "max" => group.total = Total::Greatest,
+                "min" => group.total = Total::Min,
+                "max" => group.total = Total::Max,
                 "ignore_sample" => {}
                 // A group may inherit the flags of a custom grader above it.
                 _ if self.path("graders").exists() => {}
@@ -150,7 +150,7 @@ impl Package<'_> {
         let mode = choice(&keys, "score_aggregation", modes)?;
         let total = match (mode, max_score) {
             ("sum", _) => Total::Sum,
-            ("min", _) => Total::Least,
+            ("min", _) => Total::Min,
             (_, Some(max_score)) => Total::AllOrNothing(max_score),
             (_, None) => return Err(keys.refuse("max_score", "a number in a pass-fail group")),
         };
@@ -174,8 +174,8 @@ impl Package<'_> {
         });
         let share = if total == Total::Sum { folder.cases().len() as f64 } else { 1.0 };
         let scoring = match for_cases.map(|max_score| max_score / share) {
-            _ if mode == "pass-fail" => CaseScoring::Unmarked,
-            Some(max_score) => CaseScoring::UpTo { max_score, full_mark: max_score },
+            _ if mode == "pass-fail" => CaseScoring::PassFail,
+            Some(max_score) => CaseScoring::UpTo { max_score, full_points: max_score },
             None => CaseScoring::Unbounded,
         };
         group.members = cases_worth(folder, scoring);

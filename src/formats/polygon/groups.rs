@@ -31,8 +31,8 @@ pub fn read(top: Node, testset: Node, cases: &[Case]) -> Result<Option<Group>, S
         });
         let max_score = points(test)?.unwrap_or(0.0);
         let scoring = match is_percent {
-            true => CaseScoring::UpTo { max_score, full_mark: 100.0 },
-            false if max_score > 0.0 => CaseScoring::UpTo { max_score, full_mark: max_score },
+            true => CaseScoring::UpTo { max_score, full_points: 100.0 },
+            false if max_score > 0.0 => CaseScoring::UpTo { max_score, full_points: max_score },
             false => CaseScoring::Nothing,
         };
         groups[place].members.push(Member::Case(case.name.clone(), scoring));
