@@ -19,6 +19,8 @@ pub enum ErrorKind {
     /// The language is unknown, or its compiler is not installed.
     MissingToolchain,
     Other,
+    /// The problem has no test cases, or none that the options select.
+    NoCases,
 }
 
 impl Error {

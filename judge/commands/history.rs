@@ -9,7 +9,7 @@ use judge::internal::contest::history::{Filter, History, RecordedSubmission};
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::report::columns::Align::{Left, Right};
 use judge::internal::report::columns::{self, plain};
-use judge::internal::report::standings::points;
+use judge::internal::report::standings::rounded_score;
 use judge::internal::report::{Line, Tone, json, memory, time};
 use judge::internal::text::{clean_reader, count, visible_lines};
 use std::collections::BTreeMap;
@@ -165,7 +165,8 @@ fn table(submissions: &[RecordedSubmission], shows_user: bool) -> Vec<Line> {
         submissions.iter().any(|found| found.contest.is_some()).then_some(("contest", Left)),
     );
     let row = |submission: &RecordedSubmission| {
-        let score = submission.score.map_or(String::new(), |score| format!(" {}", points(score)));
+        let score =
+            submission.score.map_or(String::new(), |score| format!(" {}", rounded_score(score)));
         let figure =
             |text: String| if submission.cases > 0 { plain(text) } else { Line::default() };
         let mut cells = vec![

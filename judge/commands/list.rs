@@ -3,13 +3,10 @@
 use super::shared::{Who, recall};
 use crate::app::{App, Status};
 use crate::options::TextOrJson;
-use judge::internal::contest::catalogue::{self, Listing};
-use judge::internal::error::{Context, Result};
-use judge::internal::report::columns::{self, Align::Left, plain};
-use judge::internal::report::standings::points;
-use judge::internal::report::{Line, Tone, json};
-use judge::internal::statement::difficulty_name;
-use judge::internal::text::count;
+use judge::internal::contest::catalogue::{Catalogue, CatalogueItem};
+use judge::internal::error::Result;
+use judge::internal::report::catalogue::{self, difficulty_name};
+use judge::internal::report::json;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -36,46 +33,28 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let (host, user) = (app.host()?, self.who.user()?);
-        self.folder.read_dir().at(&self.folder)?;
+        let host = app.host()?;
+        let user = self.who.user()?;
         let progress = recall(app, host, |history| history.progress(&user)).unwrap_or_default();
-        let mut listings =
-            catalogue::list(host, &self.folder, &progress, &|text| app.console.warn(&text))?;
-        listings.retain(|listing| self.wants(listing));
-        if self.format == TextOrJson::Json {
-            app.console.write(&json::document(&BTreeMap::from([("problems", &listings)])));
-            return Ok(Status::Passed);
+        let Catalogue { mut items, errors } = Catalogue::of(host, &self.folder, &progress)?;
+        for error in errors {
+            app.console.warn(&error.to_string());
         }
-        let headings = ["problem", "state", "difficulty", "topics"].map(|text| (text, Left));
-        let solved = listings.iter().filter(|listing| listing.progress.solved).count();
-        let total = format!("{solved} of {} solved", count(listings.len(), "problem"));
-        let table = columns::table(&headings, listings.iter().map(row));
-        app.console.print(table.into_iter().chain([Line::default(), plain(total)]));
+        items.retain(|item| self.selects(item));
+        match self.format {
+            TextOrJson::Text => app.console.print(catalogue::table(&items)),
+            TextOrJson::Json => {
+                app.console.write(&json::document(&BTreeMap::from([("problems", &items)])));
+            }
+        }
         Ok(Status::Passed)
     }
 
-    fn wants(&self, listing: &Listing) -> bool {
-        let has_topic = |wanted: &String| {
-            listing.topics.iter().any(|topic| topic.to_lowercase().contains(&wanted.to_lowercase()))
-        };
-        let is_rated = |wanted: &String| listing.difficulty.map(difficulty_name) == Some(wanted);
-        self.topic.as_ref().is_none_or(has_topic)
-            && self.difficulty.as_ref().is_none_or(is_rated)
-            && !(self.unsolved && listing.progress.solved)
+    fn selects(&self, item: &CatalogueItem) -> bool {
+        let has_topic = self.topic.as_ref().is_none_or(|topic| item.has_topic(topic));
+        let has_difficulty = self.difficulty.is_none()
+            || self.difficulty.as_deref() == item.difficulty.map(difficulty_name);
+        let is_excluded_as_solved = self.unsolved && item.progress.solved;
+        has_topic && has_difficulty && !is_excluded_as_solved
     }
-}
-
-fn row(listing: &Listing) -> Vec<Line> {
-    let state = match (listing.progress.attempts, listing.progress.best_score) {
-        _ if listing.progress.solved => Line::new(Tone::Good, "solved"),
-        (0, _) => Line::new(Tone::Faint, "·"),
-        (_, Some(score)) => Line::new(Tone::Caution, format!("best {}", points(score))),
-        (attempts, None) => Line::new(Tone::Caution, count(attempts, "attempt")),
-    };
-    vec![
-        Line::new(Tone::Strong, &listing.name),
-        state,
-        plain(listing.difficulty.map_or("", difficulty_name)),
-        plain(listing.topics.join(", ")),
-    ]
 }

@@ -71,11 +71,18 @@ enum Format {
 
 impl Subject {
     /// One problem, or all of them if the user named nothing.
-    pub fn problems(&self, loader: &Loader) -> Result<Vec<Problem>> {
-        match (&self.problem, &self.solution, &self.command) {
-            (Some(reference), ..) => Ok(vec![loader.load(reference)?]),
-            (None, None, None) => loader.all(),
-            (None, solution, _) => Ok(vec![loader.for_solution(solution.as_deref())?]),
+    fn problems(&self, loader: &Loader) -> Vec<Result<Problem>> {
+        if self.problem.is_none() && self.solution.is_none() && self.command.is_none() {
+            return loader.all().into_iter().map(|listed| listed.loaded).collect();
+        }
+        vec![self.problem(loader)]
+    }
+
+    /// The problem that was named, or else the one beside the solution.
+    pub fn problem(&self, loader: &Loader) -> Result<Problem> {
+        match &self.problem {
+            Some(reference) => loader.load(reference),
+            None => loader.for_solution(self.solution.as_deref()),
         }
     }
 
@@ -161,12 +168,13 @@ impl Arguments {
             return Err(Error::new("--reference, --validator and --shrink-budget need --shrink"));
         }
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
-        let mut problems = self.subject.problems(&Loader(host))?;
-        problems.iter_mut().for_each(|problem| self.shrinking.adjust(host, problem));
+        let mut problems = self.subject.problems(&Loader(host));
+        problems.iter_mut().flatten().for_each(|problem| self.shrinking.adjust(host, problem));
         let is_text = self.format == Format::Text;
         let (mut tested, mut status) = (Vec::new(), Status::Passed);
         for problem in &problems {
-            match self.test(app, problem) {
+            match problem.as_ref().map_err(Error::clone).and_then(|problem| self.test(app, problem))
+            {
                 Ok(outcome) => {
                     status = status.max(Status::of(outcome.run.verdict));
                     tested.push(outcome);

@@ -5,7 +5,7 @@ use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
 use judge::internal::engine::Session;
 use judge::internal::error::Result;
-use judge::internal::formats::Loader;
+use judge::internal::formats::{ListedProblem, Loader};
 use judge::internal::report::{Line, Tone};
 use judge::internal::verify::{self, Verification, grid};
 use judge::{Problem, Verdict};
@@ -28,20 +28,23 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let (host, console) = (app.host()?, &app.console);
-        let references: Vec<PathBuf> =
-            self.problems.iter().flat_map(|reference| Loader(host).members(reference)).collect();
-        let problems: Vec<Result<Problem>> = match &references[..] {
-            [] => Loader(host).all()?.into_iter().map(Ok).collect(),
-            references => references.iter().map(|reference| Loader(host).load(reference)).collect(),
+        let host = app.host()?;
+        let console = &app.console;
+        let loader = Loader(host);
+        let problems = if self.problems.is_empty() {
+            loader.all()
+        } else {
+            self.problems.iter().flat_map(|place| loader.load_each(place)).collect()
         };
-        let (mut verifications, mut has_broken, count) = (Vec::new(), false, problems.len());
-        for (index, problem) in problems.into_iter().enumerate() {
-            let name = problem.as_ref().map_or_else(
-                |_| references[index].display().to_string(),
-                |problem| problem.name.clone(),
-            );
-            match problem.and_then(|problem| self.verify(app, &problem)) {
+        let count = problems.len();
+        let mut verifications = Vec::new();
+        let mut has_broken = false;
+        for ListedProblem { reference, loaded } in problems {
+            let name = match &loaded {
+                Ok(problem) => problem.name.clone(),
+                Err(_) => reference.display().to_string(),
+            };
+            match loaded.and_then(|problem| self.verify(app, &problem)) {
                 Ok(verification) => verifications.extend(verification),
                 // One broken problem does not hide the results of the others.
                 Err(error) if count > 1 && !app.cancel.is_cancelled() => {
@@ -59,23 +62,22 @@ impl Arguments {
             TextOrJson::Json => console.write(&verify::json(&verifications)),
         }
         let mut runs = verifications.iter().flat_map(|verification| &verification.runs);
-        Ok(match verifications.iter().all(Verification::passed) {
-            true => Status::Passed,
-            false
-                if has_broken
-                    || runs.any(|entry| {
-                        entry.run.verdict == Verdict::JudgeError && !entry.as_expected
-                    }) =>
-            {
-                Status::Unjudged
-            }
-            false => Status::Failed,
-        })
+        let has_judge_error =
+            runs.any(|entry| entry.run.verdict == Verdict::JudgeError && !entry.as_expected);
+        if verifications.iter().all(Verification::passed) {
+            Ok(Status::Passed)
+        } else if has_broken || has_judge_error {
+            Ok(Status::Unjudged)
+        } else {
+            Ok(Status::Failed)
+        }
     }
 
     /// `None` if only hashes are wanted.
     fn verify(&self, app: &App, problem: &Problem) -> Result<Option<Verification>> {
-        let (host, console, settings) = (app.host()?, &app.console, self.rules.settings());
+        let host = app.host()?;
+        let console = &app.console;
+        let settings = self.rules.settings();
         if self.hashes {
             let session = Session::untimed(host, problem, &settings, &app.cancel)?;
             console.print(Line::each("", Tone::Plain, &verify::pins(&session)?));

@@ -71,7 +71,7 @@ impl Failure {
         let found = diff::between(expected, actual, rules)?;
         let texts = [expected, actual].map(<[u8]>::trim_ascii_end);
         let is_brief = |text: &&[u8]| text.len() <= QUOTED && !text.contains(&b'\n');
-        let reason = match found.near_miss {
+        let reason = match &found.near_miss {
             None if texts.iter().all(is_brief) => {
                 format!("expected {}, not {}", quote(texts[0]), quote(texts[1]))
             }

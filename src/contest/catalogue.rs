@@ -2,18 +2,17 @@
 
 use super::history::Progress;
 use super::{ProblemId, is_minimised};
-use crate::archive::is_zip;
-use crate::error::Result;
-use crate::formats::{Loader, is_problem};
+use crate::error::{Context, Error, Result};
+use crate::formats::{COLLECTION, Loader, is_problem};
 use crate::host::Host;
 use crate::model::{Difficulty, Problem};
-use crate::text::natural_order;
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+/// A problem and one user's progress. Serialised, it is an item of `judge list`'s JSON.
 #[derive(Debug, Serialize)]
-pub struct Listing {
+pub struct CatalogueItem {
     /// What to pass to `judge show`.
     pub name: String,
     pub title: Option<String>,
@@ -24,59 +23,69 @@ pub struct Listing {
     pub progress: Progress,
 }
 
-/// The bundled problems, then those in `folder`, its sub-folders and its `problems` folder.
-/// A broken one is passed to `warn`.
-pub fn list(
-    host: &Host,
-    folder: &Path,
-    progress: &HashMap<ProblemId, Progress>,
-    warn: &dyn Fn(String),
-) -> Result<Vec<Listing>> {
-    let loader = Loader(host);
-    let mut problems = loader.bundled()?;
-    let near =
-        is_problem(folder).then(|| folder.to_owned()).into_iter().chain(problem_folders(folder));
-    for path in near.chain(folders_and_zips(&folder.join("problems"))) {
-        match loader.load(&Path::new(".").join(&path)) {
-            Ok(problem) if problem.cases.is_empty() && !is_problem(&path) => {}
-            Ok(problem) => problems.push(problem),
-            Err(error) => warn(error.to_string()),
+#[derive(Debug, Default)]
+pub struct Catalogue {
+    pub items: Vec<CatalogueItem>,
+    /// Why each problem that is left out does not load.
+    pub errors: Vec<Error>,
+}
+
+impl Catalogue {
+    /// The bundled problems, then those in `place` and in its `problems` folder.
+    pub fn of(host: &Host, place: &Path, progress: &HashMap<ProblemId, Progress>) -> Result<Self> {
+        let loader = Loader(host);
+        let mut references = loader.list(place);
+        if is_problem(place) || (references.is_empty() && crate::archive::is_zip(place)) {
+            references.push(place.to_owned());
+        } else if references.is_empty() {
+            place.read_dir().at(place)?;
+        }
+        for reference in loader.list(&place.join(COLLECTION)) {
+            if !references.contains(&reference) {
+                references.push(reference);
+            }
+        }
+        let bundled = loader.bundled().into_iter().map(|listed| listed.loaded);
+        let local = references.iter().map(|reference| loader.load(reference));
+        let mut catalogue = Self::default();
+        let mut seen = HashSet::new();
+        for loaded in bundled.chain(local) {
+            let problem = match loaded {
+                Ok(problem) => problem,
+                Err(error) => {
+                    catalogue.errors.push(error);
+                    continue;
+                }
+            };
+            let id = ProblemId::of(host, &problem)?;
+            let progress = progress.get(&id).cloned().unwrap_or_default();
+            if seen.insert(id) {
+                catalogue.items.push(CatalogueItem::of(&problem, progress));
+            }
+        }
+        Ok(catalogue)
+    }
+}
+
+impl CatalogueItem {
+    fn of(problem: &Problem, mut progress: Progress) -> Self {
+        if is_minimised(problem) {
+            progress.best_score = progress.lowest_score;
+        }
+        let about = problem.about.clone();
+        Self {
+            name: problem.reference().trim_start_matches("./").to_owned(),
+            title: about.title,
+            difficulty: about.difficulty,
+            topics: about.topics,
+            bundled: problem.whole().is_bundled,
+            progress,
         }
     }
-    let (mut listings, mut seen) = (Vec::new(), HashSet::new());
-    for problem in &problems {
-        let id = ProblemId::of(host, problem)?;
-        let progress = progress.get(&id).cloned().unwrap_or_default();
-        listings.extend(seen.insert(id).then(|| listing(problem, progress)));
-    }
-    Ok(listings)
-}
 
-fn listing(problem: &Problem, mut progress: Progress) -> Listing {
-    if is_minimised(problem) {
-        progress.best_score = progress.lowest_score;
+    /// Whether any of its topics contains `text`, in any letter case.
+    pub fn has_topic(&self, text: &str) -> bool {
+        let wanted = text.to_lowercase();
+        self.topics.iter().any(|topic| topic.to_lowercase().contains(&wanted))
     }
-    let (about, reference) = (problem.about.clone(), problem.reference());
-    Listing {
-        name: reference.trim_start_matches("./").to_owned(),
-        title: about.title,
-        difficulty: about.difficulty,
-        topics: about.topics,
-        bundled: problem.whole().is_bundled,
-        progress,
-    }
-}
-
-/// The sub-folders of `folder` that have a problem's marker file.
-pub(super) fn problem_folders(folder: &Path) -> Vec<PathBuf> {
-    folders_and_zips(folder).into_iter().filter(|path| is_problem(path)).collect()
-}
-
-pub(super) fn folders_and_zips(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> =
-        visible.map(|entry| entry.path()).filter(|path| path.is_dir() || is_zip(path)).collect();
-    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    paths
 }

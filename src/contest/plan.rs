@@ -1,12 +1,10 @@
 //! What a contest will consist of, from a list of problems or a contest file.
 
 use super::{ContestProblem, Scoring};
-use crate::archive::is_zip;
-use crate::contest::catalogue::{folders_and_zips, problem_folders};
 use crate::contest::identity::{lasting_reference, load_lasting, real_path};
 use crate::contest::{ProblemId, clock};
-use crate::error::{Error, Result};
-use crate::formats::{Loader, is_problem};
+use crate::error::{Error, ErrorKind, Result};
+use crate::formats::Loader;
 use crate::host::Host;
 use crate::model::Problem;
 use crate::text::read_toml;
@@ -65,7 +63,7 @@ impl Plan {
                 let file = toml::from_str(text).map_err(Error::new)?;
                 return Self::of_file(host, file, Path::new(name));
             }
-            let inner = problems_within(host, only)?;
+            let inner = Loader(host).list(only);
             if !inner.is_empty() {
                 let name = real_path(only)?.file_stem().unwrap_or_default().display().to_string();
                 return Self::of_problems(host, name, &inner);
@@ -121,7 +119,10 @@ impl Plan {
     fn add(&mut self, host: &Host, problem: &Problem) -> Result<()> {
         let id = ProblemId::of(host, problem)?;
         if problem.whole().cases.is_empty() {
-            return Err(Error::new(format!("{}: no test cases", problem.reference())));
+            return Err(Error::of_kind(
+                ErrorKind::NoCases,
+                format!("{}: no test cases", problem.reference()),
+            ));
         }
         if self.problems.iter().any(|listed| listed.id == id) {
             return Err(Error::new(format!("{} is listed twice", id.name)));
@@ -149,20 +150,4 @@ impl Plan {
         ];
         rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, cause)| Err(cause))
     }
-}
-
-/// What names each of the problems in a folder or zip file; nothing if it is one problem itself.
-fn problems_within(host: &Host, path: &Path) -> Result<Vec<PathBuf>> {
-    if !is_zip(path) {
-        let mut inner = folders_and_zips(path);
-        inner.retain(|inner| !is_problem(path) && (is_problem(inner) || is_zip(inner)));
-        return Ok(inner);
-    }
-    let top = Loader(host).unpacked(path)?;
-    let folder = match &folders_and_zips(&top)[..] {
-        [wrapper] if !is_problem(&top) => wrapper.clone(),
-        _ => top.clone(),
-    };
-    let inner = if is_problem(&folder) { Vec::new() } else { problem_folders(&folder) };
-    Ok(inner.iter().filter_map(|inner| Some(path.join(inner.strip_prefix(&top).ok()?))).collect())
 }

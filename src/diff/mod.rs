@@ -71,7 +71,7 @@ pub fn explain(
         rows: rows::rows(&left, &right, rules),
         expected_lines: left.excerpt.total_lines,
         actual_lines: right.excerpt.total_lines,
-        near_miss: near_miss(expected, actual, rules)?,
+        near_miss: near_miss(expected, actual, rules)?.map(String::from),
     })
 }
 

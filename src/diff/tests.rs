@@ -26,10 +26,13 @@ fn the_sentence_names_the_place_and_both_sides() {
 
 #[test]
 fn near_misses_are_named() {
-    assert_eq!(difference("1 2", "1\n2").near_miss, Some("only spacing or line breaks differ"));
-    assert_eq!(difference("YES", "Yes").near_miss, Some("only letter case differs"));
     assert_eq!(
-        difference("0.3333", "0.33").near_miss,
+        difference("1 2", "1\n2").near_miss.as_deref(),
+        Some("only spacing or line breaks differ")
+    );
+    assert_eq!(difference("YES", "Yes").near_miss.as_deref(), Some("only letter case differs"));
+    assert_eq!(
+        difference("0.3333", "0.33").near_miss.as_deref(),
         Some("only the rounding or form of numbers differs")
     );
     assert_eq!(difference("1000000", "1000001").near_miss, None);

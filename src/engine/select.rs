@@ -1,6 +1,6 @@
 //! What the caller asks of a run, and the cases that this picks.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Case, Problem, Settings};
 
 /// How to judge one solution. The default runs every case under the problem's settings.
@@ -21,8 +21,10 @@ pub struct TestOptions {
 impl TestOptions {
     #[doc(hidden)]
     pub fn select<'a>(&self, problem: &'a Problem) -> Result<Vec<&'a Case>> {
-        let none =
-            |detail: &str| Error::new(format!("{}: no test cases{detail}", problem.reference()));
+        let none = |detail: &str| {
+            let message = format!("{}: no test cases{detail}", problem.reference());
+            Error::of_kind(ErrorKind::NoCases, message)
+        };
         if problem.cases.is_empty() {
             let oddity =
                 problem.warnings.first().map_or(String::new(), |warning| format!(" ({warning})"));

@@ -5,6 +5,7 @@ pub mod cph;
 mod discover;
 mod icpc;
 mod library_checker;
+mod list;
 mod native;
 mod package;
 mod pairs;
@@ -13,6 +14,7 @@ mod started;
 mod subtasks;
 
 pub use bundled::{BUNDLES, Bundle};
+pub use list::{COLLECTION, ListedProblem};
 
 use crate::error::{Context, Error, Result};
 use crate::host::Host;

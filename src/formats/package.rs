@@ -11,8 +11,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 const ZIP_LIMITS: UnpackLimits = UnpackLimits { bytes: 4 << 30, entries: 100_000 };
-/// How far down a zip file a problem is looked for.
-const DEEPEST_PROBLEM: usize = 3;
 /// Contests give their checkers far longer than solutions.
 const JURY_SECONDS: f64 = 60.0;
 
@@ -32,31 +30,6 @@ impl Loader<'_> {
             problem.warnings = problem.warnings.iter().map(|text| as_in_zip(text)).collect();
             Ok(Problem { archive: Some(reference.to_owned()), ..problem })
         }))
-    }
-
-    /// The problems that `reference` stands for: those in it, if it is a contest's folder or zip file.
-    pub fn members(&self, reference: &Path) -> Vec<PathBuf> {
-        let unpacked = split_at_zip(reference)
-            .and_then(|(zip, inner)| Some(self.unpacked(zip).ok()?.join(inner)));
-        let folder = unpacked.as_deref().unwrap_or(reference);
-        let found = problems_in(folder).unwrap_or_default();
-        match found.len() {
-            1 if unpacked.is_some() || found[0] == folder => vec![reference.to_owned()],
-            0 => self.only_zips_in(reference).unwrap_or_else(|| vec![reference.to_owned()]),
-            _ => found
-                .iter()
-                .filter_map(|root| Some(reference.join(root.strip_prefix(folder).ok()?)))
-                .collect(),
-        }
-    }
-
-    /// The problems in the zip files of a folder that has no cases of its own.
-    fn only_zips_in(&self, folder: &Path) -> Option<Vec<PathBuf>> {
-        let zips = entries(folder).ok()?.into_iter().filter(|path| archive::is_zip(path));
-        let members: Vec<PathBuf> = zips.flat_map(|zip| self.members(&zip)).collect();
-        let has_no_cases =
-            || self.folder(folder, Depth::Nested).is_ok_and(|own| own.cases.is_empty());
-        (!members.is_empty() && has_no_cases()).then_some(members)
     }
 
     /// The contents of `zip`, unpacked once into the cache.
@@ -90,24 +63,10 @@ impl Loader<'_> {
 }
 
 /// The zip file that `reference` leads into, and the path within it.
-fn split_at_zip(reference: &Path) -> Option<(&Path, &Path)> {
+pub(super) fn split_at_zip(reference: &Path) -> Option<(&Path, &Path)> {
     let zip = reference.ancestors().find(|path| archive::is_zip(path))?;
     let inner = reference.strip_prefix(zip).ok()?;
     inner.components().all(|part| matches!(part, Component::Normal(_))).then_some((zip, inner))
-}
-
-/// The problems nearest to `folder`, at or beneath it.
-fn problems_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut level = vec![folder.to_owned()];
-    for _ in 0..=DEEPEST_PROBLEM {
-        if level.iter().any(|folder| is_problem(folder)) {
-            break;
-        }
-        let below = level.iter().map(|folder| entries(folder)).collect::<Result<Vec<_>>>()?;
-        level = below.into_iter().flatten().filter(|path| path.is_dir()).collect();
-    }
-    level.retain(|folder| is_problem(folder));
-    Ok(level)
 }
 
 /// Cases that belong to problems beneath a plain folder would be judged by the wrong rules.
@@ -127,7 +86,7 @@ pub fn refuse_collection(folder: &Path, loose: &Problem) -> Result<()> {
 
 /// The one problem at or beneath `folder`; with none, the folder, which may hold plain cases.
 fn only_problem(folder: &Path) -> Result<PathBuf> {
-    match &problems_in(folder)?[..] {
+    match &super::list::nearest_marked_folders(folder)[..] {
         [] => {}
         [root] => return Ok(root.clone()),
         found => {

@@ -19,7 +19,10 @@ pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
         Some(found) => {
             lines.push(Line::new(Tone::Plain, "  ").with(Tone::Strong, &found.summary));
             lines.extend(
-                found.near_miss.map(|note| Line::new(Tone::Plain, "  ").with(Tone::Caution, note)),
+                found
+                    .near_miss
+                    .as_ref()
+                    .map(|note| Line::new(Tone::Plain, "  ").with(Tone::Caution, note)),
             );
         }
         None => lines.extend(message(

@@ -85,7 +85,7 @@ fn entrants(standings: &Standings) -> Table<'_> {
         cells.extend(match scoring {
             Scoring::Icpc => Some(plain(row.penalty)),
             Scoring::Solved => None,
-            Scoring::Score => Some(plain(points(row.score))),
+            Scoring::Score => Some(plain(rounded_score(row.score))),
             Scoring::Golf => Some(plain(row.bytes)),
         });
         cells.extend(row.cells.iter().map(|cell| mark(cell, scoring)));
@@ -95,7 +95,7 @@ fn entrants(standings: &Standings) -> Table<'_> {
 }
 
 /// With at most two decimals.
-pub fn points(score: f64) -> String {
+pub fn rounded_score(score: f64) -> String {
     ((score * 100.0).round() / 100.0).to_string()
 }
 
@@ -105,7 +105,7 @@ fn mark(cell: &Cell, scoring: Scoring) -> Line {
     let line = match (scoring, cell.minute, cell.score) {
         (Scoring::Score, _, Some(score)) if cell.solved || score != 0.0 => {
             let tone = if cell.solved { Tone::Good } else { Tone::Caution };
-            Line::new(tone, format!("{}{first}", points(score)))
+            Line::new(tone, format!("{}{first}", rounded_score(score)))
         }
         (Scoring::Golf, Some(_), _) => {
             Line::new(Tone::Good, format!("{}{first}", cell.bytes.unwrap_or(0)))

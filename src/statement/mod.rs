@@ -5,7 +5,8 @@ use crate::engine::{Session, Trust};
 use crate::error::{Context, Error, Result};
 use crate::evaluate::CaseFile;
 use crate::host::Host;
-use crate::model::{Data, Difficulty, Problem, Settings};
+use crate::model::{Data, Problem, Settings};
+use crate::report::catalogue::difficulty_name;
 use crate::report::columns::plain;
 use crate::report::markdown;
 use crate::report::{self, Line, Tone, View};
@@ -55,14 +56,6 @@ pub fn draw(host: &Host, problem: &Problem, view: View, cancel: &Cancel) -> Resu
 pub fn editorial(problem: &Problem, view: View) -> Result<Vec<Line>> {
     let missing = || Error::new(format!("{} has no editorial", problem.name));
     document(problem.about.editorial.as_deref().ok_or_else(missing)?, view)
-}
-
-pub fn difficulty_name(difficulty: Difficulty) -> &'static str {
-    match difficulty {
-        Difficulty::Easy => "easy",
-        Difficulty::Medium => "medium",
-        Difficulty::Hard => "hard",
-    }
 }
 
 fn is_markdown(path: &Path) -> bool {

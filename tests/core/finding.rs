@@ -145,3 +145,65 @@ fn a_link_back_up_does_not_loop() {
     std::os::unix::fs::symlink("..", folder.path("tests/up")).unwrap();
     assert_eq!(names(&folder, "-c cat"), ["1"]);
 }
+
+/// Writes a zip file that holds `files`.
+fn write_zip(folder: &Folder, name: &str, files: &[(&str, &str)]) {
+    use std::io::Write;
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.path(name)).unwrap());
+    for (file, text) in files {
+        zip.start_file(*file, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+}
+
+/// `problems/` has the folder `a`, the zip file `b`, the plain folder `c`, and things that are not problems.
+fn with_mixed_problems() -> Folder {
+    let folder = Folder::new();
+    let source = echo();
+    let files =
+        [("problem.toml", ""), ("tests/1.in", "1"), ("tests/1.out", "1"), ("main.c", &source)];
+    for (name, text) in files {
+        folder.write(format!("problems/a/{name}"), text);
+    }
+    for (name, text) in &files[1..] {
+        folder.write(format!("problems/c/{name}"), text);
+    }
+    write_zip(&folder, "problems/b.zip", &files);
+    write_zip(&folder, "problems/photos.zip", &[("1.jpg", ""), ("Makefile.in", "")]);
+    write_zip(&folder, "problems/samples.zip", &[("a/1.in", "1"), ("a/1.ans", "1")]);
+    folder.write("problems/notes/todo.txt", "");
+    folder
+}
+
+#[test]
+fn every_command_finds_the_same_problems() {
+    let folder = with_mixed_problems();
+    let field = |command: &str, list: &str, key: &str| -> Vec<String> {
+        let document = folder.judge(&format!("{command} --format json")).exits(0).json();
+        let items = document[list].as_array().unwrap().iter();
+        let local = items.filter(|item| item["bundled"] != true);
+        local.map(|item| item[key].as_str().unwrap().to_owned()).collect()
+    };
+    assert_eq!(field("test", "runs", "problem"), ["a", "b", "c"]);
+    for command in ["verify", "verify problems", "verify ."] {
+        assert_eq!(field(command, "problems", "problem"), ["a", "b", "c"], "{command}");
+    }
+    for command in ["list", "list problems"] {
+        let expected = ["problems/a", "problems/b.zip", "problems/c"];
+        assert_eq!(field(command, "problems", "name"), expected, "{command}");
+    }
+    folder.judge("contest start problems").exits(0);
+    let status = folder.judge("contest status --format json").json();
+    assert_eq!(status["contest"]["problems"], serde_json::json!(["a", "b", "c"]));
+}
+
+#[test]
+fn a_broken_problem_is_reported_and_the_others_still_run() {
+    let folder = with_mixed_problems();
+    folder.write("problems/a/problem.toml", "time_limit = ").write("problems/b.zip", "PK");
+    for (command, summary) in [("test", "1 of 3 problems accepted"), ("verify", "c  1 case")] {
+        let ran = folder.judge(command);
+        ran.exits(2).says("problems/a/problem.toml").says("problems/b.zip").says(summary);
+    }
+}

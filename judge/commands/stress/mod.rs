@@ -126,7 +126,7 @@ impl Arguments {
             None => Loader(host).for_solution(self.solution.as_deref()),
         };
         let mut problem = match found {
-            Err(error) if error.to_string().starts_with("no test cases") => {
+            Err(error) if error.kind() == judge::ErrorKind::NoCases => {
                 let mut problem = Problem::default();
                 problem.root =
                     self.solution.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
