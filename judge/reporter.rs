@@ -1,6 +1,7 @@
 //! Shows a run as it happens.
 
 use crate::console::Console;
+use judge::internal::contest::testing::Observer;
 use judge::internal::report::{Line, run};
 use judge::{CaseResult, Event, Run, Verdict};
 
@@ -9,11 +10,13 @@ pub struct Reporter<'a> {
     /// Otherwise stdout is kept for a document, and only progress and warnings show.
     is_text: bool,
     name_width: usize,
+    /// The progress bar's text while a crash is being explained.
+    pub explaining_step: &'static str,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(console: &'a Console, is_text: bool) -> Self {
-        Self { console, is_text, name_width: 0 }
+        Self { console, is_text, name_width: 0, explaining_step: "explaining the crash" }
     }
 
     pub fn see(&mut self, event: Event) {
@@ -47,11 +50,26 @@ impl<'a> Reporter<'a> {
         extra: Vec<Line>,
     ) {
         self.console.end_progress();
-        if self.is_text {
-            let details = run::details(result, self.console.view, rerun)
-                .into_iter()
-                .skip(result.cases.is_empty().into());
-            self.console.print(details.chain(extra).chain([Line::default(), run::summary(result)]));
+        if !self.is_text {
+            return;
         }
+        let mut lines = run::details(result, self.console.view, rerun);
+        // With no cases, the blank line after the heading already sets the details apart.
+        if result.cases.is_empty() && !lines.is_empty() {
+            lines.remove(0);
+        }
+        lines.extend(extra);
+        lines.extend([Line::default(), run::summary(result)]);
+        self.console.print(lines);
+    }
+}
+
+impl Observer for Reporter<'_> {
+    fn see(&mut self, event: Event) {
+        Reporter::see(self, event);
+    }
+
+    fn explaining_crash(&mut self) {
+        self.console.set_step(self.explaining_step);
     }
 }

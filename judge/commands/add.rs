@@ -1,14 +1,12 @@
 //! `judge add`.
 
 use crate::app::{App, Status};
-use judge::Problem;
 use judge::internal::error::{Context, Error, Result};
-use judge::internal::formats::Loader;
 use judge::internal::os::files::NONBLOCKING;
 use judge::internal::os::poll::{self, Interest};
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
-use judge::internal::workspace::add;
+use judge::internal::workspace::add::{self, NewCase};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::os::fd::AsFd;
@@ -44,20 +42,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let loader = Loader(app.host()?);
-        let load = || match &self.problem {
-            Some(folder) => loader.load(folder),
-            None => loader.for_solution(None),
-        };
-        let is_bare = self.problem.is_none() && !Path::new("problem.toml").exists();
-        let problem =
-            load().or_else(|error| if is_bare { Ok(Problem::default()) } else { Err(error) })?;
-        if problem.is_bundled || problem.archive.is_some() {
-            let name = problem.reference();
-            return Err(Error::new(format!(
-                "{name} cannot be changed; `judge new {name}` makes a folder to add cases to"
-            )));
-        }
+        let host = app.host()?;
+        let folder = self.problem.as_deref();
+        // A mistake is reported before anything is typed.
+        add::open(host, folder)?;
         let mut answer = given(app, &self.answer, &self.answer_file)?;
         let input = match given(app, &self.input, &self.input_file)? {
             Some(input) => input,
@@ -70,10 +58,8 @@ impl Arguments {
                 input
             }
         };
-        if input.is_empty() && answer.is_none() {
-            return Err(Error::new("the case is empty; pass --input and --answer, or two files"));
-        }
-        let files = add::add(&problem, self.name.as_deref(), (&input, answer.as_deref()), &load)?;
+        let case = NewCase { name: self.name.as_deref(), input: &input, answer: answer.as_deref() };
+        let files = add::add(host, folder, case)?;
         let names: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
         let note = if answer.is_none() {
             "; with no answer, its output is shown but not checked"
@@ -109,14 +95,18 @@ fn ask(app: &App, prompt: &str) -> Result<Vec<u8>> {
 
 /// Ctrl-C ends the wait for a terminal or a pipe.
 fn read_all(app: &App, mut file: File, name: &Path) -> Result<Vec<u8>> {
-    let (mut bytes, mut buffer) = (Vec::new(), [0; 1 << 16]);
+    let mut bytes = Vec::new();
+    let mut buffer = [0; 1 << 16];
     while bytes.len() <= LARGEST_CASE {
         let descriptors = std::iter::once(file.as_fd()).chain(app.cancel.descriptors());
         let is_ready = poll::wait(descriptors.map(Interest::Read), None).at(name)?[0];
         app.cancel.check()?;
-        match is_ready.then(|| file.read(&mut buffer)).transpose().at(name)? {
-            Some(0) => return Ok(bytes),
-            length => bytes.extend(&buffer[..length.unwrap_or(0)]),
+        if is_ready {
+            let length = file.read(&mut buffer).at(name)?;
+            if length == 0 {
+                return Ok(bytes);
+            }
+            bytes.extend(&buffer[..length]);
         }
     }
     Err(Error::at(name, "is larger than the limit of 256 MiB"))

@@ -4,16 +4,12 @@ use super::shared::{Who, suggestion};
 use crate::app::{App, Status};
 use crate::options::TextOrJson;
 use judge::Run;
-use judge::internal::contest::clock;
-use judge::internal::contest::history::{Filter, History, RecordedSubmission};
+use judge::internal::contest::history::{Filter, History, RecordedSubmission, SubmissionDetails};
 use judge::internal::error::{Context, Error, Result};
-use judge::internal::report::columns::Align::{Left, Right};
-use judge::internal::report::columns::{self, plain};
-use judge::internal::report::standings::rounded_score;
-use judge::internal::report::{Line, Tone, json, memory, time};
-use judge::internal::text::{clean_reader, count, visible_lines};
+use judge::internal::report::columns::plain;
+use judge::internal::report::{Line, Tone, history as text, json};
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 
 const DEFAULT_ROWS: u32 = 20;
 
@@ -52,7 +48,7 @@ impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let history = History::read(&app.config()?.data_folder)?;
         match (self.id, history) {
-            (Some(id), Some(history)) => self.show(app, &history, id)?,
+            (Some(id), Some(history)) => self.show(app, &history.details(id)?)?,
             (Some(id), None) => return Err(Error::new(format!("there is no submission {id}"))),
             (None, history) => self.list(app, history.as_ref())?,
         }
@@ -61,8 +57,12 @@ impl Arguments {
 
     fn list(&self, app: &App, history: Option<&History>) -> Result<()> {
         let is_text = self.format == TextOrJson::Text;
-        let user = (!self.all).then(|| self.who.user()).transpose()?;
-        let limit = self.limit.or(is_text.then_some(DEFAULT_ROWS)).filter(|&limit| limit > 0);
+        let user = if self.all { None } else { Some(self.who.user()?) };
+        let limit = match self.limit {
+            Some(0) => None,
+            None if is_text => Some(DEFAULT_ROWS),
+            limit => limit,
+        };
         let filter = Filter {
             id: None,
             user: user.as_ref(),
@@ -85,105 +85,35 @@ impl Arguments {
             app.console.print([plain(format!("no submissions{whose}"))]);
             return Ok(());
         };
-        let mut lines = table(shown, self.all);
+        let mut lines = text::table(shown, self.all);
         lines.push(Line::default());
-        lines.extend(is_cut.then(|| {
-            Line::new(Tone::Faint, format!("the latest {}; -n 0 shows all", shown.len()))
-        }));
+        if is_cut {
+            lines.push(Line::new(
+                Tone::Faint,
+                format!("the latest {}; -n 0 shows all", shown.len()),
+            ));
+        }
         lines.push(suggestion("source and report", &["judge", "history", &last.id.to_string()]));
         app.console.print(lines);
         Ok(())
     }
 
-    fn show(&self, app: &App, history: &History, id: i64) -> Result<()> {
-        let submission = history.submission(id)?;
-        let (source, mut report) = history.details(id)?;
-        if self.source && !io::stdout().is_terminal() {
+    fn show(&self, app: &App, details: &SubmissionDetails) -> Result<()> {
+        if self.source && io::stdout().is_terminal() {
+            app.console.print(text::source(&details.source));
+        } else if self.source {
             let mut stdout = io::stdout();
-            return stdout
-                .write_all(&source)
-                .and_then(|()| stdout.flush())
-                .doing("write the source");
-        }
-        let running = history.running_contest(clock::now())?;
-        if running.is_some_and(|contest| contest.position_of(&submission.problem_id()).is_some()) {
-            report.redact();
-        }
-        if self.format == TextOrJson::Json {
-            let source = &String::from_utf8_lossy(&source);
+            stdout.write_all(&details.source).doing("write the source")?;
+            stdout.flush().doing("write the source")?;
+        } else if self.format == TextOrJson::Json {
             app.console.write(&json::document(&Detailed {
-                submissions: [&submission],
-                runs: [&report.run],
-                source,
+                submissions: [&details.submission],
+                runs: [&details.report.run],
+                source: &String::from_utf8_lossy(&details.source),
             }));
-            return Ok(());
+        } else {
+            app.console.print(text::details(details, app.console.view));
         }
-        let mut text = Vec::new();
-        let _ = clean_reader(&source[..]).read_to_end(&mut text);
-        let text = visible_lines(&text);
-        if self.source {
-            app.console.print(text.lines().map(plain));
-            return Ok(());
-        }
-        let digits = text.lines().count().to_string().len();
-        let numbered = |(number, line)| {
-            Line::new(Tone::Faint, format!("  {number:>digits$} │ ")).with(Tone::Plain, line)
-        };
-        let mut lines = vec![title(&submission), Line::default()];
-        lines.extend((1..).zip(text.lines()).map(numbered));
-        lines.push(Line::default());
-        lines.extend(report.draw(app.console.view));
-        app.console.print(lines);
         Ok(())
     }
-}
-
-fn title(submission: &RecordedSubmission) -> Line {
-    let mut facts = vec![clock::local(submission.submitted_ms), count(submission.size, "byte")];
-    facts.extend(contest_note(submission));
-    Line::new(Tone::Strong, format!("submission {}", submission.id))
-        .with(Tone::Plain, format!(" by {} · {}", submission.user.name(), facts.join(" · ")))
-}
-
-fn contest_note(submission: &RecordedSubmission) -> Option<String> {
-    let name = submission.contest.as_ref()?;
-    Some(if submission.upsolving { format!("{name}, upsolving") } else { name.clone() })
-}
-
-fn table(submissions: &[RecordedSubmission], shows_user: bool) -> Vec<Line> {
-    let mut headings = vec![("id", Right), ("when", Left)];
-    headings.extend(shows_user.then_some(("user", Left)));
-    headings.extend([
-        ("problem", Left),
-        ("verdict", Left),
-        ("time", Right),
-        ("memory", Right),
-        ("bytes", Right),
-        ("lang", Left),
-    ]);
-    headings.extend(
-        submissions.iter().any(|found| found.contest.is_some()).then_some(("contest", Left)),
-    );
-    let row = |submission: &RecordedSubmission| {
-        let score =
-            submission.score.map_or(String::new(), |score| format!(" {}", rounded_score(score)));
-        let figure =
-            |text: String| if submission.cases > 0 { plain(text) } else { Line::default() };
-        let mut cells = vec![
-            plain(submission.id),
-            Line::new(Tone::Faint, clock::local(submission.submitted_ms)),
-        ];
-        cells.extend(shows_user.then(|| plain(submission.user.name())));
-        cells.extend([
-            plain(&submission.problem),
-            Line::new(Tone::of(submission.verdict), format!("{}{score}", submission.verdict)),
-            figure(time(submission.cpu_ms)),
-            figure(memory(submission.memory_kib as u64)),
-            plain(submission.size),
-            plain(&submission.language),
-        ]);
-        cells.extend(contest_note(submission).map(plain));
-        cells
-    };
-    columns::table(&headings, submissions.iter().map(row))
 }

@@ -42,7 +42,8 @@ impl Arguments {
                 "On a problem's or contest's page, click Competitive Companion. Ctrl-C stops.",
             ),
         ]);
-        let (mut received, mut status) = (HashMap::new(), Status::Passed);
+        let mut received_per_batch = HashMap::new();
+        let mut status = Status::Passed;
         listener.serve(&app.cancel, &mut |arrival| {
             let task = match arrival {
                 Ok(task) => task,
@@ -58,12 +59,17 @@ impl Arguments {
                     status = Status::Unjudged;
                 }
             }
-            let is_last = self.once
-                && task.batch.is_none_or(|batch| {
-                    *received.entry(batch.id).and_modify(|seen| *seen += 1).or_insert(1)
-                        >= batch.size
-                });
-            if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            // A contest arrives as a batch, one problem to a request.
+            let is_batch_complete = task.batch.is_none_or(|batch| {
+                let received = received_per_batch.entry(batch.id).or_insert(0);
+                *received += 1;
+                *received >= batch.size
+            });
+            if self.once && is_batch_complete {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         })?;
         Ok(status)
     }
@@ -76,8 +82,8 @@ fn announce(app: &App, task: &Task, imported: &Imported) {
             .console
             .print([folder.with(Tone::Plain, " is there already, and is left as it is")]);
     }
-    let terms =
+    let summary =
         format!("  {} · {}", count(task.tests.len(), "sample"), run::rules(&imported.settings));
-    app.console.print([plain("made ").join(folder).with(Tone::Faint, terms)]);
+    app.console.print([plain("made ").join(folder).with(Tone::Faint, summary)]);
     imported.warnings.iter().for_each(|text| app.console.warn(text));
 }

@@ -21,9 +21,12 @@ impl Completions {
         // Offered as values here only: the real arguments take paths too.
         let offer_problems = |command: Command| {
             let names = PossibleValuesParser::new(BUNDLES.iter().map(|bundle| bundle.name));
-            command.mut_args(|argument| match argument.get_id() == "name" {
-                true => argument.value_parser(names.clone()),
-                false => argument,
+            command.mut_args(|argument| {
+                if argument.get_id() == "name" {
+                    argument.value_parser(names.clone())
+                } else {
+                    argument
+                }
             })
         };
         let mut root = crate::Cli::command();
@@ -64,7 +67,8 @@ fn write_commands(parent: &Command, page: &mut Vec<u8>) -> io::Result<()> {
                 argument.is_hide_set() || argument.is_global_set() || argument.get_id() == "help";
             argument.hide(is_hidden)
         });
-        let (man, mut text) = (Man::new(without_shared), Vec::new());
+        let man = Man::new(without_shared);
+        let mut text = Vec::new();
         man.render_synopsis_section(&mut text)?;
         man.render_description_section(&mut text)?;
         man.render_options_section(&mut text)?;

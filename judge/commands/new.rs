@@ -45,11 +45,11 @@ impl Arguments {
             (name.to_owned(), new::blank(name, &starter)?)
         } else {
             let found = find_problem(host, current_contest(app, host).as_ref(), name);
-            let problem = found.map_err(|error| match name.exists() {
-                true => error,
-                false => Error::new(format!(
-                    "{error}; --blank makes a folder for a problem from elsewhere"
-                )),
+            let problem = found.map_err(|error| {
+                if name.exists() {
+                    return error;
+                }
+                Error::new(format!("{error}; --blank makes a folder for a problem from elsewhere"))
             })?;
             let folder = self.into.clone().unwrap_or_else(|| new::folder_for(&problem.name));
             let files = new::for_problem(host, &problem, &folder, &starter, &app.cancel)?;
@@ -71,11 +71,7 @@ impl Arguments {
 }
 
 fn new_problem(app: &App, name: &Path) -> Result<()> {
-    let collection = Path::new("problems");
-    let is_bare_name = name.iter().count() == 1;
-    let folder =
-        if is_bare_name && collection.is_dir() { collection.join(name) } else { name.to_owned() };
-    scaffold::new_problem(&folder)?;
+    let folder = scaffold::new_problem(name)?;
     let shown = folder.display().to_string();
     let next = shell_line(&["judge", "verify", &shown]);
     app.console

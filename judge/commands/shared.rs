@@ -1,35 +1,28 @@
 //! Flags and helpers that several commands use.
 
 use crate::app::App;
-use judge::internal::contest::Contest;
 use judge::internal::contest::history::History;
-use judge::internal::contest::{Redactor, User, clock};
-use judge::internal::engine::Session;
-use judge::internal::error::{Error, Result};
+use judge::internal::contest::{Contest, User, clock};
+use judge::internal::error::Result;
 use judge::internal::host::Host;
 use judge::internal::report::{Line, Tone};
-use judge::internal::stress::explain_run;
 use judge::internal::text::shell_line;
 use judge::internal::workspace::new::Starter;
-use judge::{Program, Run};
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Who {
     /// The user [default: $JUDGE_USER, or your login name]
     #[arg(long = "as", value_name = "USER")]
-    pub user: Option<User>,
+    user: Option<User>,
 }
 
 impl Who {
     pub fn user(&self) -> Result<User> {
-        if let Some(user) = &self.user {
-            return Ok(user.clone());
+        match &self.user {
+            Some(user) => Ok(user.clone()),
+            None => User::from_environment(),
         }
-        let stated = |key| Some((key, std::env::var(key).ok().filter(|name| !name.is_empty())?));
-        let found = ["JUDGE_USER", "USER", "LOGNAME"].into_iter().find_map(stated);
-        let (key, name) = found.unwrap_or(("", "me".into()));
-        name.parse().map_err(|cause| Error::new(format!("${key}: {cause}")))
     }
 }
 
@@ -49,7 +42,7 @@ impl StarterChoice {
         Starter::choose(host, self.lang.as_deref(), self.template.as_deref())
     }
 
-    pub fn is_made(&self) -> bool {
+    pub fn is_given(&self) -> bool {
         self.lang.is_some() || self.template.is_some()
     }
 }
@@ -64,17 +57,6 @@ pub fn recall<T>(app: &App, host: &Host, read: impl FnOnce(&History) -> Result<T
 /// The contest whose letters stand for problems.
 pub fn current_contest(app: &App, host: &Host) -> Option<Contest> {
     recall(app, host, |history| history.current_contest(clock::now()))?
-}
-
-pub fn explain_crash(
-    app: &App,
-    session: &Session,
-    solution: &Program,
-    run: &mut Run,
-    redactor: &Redactor,
-) -> Result<()> {
-    let announce = || app.console.set_step("explaining the crash");
-    explain_run(session, solution, run, &|case| !redactor.hides(case), &announce)
 }
 
 /// As in `next: judge test`.

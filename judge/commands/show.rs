@@ -2,10 +2,11 @@
 
 use super::shared::current_contest;
 use crate::app::{App, Status};
-use judge::internal::contest::{ProblemId, clock, find_problem};
-use judge::internal::error::{Error, Result};
+use judge::internal::contest::find_problem;
+use judge::internal::error::Result;
 use judge::internal::formats::Loader;
-use judge::internal::statement;
+use judge::internal::report::statement::{document, draw};
+use judge::internal::statement::{self, Statement};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -28,23 +29,11 @@ impl Arguments {
             })?,
         };
         let view = app.console.view;
-        if !self.editorial {
-            app.console.print(statement::draw(host, problem.whole(), view, &app.cancel)?);
-            return Ok(Status::Passed);
+        if self.editorial {
+            app.console.print(document(&statement::editorial(host, &problem)?, view));
+        } else {
+            app.console.print(draw(&Statement::of(host, &problem, &app.cancel)?, view));
         }
-        let (id, now) = (ProblemId::of(host, &problem)?, clock::now());
-        match contest
-            .filter(|contest| contest.is_running(now) && contest.position_of(&id).is_some())
-        {
-            Some(contest) => Err(Error::new(format!(
-                "the editorial of {} is hidden until the contest ends ({})",
-                id.name,
-                contest.state(now)
-            ))),
-            None => {
-                app.console.print(statement::editorial(&problem, view)?);
-                Ok(Status::Passed)
-            }
-        }
+        Ok(Status::Passed)
     }
 }

@@ -5,11 +5,11 @@ use crate::app::{App, Status};
 use crate::options::{Rules, flag, value_name};
 use crate::reporter::Reporter;
 use clap::{Args, ValueEnum};
-use judge::internal::contest::Redactor;
+use judge::internal::contest::testing::{TestedSolution, test_solution};
 use judge::internal::error::{Error, Result};
 use judge::internal::formats::Loader;
 use judge::internal::report::{self, Line};
-use judge::internal::stress::{explain_run, report::Record};
+use judge::internal::stress::report::Record;
 use judge::internal::text::shell_line;
 use judge::{CaseResult, Problem, Program, Run, TestOptions};
 use std::path::{Path, PathBuf};
@@ -41,10 +41,10 @@ pub struct Subject {
     /// A problem, a folder of cases or a bundled problem's name [default: found beside the solution]
     #[arg(short, long, visible_short_alias = 'd', alias = "directory")]
     pub problem: Option<PathBuf>,
-    /// Run this in place of building a source; it is split into words, with no shell
+    /// Run this in place of building a source; it is split into arguments, with no shell
     #[arg(short, long, conflicts_with_all = ["solution", "lang", "debug"])]
     pub command: Option<String>,
-    /// The language, where the file's ending does not tell it (such as pypy)
+    /// The language, where the file extension does not tell it (such as pypy)
     #[arg(long)]
     pub lang: Option<String>,
     /// Build with sanitizers and assertions
@@ -92,16 +92,18 @@ impl Subject {
                 .map(Program::Command)
                 .ok_or_else(|| Error::new("--command: a quotation mark is not closed"));
         }
-        match (&self.solution, &problem.solution) {
-            (Some(path), _) => Ok(Program::source_in(path, self.lang.clone())),
-            (None, Some(own)) => Ok(own
-                .path()
-                .filter(|_| self.lang.is_some())
-                .map_or(own.clone(), |path| Program::source_in(path, self.lang.clone()))),
-            (None, None) => Err(Error::new(format!(
+        if let Some(path) = &self.solution {
+            return Ok(Program::source_in(path, self.lang.clone()));
+        }
+        let Some(own) = &problem.solution else {
+            return Err(Error::new(format!(
                 "{} has no solution of its own; name one, as in `judge test a.cpp`",
                 problem.reference()
-            ))),
+            )));
+        };
+        match own.path() {
+            Some(path) if self.lang.is_some() => Ok(Program::source_in(path, self.lang.clone())),
+            _ => Ok(own.clone()),
         }
     }
 
@@ -171,7 +173,8 @@ impl Arguments {
         let mut problems = self.subject.problems(&Loader(host));
         problems.iter_mut().flatten().for_each(|problem| self.shrinking.adjust(host, problem));
         let is_text = self.format == Format::Text;
-        let (mut tested, mut status) = (Vec::new(), Status::Passed);
+        let mut tested = Vec::new();
+        let mut status = Status::Passed;
         for problem in &problems {
             match problem.as_ref().map_err(Error::clone).and_then(|problem| self.test(app, problem))
             {
@@ -212,26 +215,27 @@ impl Arguments {
 
     fn test(&self, app: &App, problem: &Problem) -> Result<Tested> {
         let host = app.host()?;
-        let (solution, options) =
-            (self.subject.program(problem)?, self.subject.options(&self.rules));
-
-        let redactor = Redactor::over(host, problem);
+        let solution = self.subject.program(problem)?;
+        let options = self.subject.options(&self.rules);
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
+        reporter.explaining_step = "explaining the crash (--no-explain skips this)";
         let session = app.session(host, problem, &options.settings, &app.cancel)?;
-        let mut run =
-            session.test(&solution, &options, &mut |event| reporter.see(redactor.event(event)))?;
-        redactor.redact(&mut run);
-        let is_open = |case: &str| !redactor.hides(case);
-        let announce = || app.console.set_step("explaining the crash (--no-explain skips this)");
-        explain_run(&session, &solution, &mut run, &is_open, &announce)?;
-        let shrink = || {
+        let TestedSolution { run, redactor, .. } =
+            test_solution(&session, &solution, &options, &mut reporter)?;
+
+        let mut shrunk = None;
+        let mut lines = Vec::new();
+        if self.shrink {
             let cast = self.shrinking.cast(host, problem, solution.clone(), self.subject.debug);
-            shrink_failing_case(app, &session, &self.shrinking, &cast, &run, &is_open)
-        };
-        let settled = self.shrink.then(shrink).transpose()?.flatten();
-        let (shrunk, mut lines) = settled.map_or((None, Vec::new()), |settled| {
-            (Some(settled.record), [vec![Line::default()], settled.lines].concat())
-        });
+            let is_public = |case_name: &str| !redactor.hides(case_name);
+            let settled =
+                shrink_failing_case(app, &session, &self.shrinking, &cast, &run, &is_public)?;
+            if let Some(settled) = settled {
+                shrunk = Some(settled.record);
+                lines.push(Line::default());
+                lines.extend(settled.lines);
+            }
+        }
         if matches!(self.format, Format::Junit | Format::Html) {
             app.console.remark(std::mem::take(&mut lines));
         }

@@ -1,20 +1,17 @@
 //! `judge watch`.
 
-use super::shared::explain_crash;
+use super::test::Subject;
 use crate::app::{App, Status};
-use crate::commands::test::Subject;
 use crate::options::Rules;
 use crate::reporter::Reporter;
 use judge::internal::cancel::Cancel;
-use judge::internal::contest::Redactor;
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::formats::Loader;
 use judge::internal::host::Host;
 use judge::internal::report::{Line, Tone};
-use judge::internal::workspace::watch::{self, WatchedFiles};
-use judge::{Problem, Program};
+use judge::internal::workspace::watch::{LastFailure, WatchedFiles, watch};
+use judge::{CaseResult, Problem, Program};
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::Path;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
@@ -32,41 +29,24 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let mut later_host = None;
-        self.refuse_hopeless(app.host()?)?;
-        let mut last_failure = None;
-        loop {
-            let host = later_host.as_ref().unwrap_or(app.host()?);
-            let mut renewed = None;
-            watch::watch(&app.cancel, &|| self.survey(host), &mut |stop| {
-                self.clear(app);
-                let outcome = renew(app, host).and_then(|new| {
-                    renewed = new;
-                    match renewed {
-                        Some(_) => Ok(()),
-                        None => self.test(app, host, &mut last_failure, stop),
-                    }
-                });
-                app.console.end_progress();
-                if renewed.is_some() || app.cancel.is_cancelled() {
-                    return ControlFlow::Break(());
-                }
-                let note = match outcome {
-                    Err(_) if stop.is_cancelled() => "changed; starting again",
-                    outcome => {
-                        outcome.unwrap_or_else(|error| app.console.error(&error.to_string()));
-                        "watching for changes; Ctrl-C stops"
-                    }
-                };
-                app.console.print([Line::new(Tone::Faint, note), Line::default()]);
-                ControlFlow::Continue(())
-            })?;
-            later_host = renewed;
-        }
+        let first_host = app.host()?;
+        self.refuse_mistyped_names(first_host)?;
+        let mut last_failure = LastFailure::default();
+        let mut round = |host: Result<&Host>, stop: &Cancel| {
+            self.clear(app);
+            let outcome = host.and_then(|host| self.test(app, host, &mut last_failure, stop));
+            app.console.end_progress();
+            if !app.cancel.is_cancelled() {
+                show_end_of_round(app, &outcome, stop);
+            }
+            outcome
+        };
+        watch(first_host, &app.cancel, &|| app.config(), &|host| self.survey(host), &mut round)?;
+        Ok(Status::Passed)
     }
 
     /// Missing cases may yet be added, but a mistyped name is an error at once.
-    fn refuse_hopeless(&self, host: &Host) -> Result<()> {
+    fn refuse_mistyped_names(&self, host: &Host) -> Result<()> {
         self.rules.settings().validate().map_err(Error::new)?;
         if let Some(path) = &self.subject.solution {
             path.metadata().at(path)?;
@@ -88,32 +68,30 @@ impl Arguments {
     }
 
     fn load(&self, host: &Host) -> Result<(Problem, Program)> {
-        let problem = match &self.subject.problem {
-            Some(reference) => Loader(host).load(reference)?,
-            None => Loader(host).for_solution(self.subject.solution.as_deref())?,
-        };
+        let problem = self.subject.problem(&Loader(host))?;
         let program = self.subject.program(&problem)?;
         Ok((problem, program))
     }
 
     fn survey(&self, host: &Host) -> WatchedFiles {
-        let (mut scope, settings) = (WatchedFiles::new(host), self.rules.settings());
+        let mut files = WatchedFiles::new(host);
+        let settings = self.rules.settings();
         let mut programs: Vec<Program> =
             settings.checker.into_iter().chain(settings.interactor).collect();
         match self.load(host) {
             Ok((problem, solution)) => {
-                scope.add_problem(host, &problem);
+                files.add_problem(host, &problem);
                 programs.push(solution);
             }
             Err(error) => {
                 let solution = self.subject.solution.as_deref();
                 let folder = self.subject.problem.as_deref().or(solution.and_then(Path::parent));
-                scope.add_failure(&error.to_string(), folder.unwrap_or(Path::new("")));
+                files.add_broken_problem(folder.unwrap_or(Path::new("")), &error);
                 programs.extend(solution.map(Program::source));
             }
         }
-        programs.iter().for_each(|program| scope.add_program(host, program));
-        scope
+        programs.iter().for_each(|program| files.add_program(host, program));
+        files
     }
 
     fn clear(&self, app: &App) {
@@ -127,39 +105,18 @@ impl Arguments {
         &self,
         app: &App,
         host: &Host,
-        last_failure: &mut Option<String>,
+        last_failure: &mut LastFailure,
         stop: &Cancel,
     ) -> Result<()> {
         let (mut problem, solution) = self.load(host)?;
-        let redactor = Redactor::over(host, &problem);
-        // Which cases of a scored problem are skipped, and so its score, depends on their order.
-        if let Some(position) =
-            problem.cases.iter().position(|case| Some(&case.name) == last_failure.as_ref())
-            && problem.scoring.is_none()
-        {
-            problem.cases[..=position].rotate_right(1);
-        }
+        last_failure.move_to_front(&mut problem);
         let options = self.subject.options(&self.rules);
         let session = app.session(host, &problem, &options.settings, stop)?;
-        let (mut reporter, mut has_failed) = (Reporter::new(&app.console, true), false);
-        let mut run = session.test(&solution, &options, &mut |event| {
-            // Noted as it comes, since the next save may cut this run short.
-            if let judge::Event::CaseFinished(case) = &event
-                && case.verdict.is_failure()
-                && !std::mem::replace(&mut has_failed, true)
-            {
-                *last_failure = Some(case.name.clone());
-            }
-            reporter.see(redactor.event(event));
-        })?;
-        last_failure.take_if(|_| !has_failed && !run.cases.is_empty());
-        redactor.redact(&mut run);
-        explain_crash(app, &session, &solution, &mut run, &redactor)?;
-        reporter.finish(
-            &run,
-            &|case| Some(self.subject.rerun(app, &problem, &self.rules, case)),
-            Vec::new(),
-        );
+        let mut reporter = Reporter::new(&app.console, true);
+        let tested = last_failure.test(&session, &solution, &options, &mut reporter)?;
+        let rerun = |case: &CaseResult| Some(self.subject.rerun(app, &problem, &self.rules, case));
+        reporter.finish(&tested.run, &rerun, Vec::new());
+        // Headers are precompiled for the first host, which `host` may have replaced.
         for (language, debug) in host.take_wanted_headers() {
             app.host()?.want_header(host.languages.named(&language)?, debug);
         }
@@ -168,8 +125,12 @@ impl Arguments {
     }
 }
 
-/// A new host, if judge.toml no longer says what `host` was made from.
-fn renew(app: &App, host: &Host) -> Result<Option<Host>> {
-    let config = app.config()?;
-    (format!("{config:?}") != format!("{:?}", host.config)).then(|| Host::new(config)).transpose()
+fn show_end_of_round(app: &App, outcome: &Result<()>, stop: &Cancel) {
+    let mut note = "watching for changes; Ctrl-C stops";
+    match outcome {
+        Ok(()) => {}
+        Err(_) if stop.is_cancelled() => note = "changed; starting again",
+        Err(error) => app.console.error(&error.to_string()),
+    }
+    app.console.print([Line::new(Tone::Faint, note), Line::default()]);
 }

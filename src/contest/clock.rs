@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 pub const MINUTE: i64 = 60_000;
 const UNITS: [(&str, i64); 4] =
     [("d", 1440 * MINUTE), ("h", 60 * MINUTE), ("m", MINUTE), ("s", 1000)];
-pub const LONGEST: i64 = 366 * UNITS[0].1;
+pub const MAX_DURATION: i64 = 366 * UNITS[0].1;
 
 /// Since 1970.
 pub fn now() -> i64 {
@@ -38,17 +38,18 @@ pub fn hours(length: i64) -> String {
 pub fn parse_length(text: &str) -> Result<i64, String> {
     let total = sum_of_parts(&text.trim().to_lowercase())
         .ok_or_else(|| format!("{text:?} is not a duration such as 90m, 2h or 1h30m"))?;
-    match (1000.0..=LONGEST as f64).contains(&total) {
-        true => Ok(total.round() as i64),
-        false => Err(format!("the duration is {text}; it must be from 1 second to 366 days")),
+    if !(1000.0..=MAX_DURATION as f64).contains(&total) {
+        return Err(format!("the duration is {text}; it must be from 1 second to 366 days"));
     }
+    Ok(total.round() as i64)
 }
 
 fn sum_of_parts(text: &str) -> Option<f64> {
     if let Ok(minutes) = text.parse::<f64>() {
         return Some(minutes * MINUTE as f64);
     }
-    let (mut rest, mut total) = (text, None);
+    let mut rest = text;
+    let mut total = None;
     while !rest.is_empty() {
         let (number, after) = rest.split_at(rest.find(char::is_alphabetic)?);
         let unit_length = after.find(|next: char| !next.is_alphabetic()).unwrap_or(after.len());

@@ -1,15 +1,16 @@
 //! Results files, by which friends on other machines join one table.
 
-use super::{Contest, ContestEntry, ContestProblem, Plan, Scoring, counts};
+use super::{Contest, ContestEntry, ContestProblem, Plan, Scoring, counts_in_contest};
 use crate::contest::history::Writer;
 use crate::contest::{ProblemId, User, clock};
 use crate::error::{Context, Error, Result};
 use crate::formats::Bundle;
+use crate::host::Host;
 use crate::text::clean_reader;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 const SCHEMA: u32 = 1;
@@ -54,7 +55,7 @@ pub struct Merged {
     pub added: usize,
     pub renamed: usize,
     pub known: usize,
-    /// Users who now have attempts from several sittings, and so may be several people.
+    /// Users who now have entries from several sittings, and so may be several people.
     pub namesakes: BTreeSet<User>,
 }
 
@@ -93,26 +94,26 @@ impl Results {
 
     fn validate(&self) -> std::result::Result<(), String> {
         self.plan().validate()?;
-        let (mut ids, mut users) = (HashSet::new(), HashSet::new());
+        let mut ids = HashSet::new();
+        let mut users = HashSet::new();
         for (number, entry) in (1..).zip(&self.submissions) {
             users.insert(&entry.user);
-            let faults = [
-                (
-                    entry.problem >= self.contest.problems.len(),
-                    "is for a problem that is not listed",
-                ),
-                (entry.elapsed_ms < 0, "was made before the start"),
-                (!counts(entry.verdict), "has a verdict that does not count in a contest"),
-                (
-                    entry.score.is_some_and(|score| score.abs() > LARGEST_SCORE),
-                    "has a score beyond 1e15",
-                ),
-                (!ids.insert(&entry.id), "has the id of an earlier one"),
-                (users.len() > MAX_USERS, "is past the limit of 10,000 users"),
-            ];
-            if let Some((_, fault)) = faults.iter().find(|(is_so, _)| *is_so) {
-                return Err(format!("submission {number} {fault}"));
-            }
+            let fault = if entry.problem >= self.contest.problems.len() {
+                "is for a problem that is not listed"
+            } else if entry.elapsed_ms < 0 {
+                "was made before the start"
+            } else if !counts_in_contest(entry.verdict) {
+                "has a verdict that does not count in a contest"
+            } else if entry.score.is_some_and(|score| score.abs() > LARGEST_SCORE) {
+                "has a score beyond 1e15"
+            } else if !ids.insert(&entry.id) {
+                "has the id of an earlier one"
+            } else if users.len() > MAX_USERS {
+                "is past the limit of 10,000 users"
+            } else {
+                continue;
+            };
+            return Err(format!("submission {number} {fault}"));
         }
         Ok(())
     }
@@ -140,13 +141,17 @@ impl Results {
 
     /// Where each of these problems is in `contest`, if it has just the same ones in any order.
     fn positions_in(&self, contest: &Contest) -> Option<Vec<usize>> {
-        let mut free: Vec<Option<&String>> =
-            contest.plan.problems.iter().map(|problem| Some(&problem.id.name)).collect();
-        let take =
-            |name| free.iter_mut().position(|slot| slot.take_if(|own| *own == name).is_some());
-        let positions: Vec<usize> =
-            self.contest.problems.iter().map(take).collect::<Option<_>>()?;
-        (positions.len() == contest.plan.problems.len()).then_some(positions)
+        let problems = &contest.plan.problems;
+        if problems.len() != self.contest.problems.len() {
+            return None;
+        }
+        let mut positions = Vec::new();
+        for name in &self.contest.problems {
+            // Two problems may share a name, so each position is used once.
+            let is_match = |at: &usize| problems[*at].id.name == *name && !positions.contains(at);
+            positions.push((0..problems.len()).find(is_match)?);
+        }
+        Some(positions)
     }
 
     fn contest_in(&self, history: &Writer, target: Target) -> Result<Option<Contest>> {
@@ -166,17 +171,18 @@ impl Results {
             return Ok(contests.into_iter().next());
         }
         let now = clock::now();
-        history.insert_contest(self.contest.sitting.clone(), (now, now), self.plan()).map(Some)
+        history.insert_contest(self.contest.sitting.clone(), now..now, self.plan()).map(Some)
     }
 }
 
 /// Merges all the files, or none. `renames` gives users in them other names.
 pub fn merge(
-    history: &Writer,
+    host: &Host,
     paths: &[PathBuf],
     target: Target,
     renames: &HashMap<User, User>,
 ) -> Result<Vec<Merged>> {
+    let history = &Writer::open(&host.config.data_folder, &host.cache)?;
     let files = paths.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>>>()?;
     history.all_or_nothing(|| {
         let files = paths.iter().zip(files);
@@ -201,10 +207,13 @@ fn merge_file(
             format!("is from a contest with other problems ({problems}); {advice}"),
         ));
     };
-    let before = history.attempts(&contest)?;
+    let before = history.entries(&contest)?;
     let mut sittings: HashMap<User, String> =
         before.into_iter().map(|entry| (entry.user, entry.sitting)).collect();
-    let (mut added, mut renamed, mut known, mut namesakes) = (0, 0, 0, BTreeSet::new());
+    let mut added = 0;
+    let mut renamed = 0;
+    let mut known = 0;
+    let mut namesakes = BTreeSet::new();
     for mut entry in results.submissions {
         let new_name = renames.get(&entry.user);
         entry.user = new_name.cloned().unwrap_or(entry.user);
@@ -212,7 +221,9 @@ fn merge_file(
         if history.insert_entry(&contest, &entry, None)? {
             added += 1;
             let first = sittings.entry(entry.user.clone()).or_insert_with(|| entry.sitting.clone());
-            namesakes.extend((*first != entry.sitting).then_some(entry.user));
+            if *first != entry.sitting {
+                namesakes.insert(entry.user);
+            }
         } else if new_name.is_some() && history.rename_entry(&contest, &entry)? {
             renamed += 1;
         } else {
@@ -220,4 +231,19 @@ fn merge_file(
         }
     }
     Ok(Merged { path: path.to_owned(), contest, added, renamed, known, namesakes })
+}
+
+/// Writes `json`, the text of some [`Results`], in one step. Only an earlier export is replaced.
+pub fn save(path: &Path, json: &str) -> Result<()> {
+    if path.exists() && Results::read(path).is_err() {
+        let cause = "already exists and is not an earlier export, so it is left as it is";
+        return Err(Error::at(path, cause));
+    }
+    let folder = Path::new(".").join(path).with_file_name("");
+    // Unlike a usual temporary file, this one gets the permissions of any new file.
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).at(path)?;
+    file.write_all(json.as_bytes()).at(path)?;
+    file.persist(path).at(path)?;
+    Ok(())
 }

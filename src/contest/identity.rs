@@ -18,11 +18,15 @@ pub struct ProblemId {
 impl ProblemId {
     pub fn of(host: &Host, problem: &Problem) -> Result<Self> {
         let problem = problem.whole();
-        let place = match problem.is_bundled || is_copy_of_bundled(host, problem)? {
-            true => String::new(),
-            false => home_of(problem)?.to_string_lossy().into_owned(),
-        };
-        Ok(Self { name: problem.name.clone(), place })
+        let name = problem.name.clone();
+        if problem.is_bundled || is_copy_of_bundled(host, problem)? {
+            return Ok(Self { name, place: String::new() });
+        }
+        Ok(Self { name, place: location_of(problem)?.to_string_lossy().into_owned() })
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        self.place.is_empty()
     }
 }
 
@@ -32,22 +36,26 @@ fn is_copy_of_bundled(host: &Host, problem: &Problem) -> Result<bool> {
     let Some(own) = marker(problem) else {
         return Ok(false);
     };
-    Ok(Loader(host).bundled_named(&problem.name)?.is_some_and(|bundled| {
-        let names = problem.cases.iter().map(|case| &case.name);
-        marker(&bundled) == Some(own) && names.eq(bundled.cases.iter().map(|case| &case.name))
-    }))
+    let Some(bundled) = Loader(host).bundled_named(&problem.name)? else {
+        return Ok(false);
+    };
+    let own_names = problem.cases.iter().map(|case| &case.name);
+    let bundled_names = bundled.cases.iter().map(|case| &case.name);
+    Ok(marker(&bundled) == Some(own) && own_names.eq(bundled_names))
 }
 
 /// The empty path is the current folder. A path may lead on into a zip file.
 pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
-    let file = path.ancestors().skip(1).find(|above| above.is_file());
-    match file.and_then(|file| Some((file, path.strip_prefix(file).ok()?))) {
-        Some((file, inner)) => Ok(real_path(file)?.join(inner).components().collect()),
-        None => Path::new(".").join(path).canonicalize().at(path),
+    if let Some(zip) = path.ancestors().skip(1).find(|above| above.is_file())
+        && let Ok(inner) = path.strip_prefix(zip)
+    {
+        return Ok(real_path(zip)?.join(inner).components().collect());
     }
+    Path::new(".").join(path).canonicalize().at(path)
 }
 
-fn home_of(problem: &Problem) -> Result<PathBuf> {
+/// Its real folder or zip file.
+fn location_of(problem: &Problem) -> Result<PathBuf> {
     real_path(problem.archive.as_ref().unwrap_or(&problem.root))
 }
 
@@ -57,7 +65,7 @@ pub fn lasting_reference(problem: &Problem) -> Result<String> {
     if problem.is_bundled {
         return Ok(problem.name.clone());
     }
-    let path = home_of(problem)?;
+    let path = location_of(problem)?;
     let text = path.to_str().map(String::from);
     text.ok_or_else(|| Error::at(&path, "is not named in UTF-8, so it cannot be remembered"))
 }
@@ -76,9 +84,15 @@ pub fn find_problem(host: &Host, contest: Option<&Contest>, reference: &Path) ->
     let Some(listed) = listed else {
         return Loader(host).load(reference);
     };
-    let local = reference.exists().then(|| Loader(host).load(reference).ok()).flatten();
-    let local = local.filter(|problem| !problem.cases.is_empty() && !problem.is_bundled);
-    local.map_or_else(|| listed.load(host), Ok)
+    // A problem that really is at that path comes before the contest's.
+    if reference.exists()
+        && let Ok(local) = Loader(host).load(reference)
+        && !local.cases.is_empty()
+        && !local.is_bundled
+    {
+        return Ok(local);
+    }
+    listed.load(host)
 }
 
 /// Whether a lower score is better.

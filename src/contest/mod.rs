@@ -1,18 +1,28 @@
-//! Timed contests: what they consist of, who leads, and sharing results with friends.
+//! Submitting, history and timed contests.
+//!
+//! A [`Plan`] says what a contest consists of, and becomes a [`Contest`] when its clock starts.
+//! [`submit`] judges a source and records it in [`history`]; if a contest has the problem, that also
+//! makes a [`ContestEntry`], from which come the [`standings`]. While a contest runs, the
+//! [`Redactor`] hides its secret cases.
 
 pub mod catalogue;
 pub mod clock;
 pub mod exchange;
 pub mod history;
 mod identity;
+mod lifecycle;
 mod plan;
 mod redact;
+mod snapshot;
 pub mod standings;
+pub mod submit;
+pub mod testing;
 mod user;
 
 pub use identity::{ProblemId, find_problem, is_minimised, lasting_reference};
+pub use lifecycle::{ContestLog, StartRequest, all_contests, end, start};
 pub use plan::{BUNDLED, Plan};
-pub use redact::{OWN_CASE_PREFIX, Redactor};
+pub use redact::{OWN_CASE_PREFIX, Redactor, refuse_during_contest};
 pub use user::User;
 
 use crate::error::{Error, Result};
@@ -57,10 +67,10 @@ pub struct ContestProblem {
 
 impl ContestProblem {
     pub fn load(&self, host: &Host) -> Result<Problem> {
-        match self.reference.is_empty() {
-            true => Err(Error::new(format!("{} is known only from merged results", self.id.name))),
-            false => load_lasting(host, &self.reference, Path::new("")),
+        if self.reference.is_empty() {
+            return Err(Error::new(format!("{} is known only from merged results", self.id.name)));
         }
+        load_lasting(host, &self.reference, Path::new(""))
     }
 }
 
@@ -85,27 +95,38 @@ impl Contest {
         self.plan.problems.iter().position(|listed| listed.id == *problem)
     }
 
+    pub fn problem_with_id(&self, id: &ProblemId) -> Option<&ContestProblem> {
+        self.position_of(id).map(|position| &self.plan.problems[position])
+    }
+
     /// By its name, or else its letter.
     pub fn problem_called(&self, name: &str) -> Option<&ContestProblem> {
         let problems = &self.plan.problems;
-        let by_letter = || (0..problems.len()).find(|&at| letter(at).eq_ignore_ascii_case(name));
         let by_name = problems.iter().position(|problem| problem.id.name == name);
-        by_name.or_else(by_letter).map(|position| &problems[position])
+        let by_letter = (0..problems.len()).find(|&at| letter(at).eq_ignore_ascii_case(name));
+        by_name.or(by_letter).map(|position| &problems[position])
+    }
+
+    /// Rounded up, so that it is 0 only once the contest is over.
+    pub fn seconds_left(&self, now: i64) -> i64 {
+        (self.end_ms - now + 999).max(0) / 1000
     }
 
     /// As in `1:05:09 left`.
     pub fn state(&self, now: i64) -> String {
-        match self.is_running(now) {
-            true => format!("{} left", clock::hours(self.end_ms - now + 999)),
-            false => format!("ended {}", clock::local(self.end_ms)),
+        if self.is_running(now) {
+            format!("{} left", clock::hours(self.seconds_left(now) * 1000))
+        } else {
+            format!("ended {}", clock::local(self.end_ms))
         }
     }
 }
 
 /// A, B, ... Z, AA, AB and so on.
 pub fn letter(position: usize) -> String {
-    let before = (position / 26).checked_sub(1).map(letter).unwrap_or_default();
-    format!("{before}{}", char::from(b'A' + (position % 26) as u8))
+    let mut letters = if position < 26 { String::new() } else { letter(position / 26 - 1) };
+    letters.push(char::from(b'A' + (position % 26) as u8));
+    letters
 }
 
 /// A submission, as far as standings need it. Serialised, it is an item of a results file.
@@ -129,8 +150,8 @@ pub struct ContestEntry {
     pub size: u32,
 }
 
-/// A verdict that says nothing of the solution is no attempt.
-pub(super) fn counts(verdict: Verdict) -> bool {
+/// A verdict that says nothing about the solution makes no entry.
+fn counts_in_contest(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped)
 }
 

@@ -16,7 +16,7 @@ pub const BUNDLED: &[(&str, &str)] =
     &[("advent-2013", include_str!("../../contests/advent-2013.toml"))];
 const FILE_NAME: &str = "contest.toml";
 const MAX_PROBLEMS: usize = 200;
-const LARGEST_PENALTY: u32 = 100_000;
+const MAX_PENALTY: u32 = 100_000;
 
 #[derive(Debug, Clone)]
 pub struct Plan {
@@ -92,9 +92,7 @@ impl Plan {
     }
 
     fn of_file(host: &Host, file: ContestFile, path: &Path) -> Result<Self> {
-        let real = path.canonicalize().ok().filter(|_| path.ends_with(FILE_NAME));
-        let name = real.as_deref().and_then(|real| real.parent()?.file_name()).or(path.file_stem());
-        let mut plan = Self::called(name.unwrap_or_default().to_string_lossy().into_owned());
+        let mut plan = Self::called(name_of_file(path));
         plan.title = file.title.unwrap_or(plan.title);
         plan.scoring = file.scoring.unwrap_or(plan.scoring);
         plan.penalty = file.penalty.unwrap_or(plan.penalty);
@@ -133,21 +131,29 @@ impl Plan {
 
     /// The first value that is out of range, in words.
     pub fn validate(&self) -> std::result::Result<(), String> {
-        let rules = [
-            (
-                (1..=MAX_PROBLEMS).contains(&self.problems.len()),
-                format!("a contest has from 1 to {MAX_PROBLEMS} problems"),
-            ),
-            (
-                self.penalty <= LARGEST_PENALTY,
-                format!("the penalty is at most {LARGEST_PENALTY} minutes"),
-            ),
-            (
-                (1000..=clock::LONGEST).contains(&self.duration_ms),
-                "a contest lasts from 1 second to 366 days".into(),
-            ),
-            (!self.name.trim().is_empty(), "a contest needs a name".into()),
-        ];
-        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, cause)| Err(cause))
+        if !(1..=MAX_PROBLEMS).contains(&self.problems.len()) {
+            return Err(format!("a contest has from 1 to {MAX_PROBLEMS} problems"));
+        }
+        if self.penalty > MAX_PENALTY {
+            return Err(format!("the penalty is at most {MAX_PENALTY} minutes"));
+        }
+        if !(1000..=clock::MAX_DURATION).contains(&self.duration_ms) {
+            return Err("a contest lasts from 1 second to 366 days".into());
+        }
+        if self.name.trim().is_empty() {
+            return Err("a contest needs a name".into());
+        }
+        Ok(())
     }
+}
+
+/// A contest.toml is named after its folder, and any other file after itself.
+fn name_of_file(path: &Path) -> String {
+    if path.ends_with(FILE_NAME)
+        && let Ok(real) = path.canonicalize()
+        && let Some(folder) = real.parent().and_then(Path::file_name)
+    {
+        return folder.to_string_lossy().into_owned();
+    }
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

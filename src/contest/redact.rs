@@ -1,44 +1,58 @@
-//! Keeps a problem's secret cases off the screen while it is in a running contest.
+//! Hides a problem's secret cases while it is in a running contest.
 
 use super::history::History;
-use super::{ProblemId, clock};
+use super::identity::real_path;
+use super::{Contest, ProblemId, clock};
+use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::model::{Case, CaseResult, Event, Problem, Run};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
+/// Stands for whatever was said about a secret case.
 const NOTICE: &str = "hidden until the contest ends";
+/// Starts the name of a case from `judge add`. It sorts after `sample` and `secret`.
+pub const OWN_CASE_PREFIX: &str = "user-";
 
-/// Leaves a secret case its name, verdict and figures. The default hides nothing.
-#[derive(Debug, Default)]
+/// Leaves a secret case its name, verdict and figures, and removes everything else.
+#[derive(Debug)]
 pub struct Redactor {
-    shown: Option<BTreeSet<String>>,
+    /// The only cases that may be shown; `None` outside a contest.
+    public_cases: Option<BTreeSet<String>>,
 }
 
 impl Redactor {
-    /// A history that cannot be read has no running contest: testing must not depend on it.
-    pub fn over(host: &Host, problem: &Problem) -> Self {
-        let is_in_contest = || {
-            let history = History::read(&host.config.data_folder).ok()??;
-            let contest = history.running_contest(clock::now()).ok()??;
-            contest.position_of(&ProblemId::of(host, problem).ok()?)
-        };
-        // A learner's folder holds only what they may see.
-        match problem.base.is_none() && is_in_contest().is_some() {
-            true => Self::showing(public_cases(problem)),
-            false => Self::default(),
+    pub fn for_problem(host: &Host, problem: &Problem) -> Self {
+        // A folder from `judge new` holds only what its owner may see.
+        if problem.base.is_some() {
+            return Self { public_cases: None };
         }
+        let contest = running_contest(host);
+        Self { public_cases: contest.and_then(|contest| public_cases_in(host, &contest, problem)) }
     }
 
-    pub(super) fn showing(cases: BTreeSet<String>) -> Self {
-        Self { shown: Some(cases) }
+    pub(super) fn showing_only(cases: BTreeSet<String>) -> Self {
+        Self { public_cases: Some(cases) }
     }
 
     pub fn hides(&self, case_name: &str) -> bool {
-        self.shown.as_ref().is_some_and(|shown| !shown.contains(case_name))
+        self.public_cases.as_ref().is_some_and(|public| !public.contains(case_name))
     }
 
-    #[must_use]
-    pub fn event(&self, mut event: Event) -> Event {
+    /// `message`, which may quote the case, or else the notice that stands for it.
+    pub fn redact_message(&self, case_name: &str, message: String) -> String {
+        if self.hides(case_name) { NOTICE.into() } else { message }
+    }
+
+    pub fn redact_case(&self, case: &mut CaseResult) {
+        if self.hides(&case.name) {
+            case.evidence = None;
+            case.feedback = None;
+            case.message = case.verdict.is_failure().then(|| NOTICE.into());
+        }
+    }
+
+    pub(super) fn redact_event(&self, mut event: Event) -> Event {
         if let Event::CaseFinished(case) = &mut event {
             self.redact_case(case);
         }
@@ -46,37 +60,90 @@ impl Redactor {
     }
 
     pub fn redact(&self, run: &mut Run) {
-        let is_quoted = |case: &CaseResult| case.message.is_some() && case.message == run.message;
-        let has_leak = run.cases.iter().any(|case| self.hides(&case.name) && is_quoted(case));
-        run.cases.iter_mut().for_each(|case| self.redact_case(case));
-        if has_leak {
+        let quotes_secret_case = run.message.is_some()
+            && run.cases.iter().any(|case| self.hides(&case.name) && case.message == run.message);
+        for case in &mut run.cases {
+            self.redact_case(case);
+        }
+        if quotes_secret_case {
             run.message = run.first_failure().and_then(|case| case.message.clone());
         }
     }
 
-    fn redact_case(&self, case: &mut CaseResult) {
-        if self.hides(&case.name) {
-            (case.evidence, case.feedback) = (None, None);
-            case.message = case.verdict.is_failure().then(|| NOTICE.into());
+    /// As `redact`, but the checker's words stay in `feedback`, which no report shows. Verifying
+    /// compares them with what a solution's author declared.
+    pub fn redact_keeping_feedback(&self, run: &mut Run) {
+        let feedback: Vec<_> = run
+            .cases
+            .iter()
+            .map(|case| case.feedback.clone().or_else(|| case.message.as_deref().map(Into::into)))
+            .collect();
+        self.redact(run);
+        for (case, feedback) in run.cases.iter_mut().zip(feedback) {
+            case.feedback = feedback;
         }
     }
 }
 
+/// An error if `problem` is in the running contest. `part` is what would be given away, as in
+/// `editorial`.
+pub fn refuse_during_contest(host: &Host, problem: &Problem, part: &str) -> Result<()> {
+    let Some(contest) = running_contest(host) else {
+        return Ok(());
+    };
+    let id = ProblemId::of(host, problem)?;
+    if contest.position_of(&id).is_none() {
+        return Ok(());
+    }
+    let state = contest.state(clock::now());
+    Err(Error::new(format!("the {part} of {} is {NOTICE} ({state})", id.name)))
+}
+
+/// A history that cannot be read has no running contest: testing must not depend on it.
+fn running_contest(host: &Host) -> Option<Contest> {
+    let history = History::read(&host.config.data_folder).ok()??;
+    history.running_contest(clock::now()).ok()?
+}
+
+/// `None` if `problem` has nothing to do with `contest`.
+fn public_cases_in(host: &Host, contest: &Contest, problem: &Problem) -> Option<BTreeSet<String>> {
+    let id = ProblemId::of(host, problem).ok()?;
+    if contest.position_of(&id).is_some() {
+        return Some(public_cases(problem));
+    }
+    // A folder such as `sum/tests` loads as a problem of its own, but has the same secret files.
+    let place = PathBuf::from(&id.place);
+    let enclosing = contest
+        .plan
+        .problems
+        .iter()
+        .find(|listed| !listed.id.is_bundled() && place.starts_with(&listed.id.place))?;
+    let input_file = |case: &Case| real_path(case.input.path()?).ok();
+    let whole = enclosing.load(host).ok()?;
+    let secret_inputs: BTreeSet<PathBuf> =
+        whole.cases.iter().filter(|case| !is_public(case)).filter_map(input_file).collect();
+    let is_secret =
+        |case: &Case| input_file(case).is_some_and(|path| secret_inputs.contains(&path));
+    let public = problem.cases.iter().filter(|case| !is_secret(case));
+    Some(public.map(|case| case.name.clone()).collect())
+}
+
 /// The samples, and the cases that the user added.
 pub(super) fn public_cases(problem: &Problem) -> BTreeSet<String> {
-    let public = problem.cases.iter().filter(|case| case.is_sample || is_own(case));
+    let public = problem.cases.iter().filter(|case| is_public(case));
     public.map(|case| case.name.clone()).collect()
 }
 
-/// It sorts after `sample` and `secret`.
-pub const OWN_CASE_PREFIX: &str = "user-";
+fn is_public(case: &Case) -> bool {
+    case.is_sample || is_users_own(case)
+}
 
-/// Added by `judge add`, or saved by `judge stress`.
-fn is_own(case: &Case) -> bool {
+/// Whether it was added by `judge add`, or saved by `judge stress`.
+fn is_users_own(case: &Case) -> bool {
     let mut parts = case.name.rsplit('/');
     let name = parts.next().unwrap_or_default();
     let is_from_stress = name.starts_with("stress-") || name.contains("-stress-");
-    // A setter may well have a secret case called stress-1.
-    (name.starts_with(OWN_CASE_PREFIX) || is_from_stress)
-        && parts.next().is_none_or(|folder| folder == "tests")
+    // A setter may well have a case called secret/stress-1, so the folder matters too.
+    let is_at_top = parts.next().is_none_or(|folder| folder == "tests");
+    is_at_top && (name.starts_with(OWN_CASE_PREFIX) || is_from_stress)
 }

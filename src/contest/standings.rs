@@ -1,4 +1,4 @@
-//! Ranks entrants by their attempts. Serialised, these are the JSON of the standings.
+//! Ranks entrants by their entries. Serialised, these are the JSON of the standings.
 
 use super::{ContestEntry, Plan, Scoring, letter};
 use crate::contest::User;
@@ -71,8 +71,8 @@ pub struct First {
 }
 
 impl Standings {
-    /// `attempts` are in the order of their times.
-    pub fn of(plan: &Plan, scoring: Scoring, attempts: &[ContestEntry]) -> Self {
+    /// `entries` are in the order of their times.
+    pub fn of(plan: &Plan, scoring: Scoring, entries: &[ContestEntry]) -> Self {
         let totals = |(position, problem): (usize, &super::ContestProblem)| Totals {
             label: letter(position),
             name: problem.id.name.clone(),
@@ -80,13 +80,14 @@ impl Standings {
         };
         let mut problems: Vec<Totals> = plan.problems.iter().enumerate().map(totals).collect();
         let mut entrants: HashMap<&User, Vec<Cell>> = HashMap::new();
-        for entry in attempts {
+        for entry in entries {
             let blank = || vec![Cell::default(); plan.problems.len()];
             let cell = &mut entrants.entry(&entry.user).or_insert_with(blank)[entry.problem];
             // A friend may have allowed themselves longer.
-            match entry.upsolving || entry.elapsed_ms >= plan.duration_ms {
-                true => cell.upsolved |= entry.verdict == Verdict::Accepted,
-                false => cell.count(entry, &mut problems[entry.problem]),
+            if entry.upsolving || entry.elapsed_ms >= plan.duration_ms {
+                cell.upsolved |= entry.verdict == Verdict::Accepted;
+            } else {
+                cell.count(entry, &mut problems[entry.problem]);
             }
         }
         for (position, totals) in problems.iter().enumerate() {
@@ -104,6 +105,11 @@ impl Standings {
         rank(&mut rows, scoring);
         Self { scoring, rows, problems }
     }
+
+    /// One for each problem; none if `user` has no entries.
+    pub fn cells_of(&self, user: &User) -> &[Cell] {
+        self.rows.iter().find(|row| row.user == *user).map_or(&[], |row| &row.cells)
+    }
 }
 
 impl Cell {
@@ -112,8 +118,8 @@ impl Cell {
         self.submissions += 1;
         totals.submissions += 1;
         let score = entry.score.unwrap_or(if is_accepted { FULL_SCORE } else { 0.0 });
-        if entry.verdict != Verdict::CompileError {
-            self.rejected += u32::from(!is_accepted && !self.solved);
+        if entry.verdict != Verdict::CompileError && !is_accepted && !self.solved {
+            self.rejected += 1;
         }
         if !entry.minimised && entry.verdict != Verdict::CompileError {
             self.score = Some(self.score.map_or(score, |best| best.max(score)));
@@ -126,7 +132,8 @@ impl Cell {
             return;
         }
         self.bytes = Some(self.bytes.map_or(entry.size, |least| least.min(entry.size)));
-        if !std::mem::replace(&mut self.solved, true) {
+        if !self.solved {
+            self.solved = true;
             self.minute = Some(entry.elapsed_ms / MINUTE);
             totals.solvers += 1;
             let first = || First { user: entry.user.clone(), elapsed_ms: entry.elapsed_ms };
@@ -138,16 +145,20 @@ impl Cell {
 
 /// Where lower is better, scores cannot be added to others, so the lowest is worth full points.
 fn relative_score(own: f64, lowest: f64) -> f64 {
-    match own == lowest {
-        true => FULL_SCORE,
-        false if lowest > 0.0 => FULL_SCORE * lowest / own,
-        false => 0.0,
+    if own == lowest {
+        FULL_SCORE
+    } else if lowest > 0.0 {
+        FULL_SCORE * lowest / own
+    } else {
+        0.0
     }
 }
 
 impl Row {
     fn of(user: &User, mut cells: Vec<Cell>, penalty: u32) -> Self {
-        cells.iter_mut().for_each(|cell| cell.upsolved &= !cell.solved);
+        for cell in cells.iter_mut().filter(|cell| cell.solved) {
+            cell.upsolved = false;
+        }
         let minutes =
             |cell: &Cell| Some(cell.minute? + i64::from(cell.rejected) * i64::from(penalty));
         let score = cells.iter().filter_map(|cell| cell.score).fold(0.0, |sum, score| sum + score);
@@ -169,7 +180,7 @@ impl Row {
     }
 
     /// The better row is the lesser.
-    fn against(&self, other: &Self, scoring: Scoring) -> Ordering {
+    fn compare(&self, other: &Self, scoring: Scoring) -> Ordering {
         let by_solved = other.solved.cmp(&self.solved);
         match scoring {
             Scoring::Icpc => by_solved.then(self.penalty.cmp(&other.penalty)),
@@ -185,11 +196,11 @@ impl Row {
 fn rank(rows: &mut [Row], scoring: Scoring) {
     rows.sort_by(|a, b| {
         let by_presence = b.took_part().cmp(&a.took_part());
-        by_presence.then(a.against(b, scoring)).then_with(|| a.user.cmp(&b.user))
+        by_presence.then(a.compare(b, scoring)).then_with(|| a.user.cmp(&b.user))
     });
     let ranked = rows.partition_point(Row::took_part);
     let mut rank = 1;
-    for equals in rows[..ranked].chunk_by_mut(|a, b| a.against(b, scoring).is_eq()) {
+    for equals in rows[..ranked].chunk_by_mut(|a, b| a.compare(b, scoring).is_eq()) {
         equals.iter_mut().for_each(|row| row.rank = Some(rank));
         rank += if scoring == Scoring::Solved { 1 } else { equals.len() };
     }

@@ -1,9 +1,10 @@
 //! Who is submitting.
 
+use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
-const LONGEST: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
 
 /// A name that fits in a table.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -11,6 +12,17 @@ const LONGEST: usize = 64;
 pub struct User(pub(super) String);
 
 impl User {
+    /// `$JUDGE_USER`, or else the login name.
+    pub fn from_environment() -> crate::error::Result<Self> {
+        for variable in ["JUDGE_USER", "USER", "LOGNAME"] {
+            let name = std::env::var(variable).unwrap_or_default();
+            if !name.is_empty() {
+                return name.parse().map_err(|cause| Error::new(format!("${variable}: {cause}")));
+            }
+        }
+        Ok(Self("me".into()))
+    }
+
     pub fn name(&self) -> &str {
         &self.0
     }
@@ -21,10 +33,11 @@ impl FromStr for User {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let name = name.trim();
-        match (1..=LONGEST).contains(&name.chars().count()) && !name.contains(char::is_control) {
-            true => Ok(Self(name.into())),
-            false => Err(format!("a user's name has 1 to {LONGEST} printable characters")),
+        let has_valid_length = (1..=MAX_NAME_LENGTH).contains(&name.chars().count());
+        if !has_valid_length || name.contains(char::is_control) {
+            return Err(format!("a user's name has 1 to {MAX_NAME_LENGTH} printable characters"));
         }
+        Ok(Self(name.into()))
     }
 }
 

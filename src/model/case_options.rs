@@ -38,7 +38,7 @@ impl CaseOptions {
 }
 
 /// A comparison by tokens, in which a tolerance also covers integers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, serde::Deserialize)]
 pub struct Comparison {
     pub is_case_sensitive: bool,
     pub is_space_sensitive: bool,

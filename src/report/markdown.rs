@@ -130,7 +130,9 @@ impl Page {
             }
             TagEnd::TableCell => {
                 let cell = self.wrapped(usize::MAX).pop().unwrap_or_default();
-                self.rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
+                if let Some(row) = self.rows.last_mut() {
+                    row.push(cell);
+                }
             }
             TagEnd::Table => {
                 for line in columns::aligned(&self.sides, take(&mut self.rows)) {
@@ -164,21 +166,25 @@ impl Page {
     }
 
     fn end_word(&mut self) {
-        self.words.extend(Some(take(&mut self.word)).filter(|word| !word.spans().is_empty()));
+        let word = take(&mut self.word);
+        if !word.spans().is_empty() {
+            self.words.push(word);
+        }
     }
 
     /// Takes the words so far. One that is wider than `room` has a line to itself.
     fn wrapped(&mut self, room: usize) -> Vec<Line> {
         self.end_word();
-        let (mut lines, mut used) = (Vec::<Line>::new(), 0);
+        let mut lines: Vec<Line> = Vec::new();
+        let mut used = 0;
         for word in take(&mut self.words) {
             let width = word.width();
-            match lines.last_mut().filter(|_| used + 1 + width <= room) {
-                Some(line) => {
+            match lines.last_mut() {
+                Some(line) if used + 1 + width <= room => {
                     *line = take(line).with(Tone::Plain, " ").join(word);
                     used += 1 + width;
                 }
-                None => {
+                _ => {
                     lines.push(word);
                     used = width;
                 }

@@ -2,10 +2,12 @@
 
 pub mod catalogue;
 pub mod columns;
+pub mod contest;
 pub mod difference;
 pub mod failure;
 mod fit;
 pub mod groups;
+pub mod history;
 pub mod html;
 pub mod json;
 pub mod junit;
@@ -13,6 +15,7 @@ mod line;
 pub mod markdown;
 pub mod run;
 pub mod standings;
+pub mod statement;
 
 pub use line::{Line, Tone};
 

@@ -29,9 +29,9 @@ pub fn text(contest: &Contest, standings: &Standings, now: i64) -> Vec<Line> {
     let draw = |(headings, rows): Table| columns::table(&headings, rows);
     let mut lines = Vec::from(heading(contest, standings.scoring, now));
     lines.push(Line::default());
-    lines.extend(
-        (!standings.rows.is_empty()).then(|| draw(entrants(standings))).into_iter().flatten(),
-    );
+    if !standings.rows.is_empty() {
+        lines.extend(draw(entrants(standings)));
+    }
     lines.extend([Line::new(Tone::Faint, legend(standings)), Line::default()]);
     lines.extend(draw(problems(standings)));
     lines
@@ -50,12 +50,15 @@ pub fn page(contest: &Contest, standings: &Standings, now: i64) -> String {
 
 /// The last `marks` columns are filled with their cells' colours.
 fn markup((headings, rows): Table, marks: usize) -> String {
-    let class = |column: usize, cell: &Line| match cell.spans().first() {
-        _ if column + marks < headings.len() => match headings[column].1 {
+    let class = |column: usize, cell: &Line| {
+        if column + marks >= headings.len() {
+            let tone = cell.spans().first().map_or(Tone::Plain, |span| span.0);
+            return format!("mark {}", html::class_of(tone));
+        }
+        match headings[column].1 {
             Right => "number".into(),
             Left => "plain".into(),
-        },
-        span => format!("mark {}", html::class_of(span.map_or(Tone::Plain, |span| span.0))),
+        }
     };
     let row = |tag: &str, cells: &[Line]| {
         let cell = |(column, cell): (usize, &Line)| {

@@ -2,25 +2,58 @@
 
 use super::file_transaction::FileTransaction;
 use crate::contest::OWN_CASE_PREFIX;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::formats::Loader;
+use crate::host::Host;
 use crate::model::Problem;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-/// Writes the case beside `problem`'s others, and returns its files. `reload` loads the problem
-/// again, to prove that the case will be run.
-pub fn add(
-    problem: &Problem,
-    name: Option<&str>,
-    (input, answer): (&[u8], Option<&[u8]>),
-    reload: &dyn Fn() -> Result<Problem>,
-) -> Result<Vec<PathBuf>> {
+/// The problem in `folder`, or else in the current folder, which may have no cases yet.
+pub fn open(host: &Host, folder: Option<&Path>) -> Result<Problem> {
+    let problem = match load(host, folder) {
+        Err(error) if error.kind() == ErrorKind::NoCases => Problem::default(),
+        loaded => loaded?,
+    };
+    if problem.is_bundled || problem.archive.is_some() {
+        let name = problem.reference();
+        return Err(Error::new(format!(
+            "{name} cannot be changed; `judge new {name}` makes a folder to add cases to"
+        )));
+    }
+    Ok(problem)
+}
+
+fn load(host: &Host, folder: Option<&Path>) -> Result<Problem> {
+    match folder {
+        Some(folder) => Loader(host).load(folder),
+        None => Loader(host).for_solution(None),
+    }
+}
+
+pub struct NewCase<'a> {
+    /// What follows `user-` in its name; `None` for the next free number.
+    pub name: Option<&'a str>,
+    pub input: &'a [u8],
+    pub answer: Option<&'a [u8]>,
+}
+
+/// Writes the case beside the others of the problem that [`open`] finds, and returns its files.
+pub fn add(host: &Host, problem_folder: Option<&Path>, case: NewCase) -> Result<Vec<PathBuf>> {
+    let NewCase { name, input, answer } = case;
+    let problem = &open(host, problem_folder)?;
+    if input.is_empty() && answer.is_none() {
+        return Err(Error::new("the case is empty; pass --input and --answer, or two files"));
+    }
     if let Some(name) = name.filter(|name| name.is_empty() || name.contains('/')) {
         return Err(Error::new(format!("{name:?} is no name for a case")));
     }
     let folder = case_folder(problem);
     let path =
         |name: &str, extension: &str| folder.join(format!("{OWN_CASE_PREFIX}{name}.{extension}"));
-    let is_free = |name: &String| ["in", "out", "ans"].iter().all(|end| !path(name, end).exists());
+    let is_free = |name: &String| {
+        ["in", "out", "ans"].iter().all(|extension| !path(name, extension).exists())
+    };
     let numbered = || (1_u32..).map(|number| number.to_string()).find(is_free);
     let name = name.map(String::from).or_else(numbered).unwrap_or_default();
     if !is_free(&name) {
@@ -35,7 +68,8 @@ pub fn add(
         transaction.write(&path(&name, "out"), answer)?;
     }
     transaction.write(&path(&name, "in"), input)?;
-    if reload()?.cases.len() != problem.cases.len() + 1 {
+    // Loading the problem again shows whether the case will be run.
+    if load(host, problem_folder)?.cases.len() != problem.cases.len() + 1 {
         return Err(Error::new(format!(
             "{} does not take its cases from {}, so nothing was added; `judge new` makes a folder that does",
             problem.name,
@@ -48,14 +82,15 @@ pub fn add(
 /// Where the others are, since a new `tests` folder would hide loose pairs.
 fn case_folder(problem: &Problem) -> PathBuf {
     let inputs = problem.cases.iter().filter_map(|case| case.input.path());
-    let tops: Vec<&Path> = inputs
-        .filter_map(|path| path.strip_prefix(&problem.root).ok()?.iter().next().map(Path::new))
-        .collect();
-    let is_called = |top: &&&Path, name: &str| top.as_os_str().eq_ignore_ascii_case(name);
-    let top = |name: &str| tops.iter().find(|top| is_called(top, name)).copied();
-    let usual = (tops.is_empty() || top("samples").is_some()).then_some(Path::new("tests"));
-    match top("tests").or(top("test")).or(usual) {
-        Some(name) => problem.root.join(name),
-        None => problem.root.clone(),
+    // The first part of each input's path within the problem.
+    let tops: Vec<&OsStr> =
+        inputs.filter_map(|path| path.strip_prefix(&problem.root).ok()?.iter().next()).collect();
+    let find = |name: &str| tops.iter().find(|top| top.eq_ignore_ascii_case(name));
+    if let Some(existing) = find("tests").or(find("test")) {
+        problem.root.join(existing)
+    } else if tops.is_empty() || find("samples").is_some() {
+        problem.root.join("tests")
+    } else {
+        problem.root.clone()
     }
 }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// Dropping it removes whatever it made.
+/// Dropping it without `commit` removes whatever it made.
 #[derive(Default)]
 pub struct FileTransaction {
     files: Vec<PathBuf>,
@@ -25,7 +25,7 @@ impl FileTransaction {
         io::copy(&mut contents, &mut file).map(drop).at(path)
     }
 
-    /// The files, which now stay.
+    /// Keeps the files, and returns their paths.
     pub fn commit(mut self) -> Vec<PathBuf> {
         self.folders.clear();
         std::mem::take(&mut self.files)
@@ -34,8 +34,12 @@ impl FileTransaction {
 
 impl Drop for FileTransaction {
     fn drop(&mut self) {
-        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
-        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        for file in &self.files {
+            let _ = fs::remove_file(file);
+        }
+        for folder in self.folders.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
     }
 }
 
@@ -47,6 +51,6 @@ pub fn is_vacant(path: &Path) -> bool {
 
 /// `text` as a TOML string.
 pub fn quoted(text: &str) -> String {
-    // JSON's escapes are all TOML's too.
-    crate::report::json::to_text(&text).trim_end().to_owned()
+    // JSON's escapes are all TOML's too, but TOML also wants DEL escaped.
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }

@@ -2,7 +2,7 @@
 
 use super::file_transaction::{FileTransaction, is_vacant, quoted};
 use crate::cancel::Cancel;
-use crate::contest::{ProblemId, lasting_reference};
+use crate::contest::{Contest, ContestProblem, ProblemId, lasting_reference};
 use crate::engine::{Session, Trust};
 use crate::error::{Context, Error, Result};
 use crate::evaluate::CaseFile;
@@ -37,30 +37,25 @@ impl Starter {
     /// language, that of the user's only template, else C++.
     pub fn choose(host: &Host, language: Option<&str>, template: Option<&Path>) -> Result<Self> {
         let languages = &host.languages;
-        let mut own: Vec<PathBuf> = Vec::new();
-        let entries = host.config.settings_folder.join("templates").read_dir();
-        for entry in entries.into_iter().flatten().flatten() {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            own.extend(
-                Some(entry.path()).filter(|path| !is_hidden && languages.of_path(path).is_some()),
-            );
-        }
-        own.sort();
-        let language = match (template, language, &own[..]) {
+        let mut templates = own_templates(host);
+        let language = match (template, language, &templates[..]) {
             (Some(path), chosen, _) => languages.of_source(path, chosen)?,
             (None, None, [only]) => languages.of_source(only, None)?,
             (None, chosen, _) => languages.named(chosen.unwrap_or(DEFAULT_LANGUAGE))?,
         };
         let extension = extension_of(language);
-        let kin = languages.of_path(&Path::new("main").with_extension(extension));
-        own.retain(|path| languages.of_path(path).map(|its| &its.id) == kin.map(|its| &its.id));
-        let named =
-            own.iter().find(|path| path.file_stem().is_some_and(|stem| *stem == *language.id));
-        let text = match template.or(named.or(own.first()).map(PathBuf::as_path)) {
+        // PyPy shares Python's templates, since their files have the same extension.
+        let language_id = |path: &Path| languages.of_path(path).map(|found| &found.id);
+        let family = language_id(&Path::new("main").with_extension(extension));
+        templates.retain(|path| language_id(path) == family);
+        let named_after_language = templates
+            .iter()
+            .find(|path| path.file_stem().is_some_and(|stem| *stem == *language.id));
+        let own_template = named_after_language.or(templates.first()).map(PathBuf::as_path);
+        let built_in = BUILT_IN.iter().find(|(own_extension, _)| *own_extension == extension);
+        let text = match template.or(own_template) {
             Some(path) => read_text(path)?,
-            None => {
-                BUILT_IN.iter().find(|(own, _)| *own == extension).map_or("", |row| row.1).into()
-            }
+            None => built_in.map_or("", |(_, text)| text).into(),
         };
         let stem = if extension == "java" { "Main" } else { "main" };
         Ok(Self { file_name: format!("{stem}.{extension}"), text })
@@ -71,7 +66,21 @@ impl Starter {
     }
 }
 
-/// A language such as PyPy claims no ending, but its modules have one.
+/// The sources in the user's templates folder, sorted.
+fn own_templates(host: &Host) -> Vec<PathBuf> {
+    let mut templates = Vec::new();
+    let entries = host.config.settings_folder.join("templates").read_dir();
+    for entry in entries.into_iter().flatten().flatten() {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !is_hidden && host.languages.of_path(&entry.path()).is_some() {
+            templates.push(entry.path());
+        }
+    }
+    templates.sort();
+    templates
+}
+
+/// A language such as PyPy claims no file extension, but its modules have one.
 fn extension_of(language: &Language) -> &str {
     let of_modules = || language.modules.iter().find_map(|pattern| pattern.strip_prefix("*."));
     language.extensions.first().map(String::as_str).or_else(of_modules).unwrap_or(&language.id)
@@ -89,9 +98,10 @@ pub fn for_problem(
     let mut transaction = FileTransaction::default();
     if !is_vacant(folder) {
         if folder.join(&starter.file_name).exists() || !is_started_for(host, problem, folder) {
-            return Err(taken(folder));
+            return Err(already_exists(folder));
         }
-        return starter.write(&mut transaction, folder).map(|()| transaction.commit());
+        starter.write(&mut transaction, folder)?;
+        return Ok(transaction.commit());
     }
     starter.write(&mut transaction, folder)?;
     let reference = lasting_reference(problem)?;
@@ -122,10 +132,26 @@ pub fn for_problem(
     Ok(transaction.commit())
 }
 
+/// Makes a folder for each of the contest's problems, named after it. The clock is running, so a
+/// folder that cannot be made does not stop the others.
+pub fn for_contest(
+    host: &Host,
+    contest: &Contest,
+    starter: &Starter,
+    cancel: &Cancel,
+) -> Vec<Result<PathBuf>> {
+    let make = |listed: &ContestProblem| {
+        let folder = folder_for(&listed.id.name);
+        for_problem(host, &listed.load(host)?, &folder, starter, cancel)?;
+        Ok(folder)
+    };
+    contest.plan.problems.iter().map(make).collect()
+}
+
 /// Makes `folder` for a problem that the judge does not have, and returns the new files.
 pub fn blank(folder: &Path, starter: &Starter) -> Result<Vec<PathBuf>> {
     if !is_vacant(folder) {
-        return Err(taken(folder));
+        return Err(already_exists(folder));
     }
     let mut transaction = FileTransaction::default();
     starter.write(&mut transaction, folder)?;
@@ -151,7 +177,7 @@ fn is_started_for(host: &Host, problem: &Problem, folder: &Path) -> bool {
             .is_ok_and(|there| there.base.is_some() && id(&there) == id(problem))
 }
 
-fn taken(folder: &Path) -> Error {
+fn already_exists(folder: &Path) -> Error {
     Error::at(
         folder,
         "already exists, and is left as it is; `judge new --into` makes another folder",

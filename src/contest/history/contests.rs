@@ -1,4 +1,4 @@
-//! Storing contests and the attempts in them.
+//! Storing contests and their entries, which the schema calls attempts.
 
 use super::{Code, History, RecordedSubmission, Writer, by_name, damaged, random_id};
 use crate::contest::{self, Contest, ContestEntry, ContestProblem, Plan, Scoring};
@@ -6,6 +6,7 @@ use crate::contest::{ProblemId, clock};
 use crate::error::{Error, Result};
 use rusqlite::types::{FromSql, FromSqlResult, ValueRef};
 use rusqlite::{Params, params};
+use std::ops::Range;
 
 impl FromSql for Scoring {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
@@ -59,42 +60,29 @@ impl History {
     }
 
     /// In the order in which they were made, which is the same on every machine.
-    pub fn attempts(&self, contest: &Contest) -> Result<Vec<ContestEntry>> {
+    pub fn entries(&self, contest: &Contest) -> Result<Vec<ContestEntry>> {
         let query = "SELECT id, sitting, user, position, elapsed_ms, is_late, verdict, score,
                             is_minimised, size
                      FROM attempts WHERE contest = ? ORDER BY id";
-        let mut attempts = self.rows(query, [contest.id], |row| {
-            let (
-                id,
-                sitting,
-                user,
-                position,
-                elapsed_ms,
-                upsolving,
-                Code(verdict),
-                score,
-                minimised,
-                size,
-            ) = row.try_into()?;
-            let problem = u32::try_into(position).unwrap_or(usize::MAX);
+        let mut entries = self.rows(query, [contest.id], |row| {
             Ok(ContestEntry {
-                id,
-                sitting,
-                user,
-                problem,
-                elapsed_ms,
-                upsolving,
-                verdict,
-                score,
-                minimised,
-                size,
+                id: row.get("id")?,
+                sitting: row.get("sitting")?,
+                user: row.get("user")?,
+                problem: row.get::<_, u32>("position")? as usize,
+                elapsed_ms: row.get("elapsed_ms")?,
+                upsolving: row.get("is_late")?,
+                verdict: row.get::<_, Code>("verdict")?.0,
+                score: row.get("score")?,
+                minimised: row.get("is_minimised")?,
+                size: row.get("size")?,
             })
         })?;
-        if attempts.iter().any(|entry| entry.problem >= contest.plan.problems.len()) {
+        if entries.iter().any(|entry| entry.problem >= contest.plan.problems.len()) {
             return Err(damaged(&self.path, "a contest has lost a problem"));
         }
-        attempts.sort_by_cached_key(|entry| entry.elapsed_ms);
-        Ok(attempts)
+        entries.sort_by_cached_key(|entry| entry.elapsed_ms);
+        Ok(entries)
     }
 
     /// Whether `contest` was this sitting, or has had results from it.
@@ -121,7 +109,7 @@ impl Writer<'_> {
                     clock::hours(running.end_ms - now)
                 )));
             }
-            self.insert_contest(random_id(), (now, now + plan.duration_ms), plan)
+            self.insert_contest(random_id(), now..now + plan.duration_ms, plan)
         })
     }
 
@@ -146,9 +134,10 @@ impl Writer<'_> {
     pub(in crate::contest) fn insert_contest(
         &self,
         sitting: String,
-        (start_ms, end_ms): (i64, i64),
+        period_ms: Range<i64>,
         plan: Plan,
     ) -> Result<Contest> {
+        let Range { start: start_ms, end: end_ms } = period_ms;
         let Plan { name, title, scoring, penalty, duration_ms, problems } = &plan;
         self.change(
             "INSERT INTO contests (sitting, start_ms, end_ms, name, title, scoring, penalty, duration_ms)
@@ -207,12 +196,16 @@ impl Writer<'_> {
 
     /// Enters it in the contest that was running, or else as upsolving in the newest with its problem.
     pub(super) fn enter(&self, submission: &RecordedSubmission, minimised: bool) -> Result<()> {
-        let (problem, moment) = (submission.problem_id(), submission.submitted_ms);
+        if !contest::counts_in_contest(submission.verdict) {
+            return Ok(());
+        }
+        let problem = submission.problem_id();
+        let moment = submission.submitted_ms;
         let condition =
             "start_ms <= ?1 AND id IN (SELECT contest FROM contest_problems WHERE problem = ?2)
                          ORDER BY end_ms > ?1 DESC, id DESC LIMIT 1";
         let found = self.contests_where(condition, [moment, self.problem_row(&problem)?])?.pop();
-        let Some(contest) = found.filter(|_| contest::counts(submission.verdict)) else {
+        let Some(contest) = found else {
             return Ok(());
         };
         let entry = ContestEntry {

@@ -7,8 +7,8 @@ mod contests;
 mod report;
 mod submissions;
 
-pub use report::Report;
-pub use submissions::{Filter, NewSubmission, Progress, RecordedSubmission};
+pub use report::{RecordedReport, StoredDrawing, StoredLines};
+pub use submissions::{Filter, NewSubmission, Progress, RecordedSubmission, SubmissionDetails};
 
 use super::{ProblemId, User};
 use crate::cache::{Cache, Key};
@@ -28,7 +28,7 @@ pub const FILE_NAME: &str = "history.db";
 /// "Judg" in ASCII.
 const APPLICATION_ID: i32 = 0x4A75_6467;
 /// The schema's version is the number of these that have been applied. Only ever append.
-const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql")];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 const SMALLEST_DATABASE: u64 = 512;
 
@@ -46,20 +46,16 @@ pub struct Writer<'a> {
 }
 
 impl History {
-    /// `None` if nothing has been recorded yet.
+    /// `None` if nothing has been recorded yet. Only a [`Writer`] migrates, so that a read-only
+    /// file still opens: every query that reads must work on each version of the schema.
     pub fn read(data_folder: &Path) -> Result<Option<Self>> {
         let path = data_folder.join(FILE_NAME);
         if !path.try_exists().at(&path)? {
             return Ok(None);
         }
         let history = Self::connect(path, OpenFlags::empty())?;
-        match history.version(MIGRATIONS)? {
-            0 => return Ok(None),
-            version if version < MIGRATIONS.len() => {
-                history.check()?;
-                history.migrate(MIGRATIONS)?;
-            }
-            _ => {}
+        if history.version(MIGRATIONS)? == 0 {
+            return Ok(None);
         }
         Ok(Some(history))
     }
@@ -128,7 +124,8 @@ impl History {
         let begun = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate);
         let transaction = self.explained(begun)?;
         let value = work()?;
-        self.explained(transaction.commit()).map(|()| value)
+        self.explained(transaction.commit())?;
+        Ok(value)
     }
 
     fn rows<T>(

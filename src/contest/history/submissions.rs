@@ -1,7 +1,7 @@
 //! Recording submissions, and looking them up.
 
+use super::report::{DRAWN_FORMAT, RecordedReport, STRUCTURED_FORMAT};
 use super::{Code, History, Sql, Writer, damaged};
-use crate::contest::history::Report;
 use crate::contest::{ProblemId, User, clock};
 use crate::error::{Error, Result};
 use crate::model::{CaseResult, Verdict};
@@ -14,7 +14,7 @@ pub struct NewSubmission<'a> {
     pub problem: &'a ProblemId,
     pub submitted_ms: i64,
     pub source: &'a [u8],
-    pub report: &'a Report,
+    pub report: &'a RecordedReport,
     /// False if it was judged by other rules than the problem's, which no contest accepts.
     pub is_eligible: bool,
     /// Whether a lower score is better.
@@ -44,6 +44,14 @@ pub struct RecordedSubmission {
     pub cases: i64,
     pub contest: Option<String>,
     pub upsolving: bool,
+}
+
+/// All that is kept of one submission.
+pub struct SubmissionDetails {
+    pub submission: RecordedSubmission,
+    /// Byte for byte.
+    pub source: Vec<u8>,
+    pub report: RecordedReport,
 }
 
 fn as_universal<S: Serializer>(moment: &i64, to: S) -> std::result::Result<S::Ok, S::Error> {
@@ -128,13 +136,28 @@ impl History {
         found.ok_or_else(|| Error::new(format!("there is no submission {id}")))
     }
 
-    /// The source, byte for byte, and the report.
-    pub fn details(&self, id: i64) -> Result<(Vec<u8>, Report)> {
-        let query = "SELECT source, report FROM details WHERE submission = ?";
-        let (source, report): (Vec<u8>, String) =
-            self.explained(self.connection.query_row(query, [id], |row| row.try_into()))?;
-        let unreadable = |cause| damaged(&self.path, &format!("the report of {id}: {cause}"));
-        Ok((source, serde_json::from_str(&report).map_err(unreadable)?))
+    /// The report is redacted if its problem is in the running contest.
+    pub fn details(&self, id: i64) -> Result<SubmissionDetails> {
+        let submission = self.submission(id)?;
+        let query = "SELECT * FROM details WHERE submission = ?";
+        let read = |row: &Row| {
+            let format = match row.get("format") {
+                // Version 1 of the schema has no such column.
+                Err(rusqlite::Error::InvalidColumnName(_)) => DRAWN_FORMAT,
+                format => format?,
+            };
+            Ok((row.get("source")?, row.get::<_, String>("report")?, format))
+        };
+        let (source, json, format) =
+            self.explained(self.connection.query_row(query, [id], read))?;
+        let mut report = RecordedReport::from_json(format, &json)
+            .map_err(|cause| damaged(&self.path, &format!("the report of {id}: {cause}")))?;
+        if let Some(contest) = self.running_contest(clock::now())?
+            && contest.position_of(&submission.problem_id()).is_some()
+        {
+            report.redact();
+        }
+        Ok(SubmissionDetails { submission, source, report })
     }
 
     pub fn progress(&self, user: &User) -> Result<HashMap<ProblemId, Progress>> {
@@ -177,9 +200,9 @@ impl Writer<'_> {
                 ],
             )?;
             let id = self.connection.last_insert_rowid();
-            let report = serde_json::to_string(new.report).map_err(Error::new)?;
-            let statement = "INSERT INTO details (submission, source, report) VALUES (?, ?, ?)";
-            self.change(statement, params![id, new.source, report])?;
+            let report = new.report.to_json().map_err(Error::new)?;
+            let statement = "INSERT INTO details (submission, source, report, format) VALUES (?, ?, ?, ?)";
+            self.change(statement, params![id, new.source, report, STRUCTURED_FORMAT])?;
             if new.is_eligible {
                 self.enter(&self.submission(id)?, new.is_minimised)?;
             }

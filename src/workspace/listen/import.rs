@@ -34,9 +34,11 @@ pub fn import(task: &Task, parent: &Path, starter: &Starter) -> Result<Imported>
     let short = |text: &str| text.chars().take(LONGEST_TEXT).collect::<String>();
     let origin = task.url.as_deref().filter(|url| !url.is_empty()).map(short);
     let source = Source { title: short(&task.name), origin };
-    let parent = match task.batch.as_ref().is_some_and(|batch| batch.size > 1) {
-        true => parent.join(folder_name(task.group.as_deref().unwrap_or_default(), "contest")),
-        false => parent.to_owned(),
+    let is_part_of_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
+    let parent = if is_part_of_contest {
+        parent.join(folder_name(task.group.as_deref().unwrap_or_default(), "contest"))
+    } else {
+        parent.to_owned()
     };
     let name = folder_name(&task.name, "problem");
     let holds_it =
@@ -48,16 +50,18 @@ pub fn import(task: &Task, parent: &Path, starter: &Starter) -> Result<Imported>
         }
         folder = parent.join(format!("{name}-{number}"));
     }
-    let ((settings, warnings), is_new) = (task.settings(), is_vacant(&folder));
+    let (settings, warnings) = task.settings();
+    let is_new = is_vacant(&folder);
     if is_new {
         let mut transaction = FileTransaction::default();
         starter.write(&mut transaction, &folder)?;
         for (index, test) in task.tests.iter().enumerate() {
             for (extension, text) in [("in", &test.input), ("out", &test.output)] {
                 // An interactive problem's samples are the two sides of a dialogue, not cases.
-                let path = match task.interactive == Some(true) {
-                    true => folder.join(format!("dialogues/{}-{extension}.txt", index + 1)),
-                    false => sample_path(&folder, index, extension),
+                let path = if task.interactive == Some(true) {
+                    folder.join(format!("dialogues/{}-{extension}.txt", index + 1))
+                } else {
+                    sample_path(&folder, index, extension)
                 };
                 transaction.write(&path, text.as_bytes())?;
             }

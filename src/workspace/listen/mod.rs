@@ -50,10 +50,10 @@ impl Listener {
         cancel: &Cancel,
         receive: &mut dyn FnMut(Arrival) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (stop, open) = (cancel.child()?, AtomicUsize::new(0));
+        let stop = &cancel.child()?;
+        let open = &AtomicUsize::new(0);
         let (sender, arrivals) = mpsc::sync_channel(MAX_CONNECTIONS);
         std::thread::scope(|scope| {
-            let (stop, open) = (&stop, &open);
             let acceptor = scope.spawn(move || {
                 while !stop.is_cancelled() {
                     let descriptors = stop.descriptors().chain([self.0.as_fd()]);

@@ -1,8 +1,10 @@
 //! Writes a small, complete problem for a setter to start from.
 
+use super::file_transaction::FileTransaction;
 use crate::error::{Context, Error, Result};
+use crate::formats::COLLECTION;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 macro_rules! files {
     ($($name:literal),*) => {
@@ -23,19 +25,25 @@ const FILES: [(&str, &str); 10] = files![
     "solutions/wrong_answer/overflows.rs"
 ];
 
-/// Makes `folder`, which must not exist.
-pub fn new_problem(folder: &Path) -> Result<()> {
-    let name = folder.file_name().and_then(|name| name.to_str());
-    let name =
-        name.filter(|name| !name.contains(|c: char| c.is_control() || matches!(c, '"' | '\\')));
-    let name = name.ok_or_else(|| Error::at(folder, "is no name for a problem"))?;
-    fs::create_dir_all(folder.with_file_name(""))
-        .and_then(|()| fs::create_dir(folder))
-        .at(folder)?;
-    FILES.iter().try_for_each(|(file, text)| {
-        let path = folder.join(file);
-        fs::create_dir_all(path.with_file_name(""))
-            .and_then(|()| fs::write(&path, text.replace("{title}", name)))
-            .at(&path)
-    })
+/// Makes the problem's folder, which must not exist, and returns it. A bare name goes under
+/// ./problems if that exists.
+pub fn new_problem(place: &Path) -> Result<PathBuf> {
+    let collection = Path::new(COLLECTION);
+    let is_bare_name = place.iter().count() == 1;
+    let folder =
+        if is_bare_name && collection.is_dir() { collection.join(place) } else { place.to_owned() };
+    let title = folder.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    // The title goes into a TOML string as it is.
+    let needs_escape = |character: char| character.is_control() || matches!(character, '"' | '\\');
+    if title.is_empty() || title.contains(needs_escape) {
+        return Err(Error::at(&folder, "is no name for a problem"));
+    }
+    fs::create_dir_all(folder.with_file_name("")).at(&folder)?;
+    fs::create_dir(&folder).at(&folder)?;
+    let mut transaction = FileTransaction::default();
+    for (file, text) in FILES {
+        transaction.write(&folder.join(file), text.replace("{title}", title).as_bytes())?;
+    }
+    transaction.commit();
+    Ok(folder)
 }
