@@ -8,6 +8,7 @@ mod statement;
 use crate::archive;
 use crate::build::{Contents, write_all};
 use crate::cache::sha256;
+use crate::contest::refuse_during_contest;
 use crate::engine::Session;
 use crate::error::{Context, Error, Result};
 use crate::model::{Event, Expectation, Problem, Verdict};
@@ -22,6 +23,7 @@ pub fn short_name(problem: &Problem) -> String {
 
 /// Makes `target`, a folder or a zip file that must not exist yet. It appears whole or not at all.
 pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Result<()> {
+    refuse_during_contest(session.host, session.problem, "test data")?;
     if target.symlink_metadata().is_ok() {
         return Err(Error::at(target, "already exists; remove it, or name another place with -o"));
     }

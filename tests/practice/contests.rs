@@ -1,6 +1,6 @@
 //! Sitting a contest.
 
-use crate::common::{Folder, wait_until};
+use crate::common::{Folder, c_main, wait_until};
 use crate::support::{
     Running, SECRET_ANSWER, SECRET_INPUT, each, json, printing, with_problems, write_sum,
 };
@@ -168,4 +168,82 @@ fn a_bad_contest_starts_no_clock() {
     assert_eq!(json(&folder, "contest list")["contests"], json!([]));
     folder.write("set/contest.toml", "\u{feff}duration = 45\r\nproblems = [\"sum\", \"fool\"]\r\n");
     folder.judge("contest start set").exits(0).says("set\n0:45:00 left");
+}
+
+#[test]
+fn checking_and_exporting_give_no_secret_away() {
+    let folder = with_problems();
+    let echo = printing("a < 9 ? 3 : (fprintf(stderr, \"%ld\", a), a)");
+    folder.write("echo.c", &echo);
+    let mut commands = vec!["test echo.c -p set/sum/tests".to_owned()];
+    for format in ["text", "json", "check50", "html"] {
+        commands.push(format!("check set/sum echo.c --format {format}"));
+    }
+    folder.write("set/sum/own.yaml", "checks:\n  - name: all\n    steps: [build, {case: '*'}]\n");
+    commands.push("check set/sum/own.yaml echo.c".into());
+    folder.judge("contest start set/sum").exits(0);
+    for command in &commands {
+        let ran = folder.judge(command);
+        let text = ran.exits(1).says("hidden until the contest ends").stdout.clone() + &ran.stderr;
+        assert!(!text.contains(SECRET_INPUT) && !text.contains(SECRET_ANSWER), "{command}: {text}");
+    }
+    folder.judge("export set/sum --icpc").exits(2).says("hidden until the contest ends");
+    assert!(!folder.path("icpc").exists());
+    folder.judge("contest end").exits(0);
+    for command in &commands {
+        folder.judge(command).exits(1).says(SECRET_ANSWER);
+    }
+}
+
+#[test]
+fn no_settings_file_gets_a_rejected_solution_ranked() {
+    let folder = with_problems();
+    folder.write("yes.c", "int main(void) { return 0; }");
+    folder.write("spaced.c", printing("(printf(\" \"), a + b)"));
+    let file_io = r#"long a, b; fscanf(fopen("in.txt", "r"), "%ld %ld", &a, &b);
+                     fprintf(fopen("out.txt", "w"), "%ld\n", a + b);"#;
+    folder.write("files.c", c_main(file_io));
+    folder.write("real.c", c_main(r#"puts("3.0");"#));
+    folder.write("flagged.c", format!("#ifndef ADD\n#define ADD 0\n#endif\n{}", printing("ADD")));
+    let loosenings = [
+        ("tolerance = 1e9", "real.c"),
+        ("compare = \"tokens\"", "spaced.c"),
+        ("checker = \"CHECKER\"", "lucky.c"),
+        ("interactor = \"CHECKER\"", "yes.c"),
+        ("input_file = \"in.txt\"\noutput_file = \"out.txt\"", "files.c"),
+    ];
+    let own_file = folder.home().join("judge.toml");
+    folder.judge("contest start set/sum").exits(0);
+    for (settings, source) in loosenings {
+        let settings = settings.replace("CHECKER", folder.path("yes.c").to_str().unwrap());
+        for file in [&folder.path("judge.toml"), &own_file] {
+            folder.write(file, &settings);
+            folder.judge(&format!("test {source} -p set/sum")).exits(0);
+            folder.judge(&format!("submit {source} -p A")).exits(1).says("do not apply");
+            folder.write(file, "");
+        }
+    }
+    folder.write("judge.toml", "time_limit = 77\nmemory_limit = 7777\nignore_case = true");
+    folder.judge("submit lucky.c -p A").exits(1).says("2 s · 1024 MiB · compared by lines · ");
+    folder.write("judge.toml", "[languages.c]\nflags = \"-DADD=a+b\"");
+    folder.judge("test flagged.c -p set/sum").exits(0);
+    folder.judge("submit flagged.c -p A").exits(1).says("the [languages] of");
+    assert_eq!(each(&json(&folder, "contest standings")["standings"], "solved"), json!([0]));
+
+    folder.judge("contest end").exits(0);
+    folder.write("judge.toml", "tolerance = 1e9").judge("submit real.c -p A").exits(0);
+    assert_eq!(each(&json(&folder, "contest standings")["standings"], "upsolved"), json!([0]));
+}
+
+#[test]
+fn a_ranked_submission_is_judged_on_all_of_the_contests_cases() {
+    let folder = Folder::new();
+    for (name, text) in [("a1.in", "1 2"), ("a1.out", "3"), ("b1.in", "5 5"), ("b1.out", "10")] {
+        folder.write(format!("cases/{name}"), text);
+    }
+    // Testing leaves b1 to b.c.
+    folder.write("cases/a.c", printing("3")).write("cases/b.c", "");
+    folder.judge("test cases/a.c").exits(0);
+    folder.judge("contest start cases").exits(0);
+    folder.judge("submit cases/a.c").exits(1).says("wrong answer on b1");
 }

@@ -136,3 +136,34 @@ fn the_first_versions_files_still_open() {
     assert_eq!(each(&rows, "penalty"), json!([0, 20, 0]));
     folder.judge("submit right.c -p set/sum").exits(0).says("submission 5 ");
 }
+
+fn schema_version(folder: &Folder) -> i64 {
+    let connection = Connection::open(database(folder)).unwrap();
+    connection.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn reading_leaves_the_first_version_alone_and_writing_migrates_it() {
+    let folder = with_problems();
+    let original = include_bytes!("stored/history-1.db");
+    folder.write(database(&folder), original);
+    let show_all =
+        || [1, 2, 3, 4].map(|id| folder.judge(&format!("history {id}")).exits(0).screen());
+    let before = show_all();
+    assert!(fs::read(database(&folder)).unwrap() == original);
+    folder.judge("submit lucky.c -p set/sum").exits(1);
+    assert_eq!(schema_version(&folder), 2);
+    assert_eq!(show_all(), before);
+    folder.judge("history 5").exits(0).says("── WA secret/1");
+}
+
+/// Never remake this file either.
+#[test]
+fn the_second_versions_file_still_opens() {
+    let folder = Folder::new();
+    folder.write(database(&folder), include_bytes!("stored/history-2.db"));
+    let shown = folder.judge("history 1");
+    shown.exits(0).says("2 s · 1024 MiB · compared by lines").says("── WA sample/1");
+    shown.says("only letter case differs").says("a note on stderr");
+    folder.judge("history 2").exits(0).says("talks to").says("solution   > ");
+}

@@ -91,3 +91,34 @@ fn a_source_edited_while_judged_or_interrupted_is_not_recorded() {
     assert_eq!(submitting.interrupt(), Some(130));
     assert_eq!(json(&folder, "history --all")["submissions"], json!([]));
 }
+
+#[test]
+fn a_source_saved_unchanged_while_judged_gets_its_true_verdict() {
+    crate::needs!("python3");
+    let folder = Folder::new();
+    for number in 1..=4 {
+        folder.write(format!("tests/{number}.in"), "1").write(format!("tests/{number}.out"), "1");
+    }
+    let source = "import time\ntime.sleep(0.4)\nprint(input())\n";
+    folder.write("a.py", source);
+    let mut submitting = Running::start(&folder, "submit a.py -j 1");
+    submitting.until("AC  1");
+    folder.write("a.tmp", source);
+    std::fs::rename(folder.path("a.tmp"), folder.path("a.py")).unwrap();
+    assert_eq!(submitting.status(), Some(0));
+    assert_eq!(each(&json(&folder, "history")["submissions"], "verdict"), json!(["AC"]));
+}
+
+#[test]
+fn a_recorded_report_is_drawn_for_the_readers_terminal() {
+    let folder = with_problems();
+    folder.write("odd.c", c_main(r#"puts("caf\xE9");"#));
+    let submitted = folder.judge("submit odd.c -p set/sum --diff side-by-side -t 3").screen();
+    let report: Vec<&str> = submitted
+        .lines()
+        .filter(|line| !line.contains("whole output") && !line.contains("recorded as"))
+        .collect();
+    let recalled = folder.judge("history 1 --diff side-by-side").screen();
+    assert!(recalled.trim_end().ends_with(&report.join("\n")), "{submitted}\n{recalled}");
+    assert_ne!(folder.judge("history 1 --diff unified").screen(), recalled);
+}

@@ -141,3 +141,29 @@ fn a_mistyped_name_is_an_error_at_once() {
         folder.judge(&format!("watch {arguments}")).exits(2).says(message);
     }
 }
+
+#[test]
+fn a_deleted_cache_is_made_again() {
+    let folder = Folder::new();
+    folder.write("a.c", c_main(""));
+    let watching = &mut Running::start(&folder, "watch a.c -p scrabble --samples");
+    run_with(watching, "wrong answer on");
+    fs::remove_dir_all(folder.home().join("cache")).unwrap();
+    folder.write("a.c", c_main("return 0;"));
+    let printed = watching.until(IDLE);
+    assert!(printed.contains("wrong answer on") && !printed.contains("error: "), "{printed}");
+}
+
+#[test]
+fn a_toolchain_that_is_installed_later_is_found() {
+    let folder = Folder::with_case("", "");
+    let tool = folder.home().join("late-shell");
+    let row = format!("[languages.late]\nextensions = [\"late\"]\ntools = [{tool:?}]\n");
+    folder.write(folder.home().join("judge.toml"), row + "run = \"{tool} {source}\"\n");
+    folder.write("a.late", "");
+    let watching = &mut Running::start(&folder, "watch a.late");
+    run_with(watching, "error: ");
+    std::os::unix::fs::symlink(fs::canonicalize("/bin/bash").unwrap(), &tool).unwrap();
+    folder.write("a.late", "exit 0");
+    run_with(watching, "1 of 1 passed");
+}

@@ -4,8 +4,10 @@ use crate::app::{App, Status};
 use crate::options::Rules;
 use clap::{Args, ValueEnum};
 use judge::internal::classroom::report::{documents, html, text};
-use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet, load_problem};
-
+use judge::internal::classroom::{
+    Audience, CheckResult, Examiner, Heading, Outcome, Sheet, load_problem,
+};
+use judge::internal::contest::Redactor;
 use judge::internal::error::Result;
 use judge::internal::formats::Loader;
 use judge::internal::report::{self, Line, Tone};
@@ -36,27 +38,34 @@ enum Format {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let (host, console, is_text) = (app.host()?, &app.console, self.format == Format::Text);
+        let host = app.host()?;
+        let console = &app.console;
+        let is_text = self.format == Format::Text;
         let (problem, file) = load_problem(&Loader(host), &self.problem)?;
         let session = super::open_session(app, &problem, &self.rules)?;
         let view = if is_text { console.view } else { report::html::VIEW };
         let examiner = Examiner::new(session, file.as_deref(), None, Audience::Student, view)?;
-        let (submission, headings) = (examiner.read_own(&self.path)?, examiner.headings());
+        let submission = examiner.read_own(&self.path)?;
+        let headings = examiner.headings();
         super::warn(app, &examiner)?;
-        let source = submission.source().filter(|_| self.path.is_dir());
+        let source = if self.path.is_dir() { submission.source() } else { None };
         let label = source.unwrap_or(&self.path).display().to_string();
         if is_text {
-            let terms = super::terms(&examiner, &count(headings.len(), "check"))?;
+            let origin = super::terms(&examiner, &count(headings.len(), "check"))?;
             let title = Line::new(Tone::Strong, &label).with(Tone::Plain, " on ");
-            console.print([title.with(Tone::Strong, &problem.name), terms, Line::default()]);
+            console.print([title.with(Tone::Strong, &problem.name), origin, Line::default()]);
         }
         console.begin_progress(headings.len());
         let jobs = host.config.job_count();
-        let results = examiner.examine(&submission, jobs, &app.cancel, &mut |index, result| {
+        let redactor = Redactor::for_problem(host, &problem);
+        let mut results = Vec::new();
+        examiner.examine(&submission, jobs, &app.cancel, &mut |index, result| {
             console.advance();
+            let result = redacted(&examiner, &redactor, &headings[index], result);
             if is_text {
-                console.print(text::check(&headings[index], result));
+                console.print(text::check(&headings[index], &result));
             }
+            results.push(result);
         })?;
         console.end_progress();
         let sheet = Sheet::new("", &label, &headings, results);
@@ -77,5 +86,29 @@ impl Arguments {
             _ if sheet.tally(Outcome::Passed) < headings.len() => Status::Failed,
             _ => Status::Passed,
         })
+    }
+}
+
+/// `result`, with nothing of a running contest's secret cases.
+fn redacted(
+    examiner: &Examiner,
+    redactor: &Redactor,
+    heading: &Heading,
+    result: &CheckResult,
+) -> CheckResult {
+    if !matches!(result.status, Outcome::Failed | Outcome::Error) {
+        return result.clone();
+    }
+    // Without a file of checks, each case has a check of its own. With one, any check may run any case.
+    let may_run = |name: &str| {
+        examiner.suite.file.is_some() || heading.id.strip_prefix("case/") == Some(name)
+    };
+    let cases = &examiner.session.problem.cases;
+    match cases.iter().find(|case| may_run(&case.name) && redactor.hides(&case.name)) {
+        Some(secret) => {
+            let notice = redactor.redact_message(&secret.name, result.reason().into());
+            CheckResult::unrun(result.status, notice)
+        }
+        None => result.clone(),
     }
 }
