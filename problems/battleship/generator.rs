@@ -3,6 +3,7 @@
 //! `horizontal` and `vertical` have a board, and name its longest ship's direction. `nudged`,
 //! `swapped` and `gaps` disturb the counts of a board. `random` counts randomly chosen cells.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

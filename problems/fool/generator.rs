@@ -4,6 +4,7 @@
 //! fills the grid with one shape and `holes` lifts some of those out again. `wide` and `tall` are
 //! packed strips. With a SHAPE the sides are as long as they can be.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

@@ -3,6 +3,7 @@
 //! Every connected region must pass some counting tests, and is then searched for a tiling,
 //! smallest first. That is exact on small grids; once the steps run out, regions are accepted.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 const SEARCH_STEPS: usize = 5_000_000;

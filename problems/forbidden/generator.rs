@@ -10,6 +10,7 @@
 //! - `flipped`: a valid board, given in part or in full, with one given colour changed;
 //! - `noise`: a border of random colours.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

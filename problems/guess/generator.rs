@@ -1,5 +1,6 @@
 //! Prints N, of up to `SIZE + 1` binary digits, and the chosen number.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::Request;

@@ -1,5 +1,6 @@
 //! Accepts one line: N, then a number from 1 to N.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn main() {

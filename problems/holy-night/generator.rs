@@ -5,6 +5,7 @@
 //! (any word that ends like one path's) and `miscount` (a letter count that the board lacks). The
 //! last two have no missing transitions, so only the shape of a path can cut a search short.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

@@ -1,5 +1,6 @@
 //! Accepts a board of at most 6 x 6 letters and an automaton of at most 50 states.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn main() {

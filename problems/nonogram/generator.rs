@@ -3,6 +3,7 @@
 //! Shapes: `random`, `sparse` (empty lines), `dense` (long runs) and `blocks` (overlapping
 //! rectangles).
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

@@ -1,5 +1,6 @@
 //! Accepts one line holding `n`, from 5 to 50, and `n * n` cells of 0 or 1.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn main() {

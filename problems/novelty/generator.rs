@@ -5,6 +5,7 @@
 //! is a solid rectangle and `dented` lacks two of its blocks. With a SHAPE the sides are as long as
 //! they can be.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

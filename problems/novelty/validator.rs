@@ -1,5 +1,6 @@
 //! Accepts exactly the inputs that the statement of Novelty allows.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn main() {

@@ -3,6 +3,7 @@
 //! Shapes: `full` (the largest square, no gaps), `ragged` (rows of any length, some gaps),
 //! `sparse` (mostly gaps) and `words` (like `ragged`, with long tokens and lookalikes of `NIL`).
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

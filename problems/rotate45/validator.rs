@@ -1,5 +1,6 @@
 //! Accepts a number of turns and 1 to 100 rows of 1 to 100 short tokens, not all of them gaps.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn main() {

@@ -7,6 +7,7 @@
 //! `shifted` (one count moves to a parallel line, keeping the totals equal), `miscounted` (one
 //! reading is too high) and `mixed` (any of these for each scan).
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

@@ -1,5 +1,6 @@
 //! Accepts 1 to 20 scans in which propagation meets a contradiction or leaves at most 100 cells.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 /// The cells, numbered row by row, that each of the 73 readings covers.

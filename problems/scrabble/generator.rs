@@ -3,6 +3,7 @@
 //! Shapes: `letters`, `printable`, `phrases` (many blanks), `costly` (high scores) and `anagrams`
 //! (a tie in which order and case differ).
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

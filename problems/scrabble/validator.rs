@@ -1,5 +1,6 @@
 //! Accepts exactly two lines of at most 1000 printable ASCII characters each.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn main() {

@@ -9,6 +9,7 @@
 //! - `stirred`: `mixed` after random swaps, which often leave no shading;
 //! - `subtle`: stirred until there is no shading, though every line has a cell repeated both ways.
 
+#[path = "../kit/random.rs"]
 mod random;
 
 use random::{Random, Request};

@@ -1,5 +1,6 @@
 //! Accepts exactly the inputs that the statement of Solitude allows.
 
+#[path = "../kit/reader.rs"]
 mod reader;
 
 fn holds_every_number(line: impl Iterator<Item = i64>, size: usize) -> bool {

@@ -56,7 +56,8 @@ fn obstacle(session: &Session) -> Option<&'static str> {
     let obstacles = [
         (problem.timing.is_some(), "it is an ICPC package already"),
         (
-            problem.build_config.adds_files(),
+            // The only files added to a problem of the judge's own are the kit's, which are inlined.
+            settings.is_foreign_package && problem.build_config.adds_files(),
             "its programs are built among files that are not beside them",
         ),
         (settings.passes.is_some(), "it runs a solution several times"),

@@ -3,6 +3,7 @@
 use crate::build::Contents;
 use crate::engine::Session;
 use crate::error::{Context, Error, Result};
+use crate::formats::kit;
 use crate::model::Program;
 use crate::text::{clean_reader, read_text};
 use regex::bytes::Regex;
@@ -85,20 +86,43 @@ pub fn of(session: &Session, program: &Program) -> Result<Source> {
 
 /// `folder` is where the file's `mod name;` lines lead.
 fn with_modules_inline(path: &Path, folder: &Path, depth: usize) -> Result<String> {
+    let source = read_text(path)?;
     let mut text = String::new();
-    for line in read_text(path)?.lines() {
-        let declared = line.trim().trim_start_matches("pub ").strip_prefix("mod ");
-        let module = declared.and_then(|rest| rest.strip_suffix(';')).and_then(|name| {
-            let files = [folder.join(format!("{name}.rs")), folder.join(name).join("mod.rs")];
-            Some((name, files.into_iter().find(|file| file.is_file())?))
-        });
-        text += &match module.filter(|_| depth < DEEPEST_MODULE) {
-            Some((name, file)) => {
-                let body = with_modules_inline(&file, &folder.join(name), depth + 1)?;
-                format!("{} {{\n{body}}}\n", line.trim_end().trim_end_matches(';'))
-            }
+    let mut kit_module = None;
+    for line in source.lines() {
+        if let Some(module) = path_attribute(line).and_then(kit::module_at) {
+            kit_module = Some(module);
+            continue;
+        }
+        let body = match declared_module(line) {
+            Some(_) if kit_module.is_some() => kit_module.take(),
+            Some(name) if depth < DEEPEST_MODULE => own_module(name, folder, depth + 1)?,
+            _ => None,
+        };
+        text += &match body {
+            Some(body) => format!("{} {{\n{body}}}\n", line.trim_end().trim_end_matches(';')),
             None => format!("{line}\n"),
         };
     }
     Ok(text)
+}
+
+/// The text of the module `name` in `folder`, if it has a file there.
+fn own_module(name: &str, folder: &Path, depth: usize) -> Result<Option<String>> {
+    let files = [folder.join(format!("{name}.rs")), folder.join(name).join("mod.rs")];
+    let file = files.into_iter().find(|file| file.is_file());
+    file.map(|file| with_modules_inline(&file, &folder.join(name), depth)).transpose()
+}
+
+/// The name in `mod name;`. Only an identifier counts, since a path could lead to any file.
+fn declared_module(line: &str) -> Option<&str> {
+    let name = line.trim().trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';')?;
+    if name.chars().all(|character| character.is_alphanumeric() || character == '_') {
+        return Some(name);
+    }
+    None
+}
+
+fn path_attribute(line: &str) -> Option<&str> {
+    line.trim().strip_prefix("#[path = \"")?.strip_suffix("\"]")
 }

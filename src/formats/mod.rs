@@ -4,6 +4,7 @@ mod bundled;
 pub mod cph;
 mod discover;
 mod icpc;
+pub mod kit;
 mod library_checker;
 mod list;
 mod native;

@@ -2,7 +2,7 @@
 
 use super::pairs::{self, Depth, Found};
 use super::subtasks::{self, Subtask};
-use super::{Loader, entries};
+use super::{Loader, entries, kit};
 use crate::config::with_settings_keys;
 use crate::error::{Error, Result};
 use crate::model::{
@@ -24,6 +24,8 @@ with_settings_keys! {
         difficulty: Option<Difficulty>,
         #[serde(default)]
         topics: Vec<String>,
+        #[serde(default)]
+        uses_kit: bool,
         #[serde(default)]
         generated: Vec<GeneratedCase>,
         #[serde(default)]
@@ -87,6 +89,9 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth) -> Result<Problem> {
     };
     problem.settings.checker = problem.settings.checker.or_else(|| helper("checker"));
     problem.settings.interactor = problem.settings.interactor.or_else(|| helper("interactor"));
+    if file.uses_kit {
+        kit::supply(&mut problem, &entries);
+    }
     add_submissions(loader, &mut problem)?;
     for generated in file.generated {
         let case = generated.into_case(&problem).map_err(|cause| Error::at(&marker, cause))?;

@@ -58,17 +58,67 @@ fn malformed_input_gets_one_error_line() {
     }
 }
 
+/// A clone that is made without link support holds a text file in place of each link.
+#[test]
+fn the_checkout_has_no_symbolic_links() {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut pending = vec![checkout.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in folder.read_dir().unwrap() {
+            let path = entry.unwrap().path();
+            // Cargo and Python's tools mark their build folders with this tag.
+            let is_generated = path == checkout.join("target")
+                || path.ends_with(".git")
+                || path.join("CACHEDIR.TAG").exists();
+            if is_generated {
+                continue;
+            }
+            assert!(!path.is_symlink(), "{} is a link", path.display());
+            if path.is_dir() {
+                pending.push(path);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_problem_that_is_copied_alone_verifies_and_exports() {
+    crate::needs!("rustc");
+    let folder = Folder::new();
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/scrabble");
+    for file in ["main.rs", "generator.rs", "validator.rs"] {
+        folder.write(Path::new("copy").join(file), std::fs::read(source.join(file)).unwrap());
+    }
+    let marker = "uses_kit = true\n[[generated]]\nname = 'one'\nseed = 1\nsize = 5\n";
+    folder.write("copy/problem.toml", marker).judge("verify copy").exits(0);
+    folder.judge("export copy --icpc -o exported").exits(0);
+    let validator = folder.read("exported/input_validators/validator/validator.rs");
+    assert!(validator.contains("mod reader {") && !validator.contains("#[path"), "{validator}");
+    folder.judge("verify exported").exits(0);
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_endian = "little"))]
+fn the_judge_is_position_independent() {
+    const ET_DYN: [u8; 2] = [3, 0];
+    let executable = std::fs::read(crate::common::JUDGE).unwrap();
+    assert_eq!(executable[16..18], ET_DYN);
+}
+
 /// The problem's own solution answers 120 small generated inputs, and its brute force is judged on them.
 fn agrees_with_brute_force(name: &str) {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(name);
     let folder = Folder::new();
-    for file in ["main.rs", "generator.rs", "checker.rs", "random.rs", "reader.rs"] {
+    for file in ["main.rs", "generator.rs", "checker.rs"] {
         let _ = std::fs::copy(source.join(file), folder.path(file));
     }
     let cases = (1..=120).map(|seed| {
         format!("[[generated]]\nname = '{seed}'\nseed = {seed}\nsize = {}\n", 1 + seed % 6)
     });
-    folder.write("problem.toml", format!("time_limit = 20\n{}", cases.collect::<String>()));
+    folder.write(
+        "problem.toml",
+        format!("uses_kit = true\ntime_limit = 20\n{}", cases.collect::<String>()),
+    );
     let mut candidates = source
         .join("solutions")
         .read_dir()

@@ -1,1 +1,0 @@
-../kit/random.rs
