@@ -8,7 +8,7 @@ use judge::internal::error::Result;
 use judge::internal::export;
 use judge::internal::formats::Loader;
 use judge::internal::report::{Line, Tone};
-use judge::internal::text::{count, shell_line};
+use judge::internal::text::{count, pasteable_line};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
@@ -50,7 +50,7 @@ impl Command {
                 .with(Tone::Plain, format!(" with {cases}")),
             Line::new(
                 Tone::Faint,
-                format!("check it with: {}", shell_line(&["judge", "verify", &place])),
+                format!("check it with: {}", pasteable_line(&["judge", "verify", &place])),
             ),
         ]);
         Ok(Status::Passed)

@@ -6,7 +6,7 @@ use judge::internal::contest::find_problem;
 use judge::internal::error::{Error, Result};
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
-use judge::internal::text::shell_line;
+use judge::internal::text::pasteable_line;
 use judge::internal::workspace::new;
 use judge::internal::workspace::scaffold;
 use std::path::{Path, PathBuf};
@@ -73,7 +73,7 @@ impl Arguments {
 fn new_problem(app: &App, name: &Path) -> Result<()> {
     let folder = scaffold::new_problem(name)?;
     let shown = folder.display().to_string();
-    let next = shell_line(&["judge", "verify", &shown]);
+    let next = pasteable_line(&["judge", "verify", &shown]);
     app.console
         .print([Line::new(Tone::Plain, format!("made {shown}; check it with: "))
             .with(Tone::Strong, next)]);

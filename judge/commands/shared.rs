@@ -6,7 +6,7 @@ use judge::internal::contest::{Contest, User, clock};
 use judge::internal::error::Result;
 use judge::internal::host::Host;
 use judge::internal::report::{Line, Tone};
-use judge::internal::text::shell_line;
+use judge::internal::text::pasteable_line;
 use judge::internal::workspace::new::Starter;
 use std::path::PathBuf;
 
@@ -61,5 +61,5 @@ pub fn current_contest(app: &App, host: &Host) -> Option<Contest> {
 
 /// As in `next: judge test`.
 pub fn suggestion(label: &str, command: &[&str]) -> Line {
-    Line::new(Tone::Faint, format!("{label}: ")).with(Tone::Strong, shell_line(command))
+    Line::new(Tone::Faint, format!("{label}: ")).with(Tone::Strong, pasteable_line(command))
 }

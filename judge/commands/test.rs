@@ -10,8 +10,9 @@ use judge::internal::error::{Error, Result};
 use judge::internal::formats::Loader;
 use judge::internal::report::{self, Line};
 use judge::internal::stress::report::Record;
-use judge::internal::text::shell_line;
+use judge::internal::text::pasteable_line;
 use judge::{CaseResult, Problem, Program, Run, TestOptions};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -119,40 +120,44 @@ impl Subject {
 
     /// The command that runs `case` alone, under the same rules.
     pub fn rerun(&self, app: &App, problem: &Problem, rules: &Rules, case: &CaseResult) -> String {
-        shell_line(
-            &[self.words(app, problem, rules), flag("--case", Some(case.name.clone()))].concat(),
-        )
+        let mut argv = self.argv(app, problem, rules);
+        argv.extend(flag("--case", Some(case.name.clone())).into_iter().map(OsString::from));
+        pasteable_line(&argv)
+    }
+
+    /// As `argv`, in UTF-8.
+    pub fn words(&self, app: &App, problem: &Problem, rules: &Rules) -> Vec<String> {
+        let argv = self.argv(app, problem, rules);
+        argv.iter().map(|argument| argument.to_string_lossy().into_owned()).collect()
     }
 
     /// `judge test`, with this solution, problem and rules.
-    pub fn words(&self, app: &App, problem: &Problem, rules: &Rules) -> Vec<String> {
-        let path = |path: &Path| {
-            format!(
-                "{}{}",
-                if path.as_os_str().as_encoded_bytes().starts_with(b"-") { "./" } else { "" },
-                path.display()
-            )
-        };
-        let is_implied =
-            self.problem.is_none() && (self.solution.is_some() || self.command.is_some());
-        let words = [
-            vec!["judge".into(), "test".into()],
-            self.solution.as_deref().map(path).into_iter().collect(),
-            flag("-c", self.command.clone()),
-            flag(
-                "-p",
-                self.problem
-                    .as_deref()
-                    .map(path)
-                    .or_else(|| (!is_implied).then(|| problem.reference())),
-            ),
-            flag("--lang", self.lang.clone()),
-            self.debug.then(|| "--debug".into()).into_iter().collect(),
-            rules.flags(),
-            flag("--sandbox", app.global.sandbox.map(value_name)),
-        ];
-        words.concat()
+    pub fn argv(&self, app: &App, problem: &Problem, rules: &Rules) -> Vec<OsString> {
+        let mut argv: Vec<OsString> = vec!["judge".into(), "test".into()];
+        argv.extend(self.solution.as_deref().map(path_argument));
+        argv.extend(flag("-c", self.command.clone()).into_iter().map(OsString::from));
+        if let Some(reference) = &self.problem {
+            argv.extend(["-p".into(), path_argument(reference)]);
+        } else if self.solution.is_none() && self.command.is_none() {
+            argv.extend(["-p".into(), path_argument(problem.reference().as_ref())]);
+        }
+        let mut flags = flag("--lang", self.lang.clone());
+        if self.debug {
+            flags.push("--debug".into());
+        }
+        flags.extend(rules.flags());
+        flags.extend(flag("--sandbox", app.global.sandbox.map(value_name)));
+        argv.extend(flags.into_iter().map(OsString::from));
+        argv
     }
+}
+
+/// `path`, in a form that cannot be taken for a flag.
+fn path_argument(path: &Path) -> OsString {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"-") {
+        return Path::new(".").join(path).into();
+    }
+    path.into()
 }
 
 /// A run as the JSON has it.

@@ -25,7 +25,33 @@ pub fn sentence(expected: &Side, actual: &Side) -> String {
         - u64::from(
             is_within_word && actual.halves().1.first().is_some_and(|&byte| is_continuation(byte)),
         );
-    format!("line {}, column {}: expected {wanted}, got {got}", place.line, column.max(1))
+    let note = code_points(expected, actual).unwrap_or_default();
+    format!("line {}, column {}: expected {wanted}, got {got}{note}", place.line, column.max(1))
+}
+
+/// Names the two characters that differ if either is not ASCII. Latin `A` and Cyrillic `А`, or `é`
+/// as one character and as two, look the same in any font.
+fn code_points(expected: &Side, actual: &Side) -> Option<String> {
+    let wanted = character_at_mismatch(expected)?;
+    let got = character_at_mismatch(actual)?;
+    if wanted == got || (wanted.is_ascii() && got.is_ascii()) {
+        return None;
+    }
+    Some(format!(" (U+{:04X} against U+{:04X})", u32::from(wanted), u32::from(got)))
+}
+
+/// `None` at a blank or the end of the line, and where the text is not UTF-8.
+fn character_at_mismatch(side: &Side) -> Option<char> {
+    let bytes = &side.focus_line()?.bytes;
+    // The texts may part in the middle of a character.
+    let start =
+        bytes.get(..=side.position.index())?.iter().rposition(|&byte| !is_continuation(byte))?;
+    let character = bytes[start..].utf8_chunks().next()?.valid().chars().next()?;
+    let covers_mismatch = start + character.len_utf8() > side.position.index();
+    if !covers_mismatch || character.is_ascii_whitespace() {
+        return None;
+    }
+    Some(character)
 }
 
 fn describe(side: &Side, is_within_word: bool) -> String {

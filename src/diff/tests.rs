@@ -17,10 +17,34 @@ fn the_sentence_names_the_place_and_both_sides() {
         ("1\n", "1\nx\n", r#"line 2, column 1: expected the end of the output, got "x""#),
         ("1 2\n", "1\t2\n", "line 1, column 2: expected a space, got a tab"),
         ("1\n2\n", "1\n\n2\n", r#"line 2, column 1: expected "2", got an empty line"#),
-        ("雪 あ\n", "雪 い\n", r#"line 1, column 3: expected "あ", got "い""#),
+        (
+            "雪 あ\n",
+            "雪 い\n",
+            r#"line 1, column 3: expected "あ", got "い" (U+3042 against U+3044)"#,
+        ),
     ];
     for (expected, actual, sentence) in expectations {
         assert_eq!(difference(expected, actual).summary, sentence);
+    }
+}
+
+#[test]
+fn letters_that_look_alike_are_told_apart_in_every_mode() {
+    let pairs = [
+        ("Case A", "Case \u{410}", "(U+0041 against U+0410)"),
+        ("-1", "\u{2212}1", "(U+002D against U+2212)"),
+        ("caf\u{e9}", "cafe\u{301}", "(U+00E9 against U+0065)"),
+        ("x\u{3bf}k", "x\u{43e}k", "(U+03BF against U+043E)"),
+        ("ロ\u{30fc}", "ロ\u{4e00}", "(U+30FC against U+4E00)"),
+    ];
+    for spacing in [Spacing::Lines, Spacing::Free, Spacing::Identical] {
+        for tolerance in [None, Some(Tolerance::either(1e-6))] {
+            let rules = Rules { spacing, ignore_case: tolerance.is_some(), tolerance };
+            for (expected, actual, note) in pairs {
+                let found = between(expected.as_bytes(), actual.as_bytes(), &rules).unwrap();
+                assert!(found.summary.ends_with(note), "{}", found.summary);
+            }
+        }
     }
 }
 

@@ -2,19 +2,14 @@
 
 mod clean;
 mod natural;
+mod shell;
 mod visible;
 pub mod yaml;
 
 pub use clean::{clean_reader, is_clean, read_text, read_toml};
 pub use natural::natural_order;
+pub use shell::{pasteable_line, shell_line};
 pub use visible::{Glyph, glyphs, visible, visible_lines};
-
-/// `words` as a line that a shell would split back into them.
-pub fn shell_line(words: &[impl AsRef<str>]) -> String {
-    let quote = |word: &str| shlex::try_quote(word).map_or(word.to_owned(), String::from);
-    let quoted: Vec<String> = words.iter().map(|word| quote(word.as_ref())).collect();
-    quoted.join(" ")
-}
 
 /// As in `1 case` and `2 cases`.
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {

@@ -149,3 +149,23 @@ fn junit_is_well_formed_and_a_compile_error_fails_it() {
         );
     }
 }
+
+#[test]
+fn the_rerun_command_works_for_names_with_hidden_characters() {
+    use std::os::unix::ffi::OsStrExt;
+    crate::needs!("bash");
+    let folder = Folder::new();
+    folder.write("tests/a\u{a0}b.in", "").write("tests/a\u{a0}b.out", "1");
+    for name in ["課題\u{3000}1.c".as_bytes(), b"it's\t$x\n.c", b"caf\xE9.c"] {
+        let name = std::ffi::OsStr::from_bytes(name);
+        folder.write(name, "int main(void) { return 0; }");
+        let mut first = folder.command("test");
+        first.arg(name);
+        let screen = crate::common::Ran::of(first).stdout;
+        let (_, rest) = screen.split_once("re-run: judge").unwrap();
+        let mut again = folder.command_of("bash");
+        let line = format!("\"$0\"{}", rest.lines().next().unwrap());
+        again.args(["-c", &line, crate::common::JUDGE]);
+        crate::common::Ran::of(again).exits(1).says("wrong answer on");
+    }
+}
