@@ -71,6 +71,12 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, app: &App) -> Result<Status> {
+        if self.runs_programs_once() {
+            // The command itself reports settings that do not load.
+            for warning in app.config().map(|config| config.warnings).unwrap_or_default() {
+                app.console.warn(&warning);
+            }
+        }
         match self {
             Self::Test(arguments) => arguments.run(app),
             Self::Verify(arguments) => arguments.run(app),
@@ -92,5 +98,23 @@ impl Command {
             Self::Clean => clean::run(app),
             Self::Precompile(arguments) => arguments.run(app),
         }
+    }
+
+    /// `watch` runs programs too, but clears the screen, so it warns again in each round.
+    fn runs_programs_once(&self) -> bool {
+        matches!(
+            self,
+            Self::Test(_)
+                | Self::Verify(_)
+                | Self::Stress(_)
+                | Self::Classroom(_)
+                | Self::Show(_)
+                | Self::Add(_)
+                | Self::Submit(_)
+                | Self::Contest(_)
+                | Self::Export(_)
+                | Self::New(_)
+                | Self::Doctor(_)
+        )
     }
 }

@@ -108,6 +108,9 @@ impl Arguments {
         last_failure: &mut LastFailure,
         stop: &Cancel,
     ) -> Result<()> {
+        for warning in &host.config.warnings {
+            app.console.warn(warning);
+        }
         let (mut problem, solution) = self.load(host)?;
         last_failure.move_to_front(&mut problem);
         let options = self.subject.options(&self.rules);

@@ -1,6 +1,7 @@
 //! The user's choices: where the judge keeps things, and what judge.toml says.
 
 mod keys;
+mod project;
 
 pub(crate) use keys::with_settings_keys;
 
@@ -60,6 +61,12 @@ pub struct Config {
     /// The settings files that were read, the lowest first.
     #[doc(hidden)]
     pub layers: Vec<Layer>,
+    /// What the user should know of the project's judge.toml before any program runs.
+    #[doc(hidden)]
+    pub warnings: Vec<String>,
+    /// The project's judge.toml, if it names a formatter that it may not.
+    #[doc(hidden)]
+    pub file_with_refused_formatter: Option<PathBuf>,
 }
 
 impl Config {
@@ -79,15 +86,17 @@ impl Config {
             data_folder: home.join("data"),
             settings_folder: home.to_owned(),
             layers: Vec::new(),
+            warnings: Vec::new(),
+            file_with_refused_formatter: None,
         }
     }
 
     /// What the command line uses: the nearest judge.toml above `folder`, over the user's own.
     pub fn discover(folder: impl AsRef<Path>) -> Result<Self> {
         let mut config = Self::in_user_folders()?;
-        let own = config.settings_folder.join(FILE_NAME);
+        let own = config.own_file();
         if own.exists() {
-            config.read(&own, true)?;
+            config.apply(&own, read_toml(&own)?)?;
         }
         let folder = std::path::absolute(&folder).at(folder.as_ref())?;
         let nearest =
@@ -95,7 +104,7 @@ impl Config {
         if let Some(path) =
             nearest.filter(|path| path.canonicalize().ok() != own.canonicalize().ok())
         {
-            config.read(&path, false)?;
+            config.apply_project_file(&path)?;
         }
         Ok(config)
     }
@@ -114,22 +123,39 @@ impl Config {
         })
     }
 
-    fn read(&mut self, path: &Path, is_own: bool) -> Result<()> {
-        let file: ConfigFile = read_toml(path)?;
-        // A downloaded folder may bring its own judge.toml.
-        if !is_own && file.sandbox == Some(SandboxMode::Off) {
-            let own = self.settings_folder.join(FILE_NAME);
+    /// The user's own judge.toml, which need not exist.
+    #[doc(hidden)]
+    pub fn own_file(&self) -> PathBuf {
+        self.settings_folder.join(FILE_NAME)
+    }
+
+    /// A downloaded folder may bring its own judge.toml, so it cannot weaken the sandbox unseen.
+    fn apply_project_file(&mut self, path: &Path) -> Result<()> {
+        let mut file: ConfigFile = read_toml(path)?;
+        if file.sandbox == Some(SandboxMode::Off) {
             let advice = format!(
                 "a project cannot turn the sandbox off; pass --sandbox off, or set it in {}",
-                own.display()
+                self.own_file().display()
             );
             return Err(Error::at(path, advice));
         }
+        file.sandbox = file.sandbox.filter(|mode| *mode == SandboxMode::Require);
+        for row in file.languages.values_mut() {
+            if project::remove_unsafe_formatter(row) {
+                self.file_with_refused_formatter = Some(path.to_owned());
+            }
+        }
+        let own_count = self.readable.len();
+        self.apply(path, file)?;
+        let (own, added) = self.readable.split_at(own_count);
+        self.warnings.extend(project::widening_warning(path, added, own));
+        Ok(())
+    }
+
+    fn apply(&mut self, path: &Path, file: ConfigFile) -> Result<()> {
         self.settings = file.settings(path)?.over(&self.settings);
         self.jobs = file.jobs.or(self.jobs);
-        if is_own || file.sandbox == Some(SandboxMode::Require) {
-            self.sandbox = file.sandbox.unwrap_or(self.sandbox);
-        }
+        self.sandbox = file.sandbox.unwrap_or(self.sandbox);
         self.cache_limit = file.cache_limit.map_or(self.cache_limit, |limit| limit.get().into());
         self.precompile = file.precompile.unwrap_or(self.precompile);
         self.explain = file.explain.unwrap_or(self.explain);

@@ -1,6 +1,6 @@
 //! Library Checker problems: info.toml lists generators, and hash.json pins what they make.
 
-use super::Loader;
+use super::boundary::Boundary;
 use super::package::{self, file_named_by};
 use crate::build::files_under;
 use crate::cache::sha256;
@@ -68,13 +68,13 @@ pub fn is_package(root: &Path) -> bool {
     root.join(MARKER).is_file() && (root.join("sol").is_dir() || root.join("gen").is_dir())
 }
 
-pub fn load(_: &Loader, root: &Path) -> Result<Problem> {
+pub fn load(root: &Path, boundary: Boundary) -> Result<Problem> {
     let marker = root.join(MARKER);
     let info: Info = read_toml(&marker)?;
     let case_options =
         CaseOptions { valid_status: Some(0), checker_cannot_fail: true, ..CaseOptions::default() };
     let mut problem = package::blank(root, case_options);
-    let sources = Arc::new(sources(root, &info, &mut problem.warnings)?);
+    let sources = Arc::new(sources(root, &info, boundary, &mut problem.warnings)?);
     let hashes = hashes(root, &mut problem.warnings)?;
     let unknown = info.others.keys().filter(|key| *key != "forum");
     problem.warnings.extend(unknown.map(|key| format!("{MARKER}: {key} is not a known key")));
@@ -216,10 +216,16 @@ fn hashes(root: &Path, warnings: &mut Vec<String>) -> Result<BTreeMap<String, St
 }
 
 /// The problem's sources and headers, the shared headers, and params.h.
-fn sources(root: &Path, info: &Info, warnings: &mut Vec<String>) -> Result<Files> {
+fn sources(
+    root: &Path,
+    info: &Info,
+    boundary: Boundary,
+    warnings: &mut Vec<String>,
+) -> Result<Files> {
     let real = Path::new(".").join(root).canonicalize().at(root)?;
     let mut files = files_under(&real)?;
-    match real.ancestors().take(4).map(|folder| folder.join(COMMON)).find(|path| path.is_dir()) {
+    let mut candidates = real.ancestors().take(4).map(|folder| folder.join(COMMON));
+    match candidates.find(|path| path.is_dir() && boundary.contains(path)) {
         Some(common) => files.extend(
             files_under(&common)?.into_iter().map(|(name, data)| (Path::new(COMMON).join(name), data)),
         ),

@@ -1,5 +1,6 @@
 //! Turns a path or a name into a `Problem`. Loading runs nothing.
 
+mod boundary;
 mod bundled;
 pub mod cph;
 mod discover;
@@ -21,17 +22,19 @@ use crate::error::{Context, Error, Result};
 use crate::host::Host;
 use crate::model::Problem;
 use crate::text::natural_order;
+use boundary::Boundary;
 use pairs::Depth;
 use std::path::{Path, PathBuf};
 
 type Recognise = fn(&Path) -> bool;
-type Load = fn(&Loader, &Path) -> Result<Problem>;
+type Load = fn(&Loader, &Path, Boundary) -> Result<Problem>;
 
 /// Other tools' formats. A problem.toml comes before them all.
 const PACKAGES: [(Recognise, Load); 3] = [
-    (icpc::is_package, icpc::load),
-    (polygon::is_package, polygon::load),
-    (library_checker::is_package, library_checker::load),
+    // These two name only files beneath their own folder, so they need no boundary.
+    (icpc::is_package, |loader, root, _| icpc::load(loader, root)),
+    (polygon::is_package, |loader, root, _| polygon::load(loader, root)),
+    (library_checker::is_package, |_, root, boundary| library_checker::load(root, boundary)),
 ];
 const MARKERS: [&str; 4] = [native::MARKER, "problem.yaml", "problem.xml", "info.toml"];
 
@@ -80,9 +83,13 @@ impl Loader<'_> {
 
     /// The empty path is the current folder.
     fn folder(&self, root: &Path, loose: Depth) -> Result<Problem> {
+        self.folder_within(root, loose, Boundary::None)
+    }
+
+    fn folder_within(&self, root: &Path, loose: Depth, boundary: Boundary) -> Result<Problem> {
         match PACKAGES.iter().find(|(is_package, _)| is_package(root)) {
-            Some((_, load)) if !is_native(root) => load(self, root),
-            _ => native::load(self, root, loose),
+            Some((_, load)) if !is_native(root) => load(self, root, boundary),
+            _ => native::load(self, root, loose, boundary),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The judge's own layout: cases, with an optional problem.toml and programs known by their names.
 
+use super::boundary::Boundary;
 use super::pairs::{self, Depth, Found};
 use super::subtasks::{self, Subtask};
 use super::{Loader, entries, kit};
@@ -46,10 +47,15 @@ struct GeneratedCase {
 }
 
 /// `loose` is how far to look for pairs when `root` has no case folder.
-pub fn load(loader: &Loader, root: &Path, loose: Depth) -> Result<Problem> {
+pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> Result<Problem> {
     let marker = root.join(MARKER);
     let has_marker = marker.symlink_metadata().is_ok();
     let file: ProblemFile = if has_marker { read_toml(&marker)? } else { ProblemFile::default() };
+    for (key, name) in [("checker", &file.checker), ("interactor", &file.interactor)] {
+        if let Some(name) = name {
+            boundary.check(&marker, key, name)?;
+        }
+    }
     let entries = entries(root)?;
     let mut found = cases_in_folders(&entries)?;
     let is_laid_out = has_marker || !found.cases.is_empty();
@@ -100,9 +106,7 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth) -> Result<Problem> {
     problem.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     subtasks::apply(&file.groups, &mut problem).map_err(|cause| Error::at(&marker, cause))?;
     match &file.based_on {
-        Some(reference) => {
-            loader.base(problem, reference).map_err(|error| error.about(marker.display()))
-        }
+        Some(reference) => loader.base(problem, reference, boundary),
         None => Ok(problem),
     }
 }

@@ -1,10 +1,11 @@
 //! What the loaders of other tools' packages share, and packages in zip files.
 
+use super::boundary::Boundary;
 use super::pairs::Depth;
 use super::{Loader, entries, is_problem};
 use crate::archive::{self, UnpackLimits};
 use crate::cache::Key;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::language::find_on_path;
 use crate::model::{CaseOptions, Problem, Program, ReferenceSolution, Settings};
 use std::path::{Component, Path, PathBuf};
@@ -21,9 +22,12 @@ impl Loader<'_> {
         Some(self.unpacked(zip).and_then(|folder| {
             let as_in_zip =
                 |text: &str| text.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
-            let loaded = only_problem(&folder.join(inner))
-                .and_then(|root| self.folder(&root, Depth::Nested));
-            let mut problem = loaded.map_err(|error| Error::new(as_in_zip(&error.to_string())))?;
+            let real_folder = folder.canonicalize().at(zip)?;
+            let loaded = only_problem(&folder.join(inner)).and_then(|root| {
+                self.folder_within(&root, Depth::Nested, Boundary::Zip(&real_folder))
+            });
+            let mut problem = loaded
+                .map_err(|error| Error::of_kind(error.kind(), as_in_zip(&error.to_string())))?;
             if problem.root.components().eq(folder.components()) {
                 problem.name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             }

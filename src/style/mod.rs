@@ -4,6 +4,7 @@ mod formatter;
 
 use crate::cancel::Cancel;
 use crate::compare::common_prefix;
+use crate::config::Config;
 use crate::diff::align;
 use crate::error::Result;
 use crate::language::Language;
@@ -33,9 +34,14 @@ pub struct Review {
 }
 
 /// Changes no file.
-pub fn review(path: &Path, language: &Language, cancel: &Cancel) -> Result<Review> {
+pub fn review(
+    path: &Path,
+    language: &Language,
+    config: &Config,
+    cancel: &Cancel,
+) -> Result<Review> {
     let source = read_text(path)?;
-    let formatted = formatter::format(&source, path, language, cancel)?;
+    let formatted = formatter::format(&source, path, language, config, cancel)?;
     Ok(Review::of(path.display().to_string(), language.format[0].clone(), &source, &formatted))
 }
 

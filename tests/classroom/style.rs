@@ -6,7 +6,7 @@ use crate::needs;
 /// With a formatter that any system has: it squeezes runs of blanks.
 fn squeezing() -> Folder {
     let folder = Folder::new();
-    folder.write("judge.toml", "[languages.c]\nformat = ['tr', '-s', ' ']\n");
+    folder.write(folder.home().join("judge.toml"), "[languages.c]\nformat = ['tr', '-s', ' ']\n");
     folder
 }
 
@@ -33,7 +33,11 @@ fn what_cannot_be_formatted_is_an_error() {
     let folder = Folder::new();
     let settings =
         "[languages.c]\nformat = 'no-such-formatter'\n[languages.go]\nformat = 'false'\n";
-    folder.write("judge.toml", settings).write("a.c", "").write("a.go", "").write("a.txt", "");
+    folder
+        .write(folder.home().join("judge.toml"), settings)
+        .write("a.c", "")
+        .write("a.go", "")
+        .write("a.txt", "");
     folder.judge("style a.c").exits(2).says("`no-such-formatter`, which was not found");
     folder.judge("style a.go").exits(2).says("a.go: false cannot format it");
     folder.judge("style a.txt").exits(2).says("--lang");

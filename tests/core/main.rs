@@ -16,4 +16,5 @@ mod library;
 mod limits;
 mod problems;
 mod screens;
+mod trust;
 mod verifying;

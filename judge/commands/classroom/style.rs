@@ -2,6 +2,7 @@
 
 use crate::app::{App, Status};
 use crate::options::TextOrJson;
+use judge::Config;
 use judge::internal::error::{Error, Result};
 use judge::internal::language::Languages;
 use judge::internal::report::json;
@@ -14,7 +15,7 @@ pub struct Arguments {
     /// The sources; none is changed
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The language, where a file's ending does not tell it
+    /// The language, where the file extension does not tell it
     #[arg(long)]
     lang: Option<String>,
     /// The report on stdout
@@ -24,10 +25,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let languages = Languages::new(&app.config()?.layers)?;
+        let config = app.config()?;
+        let languages = Languages::new(&config.layers)?;
         let (mut reviews, mut status) = (Vec::new(), Status::Passed);
         for path in &self.files {
-            match self.review(path, &languages, app) {
+            match self.review(path, &config, &languages, app) {
                 Ok(review) => {
                     status =
                         status.max(if review.is_clean() { Status::Passed } else { Status::Failed });
@@ -49,13 +51,19 @@ impl Arguments {
         Ok(status)
     }
 
-    fn review(&self, path: &Path, languages: &Languages, app: &App) -> Result<Review> {
+    fn review(
+        &self,
+        path: &Path,
+        config: &Config,
+        languages: &Languages,
+        app: &App,
+    ) -> Result<Review> {
         let unknown =
             || Error::at(path, "is not a source in a known language; pass --lang if it is");
         let language = match &self.lang {
             Some(name) => languages.named(name)?,
             None => languages.of_path(path).ok_or_else(unknown)?,
         };
-        review(path, language, &app.cancel)
+        review(path, language, config, &app.cancel)
     }
 }
