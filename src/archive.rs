@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 /// Folders within folders.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 const LONGEST_LINK: u64 = 4096;
 /// Where macOS keeps its notes on the other entries.
 const RESOURCE_FORKS: &str = "__MACOSX";
@@ -23,7 +23,8 @@ pub struct UnpackLimits {
 }
 
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && path.is_file()
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        && path.is_file()
 }
 
 /// Fills `target`, an empty or missing folder. After an error it may hold some of the files.
@@ -40,7 +41,8 @@ pub fn unpack(zip: &Path, target: &Path, limits: UnpackLimits) -> Result<()> {
         return Err(too_large());
     }
     fs::create_dir_all(target).at(target)?;
-    let (mut room, mut links) = (limits.bytes, Vec::new());
+    let mut room = limits.bytes;
+    let mut links = Vec::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index).map_err(|error| Error::at(zip, error))?;
         let name = entry.name().map_err(|error| Error::at(zip, error))?.into_owned();
@@ -48,7 +50,8 @@ pub fn unpack(zip: &Path, target: &Path, limits: UnpackLimits) -> Result<()> {
         if inner.as_os_str().is_empty() || inner.starts_with(RESOURCE_FORKS) {
             continue;
         }
-        let (path, shown) = (target.join(&inner), zip.join(&inner));
+        let path = target.join(&inner);
+        let shown = zip.join(&inner);
         if entry.is_dir() {
             fs::create_dir_all(&path).at(&shown)?;
             continue;
@@ -75,7 +78,8 @@ pub fn pack(folder: &Path, zip: &Path) -> Result<()> {
         let mut writer = ZipWriter::new(io::BufWriter::new(File::create_new(zip)?));
         let mut pending = vec![PathBuf::new()];
         while let Some(inner) = pending.pop() {
-            let (path, name) = (folder.join(&inner), inner.to_string_lossy());
+            let path = folder.join(&inner);
+            let name = inner.to_string_lossy();
             if path.is_dir() {
                 let names = path.read_dir()?.map(|entry| Ok(inner.join(entry?.file_name())));
                 let mut names = names.collect::<io::Result<Vec<_>>>()?;
@@ -99,8 +103,8 @@ fn relative_path(name: &str) -> std::result::Result<PathBuf, String> {
     if name.starts_with(['/', '\\']) || parts.contains(&"..") {
         return Err(format!("the entry {name:?} lies outside the archive"));
     }
-    if parts.len() > DEEPEST {
-        return Err(format!("has folders nested deeper than the limit of {DEEPEST}"));
+    if parts.len() > MAX_DEPTH {
+        return Err(format!("has folders nested deeper than the limit of {MAX_DEPTH}"));
     }
     Ok(parts.iter().collect())
 }

@@ -32,7 +32,9 @@ pub struct Arguments {
 
 impl Command {
     pub fn run(self, app: &App) -> Result<Status> {
-        let (Self::Export(arguments), host, console) = (self, app.host()?, &app.console);
+        let Self::Export(arguments) = self;
+        let host = app.host()?;
+        let console = &app.console;
         let loaded = Loader(host).load(&arguments.problem)?;
         let problem = loaded.whole();
         let session = Session::untimed(host, problem, &Settings::default(), &app.cancel)?;
@@ -43,7 +45,8 @@ impl Command {
         let mut reporter = Reporter::new(console, false);
         export::icpc(&session, &target, &mut |event| reporter.see(event))?;
         console.end_progress();
-        let (place, cases) = (target.display().to_string(), count(problem.cases.len(), "case"));
+        let place = target.display().to_string();
+        let cases = count(problem.cases.len(), "case");
         console.print([
             Line::new(Tone::Plain, "wrote ")
                 .with(Tone::Strong, &place)

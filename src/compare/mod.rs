@@ -37,8 +37,8 @@ impl Rules {
     /// A package's comparison holds wherever `settings` are silent.
     pub fn under(settings: &Settings, case_options: &CaseOptions) -> Self {
         let plain = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
-        let packaged =
-            case_options.comparison.filter(|_| settings.compare != Some(CompareMode::Exact));
+        let is_exact = settings.compare == Some(CompareMode::Exact);
+        let packaged = if is_exact { None } else { case_options.comparison };
         let usual = packaged.map_or(plain, Self::from);
         Self {
             spacing: settings.compare.map_or(usual.spacing, |mode| match mode {
@@ -58,7 +58,8 @@ impl Rules {
 
 impl From<Comparison> for Rules {
     fn from(comparison: Comparison) -> Self {
-        let (absolute, relative) = (comparison.absolute_tolerance, comparison.relative_tolerance);
+        let absolute = comparison.absolute_tolerance;
+        let relative = comparison.relative_tolerance;
         Self {
             spacing: if comparison.is_space_sensitive { Spacing::Identical } else { Spacing::Free },
             ignore_case: !comparison.is_case_sensitive,
@@ -129,7 +130,8 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
 
     /// The fast path: passes the whole tokens on which the buffers agree byte for byte.
     fn skip_identical(&mut self) -> io::Result<()> {
-        let (expected, actual) = (self.expected.fill()?, self.actual.fill()?);
+        let expected = self.expected.fill()?;
+        let actual = self.actual.fill()?;
         let common = &expected[..common_prefix(expected, actual)];
         let whole = common.iter().rposition(|&byte| is_space(byte));
         self.advance(whole.map_or(0, |index| index + 1));
@@ -175,7 +177,8 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         };
         let mut common_part = tolerance.map(|_| NumberScanner::default());
         loop {
-            let (expected, actual) = (self.expected.fill()?, self.actual.fill()?);
+            let expected = self.expected.fill()?;
+            let actual = self.actual.fill()?;
             let length = expected.iter().zip(actual).take_while(agree).count();
             let is_cut_short = length > 0 && length == expected.len().min(actual.len());
             if let Some(scanner) = &mut common_part {
@@ -197,13 +200,14 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         let mut actual = expected.clone();
         self.expected.consume_while(|byte| !is_space(byte), |bytes| expected.feed(bytes))?;
         self.actual.consume_while(|byte| !is_space(byte), |bytes| actual.feed(bytes))?;
-        Ok((!tolerance.accepts(expected, actual)).then_some(parting))
+        if tolerance.accepts(expected, actual) { Ok(None) } else { Ok(Some(parting)) }
     }
 }
 
 pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     const BLOCK: usize = 64;
-    let (left_blocks, right_blocks) = (left.as_chunks::<BLOCK>().0, right.as_chunks::<BLOCK>().0);
+    let left_blocks = left.as_chunks::<BLOCK>().0;
+    let right_blocks = right.as_chunks::<BLOCK>().0;
     let start = BLOCK * left_blocks.iter().zip(right_blocks).take_while(|(a, b)| a == b).count();
     start + left[start..].iter().zip(&right[start..]).take_while(|(a, b)| a == b).count()
 }

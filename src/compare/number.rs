@@ -115,7 +115,10 @@ impl NumberScanner {
         let scale =
             exponent - self.fraction_digits + self.digits.saturating_sub(KEPT_DIGITS) as i64;
         let size: f64 = format!("{}e{scale}", self.mantissa).parse().ok()?;
-        size.is_finite().then_some(if self.is_negative { -size } else { size })
+        if !size.is_finite() {
+            return None;
+        }
+        Some(if self.is_negative { -size } else { size })
     }
 
     /// Equal exactly for equal integers.

@@ -40,7 +40,8 @@ impl<R: Read> Stream<R> {
             self.buffer.resize((self.end * 8).clamp(FIRST_BLOCK, LARGEST_BLOCK), 0);
         }
         self.base += self.end as u64;
-        (self.start, self.end) = (0, self.source.read(&mut self.buffer)?);
+        self.end = self.source.read(&mut self.buffer)?;
+        self.start = 0;
         self.has_ended = self.end == 0;
         Ok(())
     }

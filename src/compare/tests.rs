@@ -82,7 +82,8 @@ fn model_accepts(expected: &str, actual: &str, rules: &Rules) -> bool {
             },
         },
     };
-    let (expected, actual) = (pieces(expected), pieces(actual));
+    let expected = pieces(expected);
+    let actual = pieces(actual);
     expected.len() == actual.len()
         && expected.iter().zip(&actual).all(|(e, a)| e == a || close(e, a))
 }
@@ -127,7 +128,8 @@ proptest! {
     ) {
         let whole = first_mismatch(expected.as_bytes(), actual.as_bytes(), &rules).unwrap();
         prop_assert_eq!(whole.is_none(), model_accepts(&expected, &actual, &rules));
-        let (expected, actual) = (Trickle(expected.as_bytes(), sizes.0), Trickle(actual.as_bytes(), sizes.1));
+let expected = Trickle(expected.as_bytes(), sizes.0);
+let actual = Trickle(actual.as_bytes(), sizes.1);
         prop_assert_eq!(first_mismatch(expected, actual, &rules).unwrap(), whole);
     }
 }

@@ -173,8 +173,8 @@ impl Config {
 
     #[doc(hidden)]
     pub fn job_count(&self) -> usize {
-        const MOST_JOBS: usize = 256;
+        const MAX_JOBS: usize = 256;
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
-        jobs.map_or(1, NonZeroUsize::get).min(MOST_JOBS)
+        jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS)
     }
 }

@@ -129,7 +129,7 @@ impl Plan {
         Ok(())
     }
 
-    /// The first value that is out of range, in words.
+    /// The error describes the first value that is out of range.
     pub fn validate(&self) -> std::result::Result<(), String> {
         if !(1..=MAX_PROBLEMS).contains(&self.problems.len()) {
             return Err(format!("a contest has from 1 to {MAX_PROBLEMS} problems"));

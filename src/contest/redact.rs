@@ -48,7 +48,7 @@ impl Redactor {
         if self.hides(&case.name) {
             case.evidence = None;
             case.feedback = None;
-            case.message = case.verdict.is_failure().then(|| NOTICE.into());
+            case.message = if case.verdict.is_failure() { Some(NOTICE.into()) } else { None };
         }
     }
 
@@ -70,8 +70,8 @@ impl Redactor {
         }
     }
 
-    /// As `redact`, but the checker's words stay in `feedback`, which no report shows. Verifying
-    /// compares them with what a solution's author declared.
+    /// As `redact`, but the checker's message stays in `feedback`, which no report shows. Verifying
+    /// compares it with what a solution's author declared.
     pub fn redact_keeping_feedback(&self, run: &mut Run) {
         let feedback: Vec<_> = run
             .cases

@@ -221,8 +221,9 @@ mod tests {
             id: ProblemId { name: name.into(), place: String::new() },
             reference: String::new(),
         };
-        let (name, title, problems) =
-            (String::new(), String::new(), ["a", "b", "lowest-wins"].map(problem).into());
+        let name = String::new();
+        let title = String::new();
+        let problems = ["a", "b", "lowest-wins"].map(problem).into();
         let plan = Plan { name, title, scoring, penalty: 20, duration_ms: 60 * MINUTE, problems };
         let entry = |&(user, problem, second, verdict, size): &Entry| ContestEntry {
             id: String::new(),

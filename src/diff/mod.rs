@@ -64,8 +64,8 @@ pub fn explain(
     mismatch: Mismatch,
     rules: &Rules,
 ) -> io::Result<Difference> {
-    let (left, right) =
-        (Side::read(expected, mismatch.expected)?, Side::read(actual, mismatch.actual)?);
+    let left = Side::read(expected, mismatch.expected)?;
+    let right = Side::read(actual, mismatch.actual)?;
     Ok(Difference {
         summary: summary::sentence(&left, &right),
         rows: rows::rows(&left, &right, rules),

@@ -16,14 +16,15 @@ pub fn rows(expected: &Side, actual: &Side, rules: &Rules) -> Vec<DiffRow> {
         expected: left.clone(),
         actual: right.clone(),
     };
-    let ((earlier_left, left), (earlier_right, right)) = (expected.split(), actual.split());
+    let (earlier_left, left) = expected.split();
+    let (earlier_right, right) = actual.split();
     let earlier = earlier_left.iter().rev().zip(earlier_right.iter().rev());
     let mut rows: Vec<DiffRow> =
         earlier.take_while(|(l, r)| agree(l, r)).map(|(l, r)| same(l, r)).collect();
     rows.reverse();
 
     let is_shifted = expected.excerpt.total_lines != actual.excerpt.total_lines;
-    let aligned = is_shifted.then(|| by_content(left, right)).flatten();
+    let aligned = if is_shifted { by_content(left, right) } else { None };
     let pairings = aligned.unwrap_or_else(|| by_position(left, right).collect());
     for (index, pairing) in pairings.into_iter().take(ROWS_FROM_MISMATCH).enumerate() {
         let focus = match pairing {
@@ -71,5 +72,8 @@ fn by_content<'a>(left: &'a [ShownLine], right: &'a [ShownLine]) -> Option<Vec<P
     let pairings = operations
         .iter()
         .flat_map(|step| by_position(&left[step.old_range()], &right[step.new_range()]));
-    (operations.first()?.tag() != DiffTag::Equal).then(|| pairings.collect())
+    if operations.first()?.tag() == DiffTag::Equal {
+        return None;
+    }
+    Some(pairings.collect())
 }

@@ -74,7 +74,8 @@ fn describe(side: &Side, is_within_word: bool) -> String {
 fn quote(before: &[u8], after: &[u8]) -> String {
     let word_length =
         |bytes: &mut dyn Iterator<Item = &u8>| bytes.take_while(|&&byte| !is_space(byte)).count();
-    let (back, forward) = (word_length(&mut before.iter().rev()), word_length(&mut after.iter()));
+    let back = word_length(&mut before.iter().rev());
+    let forward = word_length(&mut after.iter());
     let word = [&before[before.len() - back..], &after[..forward]].concat();
     let boundary = |index: usize| {
         (index..word.len())

@@ -60,7 +60,8 @@ pub fn head(source: impl Read, count: u64) -> io::Result<Excerpt> {
 pub fn around(source: impl Read, focus: Position, before: u64, count: u64) -> io::Result<Excerpt> {
     let wanted = focus.line.saturating_sub(before).max(1)..focus.line + count;
     let mut lines: Vec<ShownLine> = Vec::new();
-    let (mut number, mut line_bytes) = (1, 0);
+    let mut number = 1;
+    let mut line_bytes = 0;
     each_block(source, |block| {
         let breaks = memchr::memchr_iter(b'\n', block).count() as u64;
         if number >= wanted.end || number + breaks < wanted.start {
@@ -84,7 +85,8 @@ pub fn around(source: impl Read, focus: Position, before: u64, count: u64) -> io
             }
             line_bytes += text.len() as u64;
             if text.len() < piece.len() {
-                (number, line_bytes) = (number + 1, 0);
+                number += 1;
+                line_bytes = 0;
             }
         }
     })?;

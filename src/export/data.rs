@@ -16,7 +16,7 @@ pub struct Folder<'a> {
     keys: Value,
 }
 
-/// An error is what the format cannot express, in words.
+/// The error describes what the format cannot express.
 pub fn groups<'a>(session: &Session<'a>) -> std::result::Result<Vec<Folder<'a>>, String> {
     let problem = session.problem;
     let cases = TestOptions::default().select(problem).map_err(|_| "it has no test cases")?;
@@ -81,7 +81,9 @@ fn keys_of(group: &Group) -> std::result::Result<Value, &'static str> {
     };
     let mut keys = json!({"max_score": max_score as u64, "score_aggregation": mode});
     let cases = group.cases();
-    if let (true, Some(&(_, scoring))) = (mode != "pass-fail", cases.first()) {
+    if mode != "pass-fail"
+        && let Some(&(_, scoring)) = cases.first()
+    {
         match scoring {
             CaseScoring::UpTo { full_points, .. }
                 if cases.iter().all(|(_, other)| *other == scoring) =>
@@ -109,7 +111,8 @@ fn file_names(cases: &[&Case]) -> Vec<String> {
 impl Writer<'_> {
     /// Returns the size of the largest answer.
     pub(super) fn write_data(&mut self, folders: &[Folder]) -> Result<u64> {
-        let (session, mut largest) = (self.session, 0);
+        let session = self.session;
+        let mut largest = 0;
         let has_jury = session.settings.checker.is_some() || session.settings.interactor.is_some();
         for folder in folders {
             let mut keys = folder.keys.clone();
@@ -145,11 +148,12 @@ impl Writer<'_> {
             self.write_yaml(&format!("{name}.yaml"), &json!({"input_validator_args": arguments}))?;
         }
         let mut size = 0;
-        for (ending, data) in [("in", Some(&ready.case.input)), ("ans", ready.case.answer.as_ref())]
+        for (extension, data) in
+            [("in", Some(&ready.case.input)), ("ans", ready.case.answer.as_ref())]
         {
             let case_file = data.map(|data| CaseFile::open(data, session.settings.cleans_cases()));
-            let (case_file, path) =
-                (case_file.transpose()?, self.root.join(format!("{name}.{ending}")));
+            let case_file = case_file.transpose()?;
+            let path = self.root.join(format!("{name}.{extension}"));
             let case_file = case_file.unwrap_or_else(CaseFile::empty);
             let file =
                 fs::create_dir_all(path.with_file_name("")).and_then(|()| File::create(&path));

@@ -21,9 +21,15 @@ fn needs_own_comparison(rules: &Rules) -> bool {
 pub fn comparison_flags(session: &Session) -> Vec<String> {
     let rules = Rules::of(&session.settings);
     let mut flags: Vec<String> = Vec::new();
-    flags.extend((!rules.ignore_case).then(|| "case_sensitive".into()));
-    flags.extend((rules.spacing == Spacing::Identical).then(|| "space_change_sensitive".into()));
-    flags.extend((rules.spacing == Spacing::Lines).then(|| "lines".into()));
+    if !rules.ignore_case {
+        flags.push("case_sensitive".into());
+    }
+    if rules.spacing == Spacing::Identical {
+        flags.push("space_change_sensitive".into());
+    }
+    if rules.spacing == Spacing::Lines {
+        flags.push("lines".into());
+    }
     if let Some(tolerance) = rules.tolerance {
         flags.extend(["float_tolerance".into(), format!("{:e}", tolerance.absolute)]);
     }
@@ -32,7 +38,8 @@ pub fn comparison_flags(session: &Session) -> Vec<String> {
 
 impl Writer<'_> {
     pub(super) fn write_jury(&mut self) -> Result<()> {
-        let (problem, settings) = (self.session.problem, &self.session.settings);
+        let problem = self.session.problem;
+        let settings = &self.session.settings;
         for (index, validator) in problem.validators.iter().enumerate() {
             let number = if index == 0 { String::new() } else { (index + 1).to_string() };
             let run = "validator \"$@\"\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac\n";
@@ -51,9 +58,10 @@ impl Writer<'_> {
             .filter_map(|(role, program)| Some((role, program.as_ref()?)))
             .collect();
         let Some(&(first, _)) = roles.first() else {
-            return match needs_own_comparison(&Rules::of(settings)) {
-                true => self.write("output_validator/compare.c", include_str!("compare.c")),
-                false => Ok(()),
+            return if needs_own_comparison(&Rules::of(settings)) {
+                self.write("output_validator/compare.c", include_str!("compare.c"))
+            } else {
+                Ok(())
             };
         };
         let run = match (settings.protocol.unwrap_or_default(), roles.len()) {
@@ -75,8 +83,8 @@ impl Writer<'_> {
 
     /// `run` is a script's body. It may call each program by its role.
     fn write_scripted(&self, folder: &str, programs: &[(&str, &Program)], run: &str) -> Result<()> {
-        let (mut build, mut functions) =
-            (format!("{PREAMBLE}set -e\ncd \"$here\"\n"), String::new());
+        let mut build = format!("{PREAMBLE}set -e\ncd \"$here\"\n");
+        let mut functions = String::new();
         let mut files = Contents::new();
         for (role, program) in programs {
             let source = sources::of(self.session, program)?;

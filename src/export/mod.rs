@@ -30,7 +30,9 @@ pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Re
     let refusal = |cause: &str| {
         Error::new(format!("{} cannot be exported: {cause}", session.problem.reference()))
     };
-    obstacle(session).map_or(Ok(()), |cause| Err(refusal(cause)))?;
+    if let Some(cause) = obstacle(session) {
+        return Err(refusal(cause));
+    }
     let groups = data::groups(session).map_err(|cause| refusal(&cause))?;
     let parent = Path::new(".").join(target.parent().unwrap_or(Path::new("")));
     let nearest = parent.ancestors().find(|folder| folder.is_dir()).unwrap_or(&parent);
@@ -42,7 +44,7 @@ pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Re
     package.write_statement()?;
     package.write_yaml("problem.yaml", &description(session, largest_answer)?)?;
     let mut made = package.root;
-    if target.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
+    if target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         let zip = scratch.path().join("package.zip");
         archive::pack(&made, &zip)?;
         made = zip;
@@ -52,7 +54,8 @@ pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Re
 }
 
 fn obstacle(session: &Session) -> Option<&'static str> {
-    let (problem, settings) = (session.problem, &session.settings);
+    let problem = session.problem;
+    let settings = &session.settings;
     let obstacles = [
         (problem.timing.is_some(), "it is an ICPC package already"),
         (
@@ -66,11 +69,12 @@ fn obstacle(session: &Session) -> Option<&'static str> {
             "its solutions use named files, and the format has only stdin and stdout",
         ),
     ];
-    obstacles.into_iter().find_map(|(applies, cause)| applies.then_some(cause))
+    obstacles.into_iter().find(|(applies, _)| *applies).map(|(_, cause)| cause)
 }
 
 fn description(session: &Session, largest_answer: u64) -> Result<Value> {
-    let (problem, settings) = (session.problem, &session.settings);
+    let problem = session.problem;
+    let settings = &session.settings;
     let limits = settings.limits_for(largest_answer);
     let seconds = limits.cpu.as_secs_f64();
     let kind = if problem.scoring.is_some() { "scoring" } else { "pass-fail" };
@@ -131,7 +135,8 @@ impl Writer<'_> {
         let mut rules = serde_json::Map::new();
         for submission in &self.session.problem.submissions {
             let Some(folder) = folder_of(&submission.expected) else {
-                let (name, label) = (&submission.name, submission.expected.label());
+                let name = &submission.name;
+                let label = submission.expected.label();
                 self.warn(format!("{name} is left out: the format cannot declare {label}"));
                 continue;
             };
@@ -158,9 +163,10 @@ impl Writer<'_> {
         if !self.root.join("submissions/accepted").exists() {
             self.warn("there is no accepted solution, which the format requires");
         }
-        match rules.is_empty() {
-            true => Ok(()),
-            false => self.write_yaml("submissions/submissions.yaml", &rules.into()),
+        if rules.is_empty() {
+            Ok(())
+        } else {
+            self.write_yaml("submissions/submissions.yaml", &rules.into())
         }
     }
 }

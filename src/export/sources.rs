@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-const DEEPEST_MODULE: usize = 16;
+const MAX_MODULE_DEPTH: usize = 16;
 
 pub struct Source {
     pub entry: PathBuf,
@@ -20,7 +20,7 @@ pub struct Source {
     pub family: &'static str,
 }
 
-/// Each language, how a source names another file, and the ending that the name then lacks.
+/// Each language, how a source names another file, and the extension that the name then lacks.
 const REFERENCES: [(&str, &str, &str); 7] = [
     ("c", r#"#\s*include\s*["<]([^">\n]+)"#, ""),
     ("cpp", r#"#\s*include\s*["<]([^">\n]+)"#, ""),
@@ -40,7 +40,7 @@ pub fn of(session: &Session, program: &Program) -> Result<Source> {
     };
     let id = &session.builder.language_of(path, language.as_deref())?.id;
     let id = if id == "pypy" { "python" } else { id };
-    let (family, pattern, ending) =
+    let (family, pattern, extension) =
         REFERENCES.into_iter().find(|(own, ..)| *own == id).unwrap_or_default();
     let entry = PathBuf::from(path.file_name().unwrap_or_default());
     if family == "rust" {
@@ -48,10 +48,13 @@ pub fn of(session: &Session, program: &Program) -> Result<Source> {
         let text = with_modules_inline(path, &path.with_file_name(""), 0)?;
         return Ok(Source { files: [(entry.clone(), text.into())].into(), entry, family });
     }
-    let (reference, folder) = (Regex::new(pattern).map_err(Error::new)?, path.with_file_name(""));
-    let (mut files, mut pending) = (Contents::new(), vec![entry.clone()]);
+    let reference = Regex::new(pattern).map_err(Error::new)?;
+    let folder = path.with_file_name("");
+    let mut files = Contents::new();
+    let mut pending = vec![entry.clone()];
     while let Some(name) = pending.pop() {
-        let (path, mut text) = (folder.join(&name), Vec::new());
+        let path = folder.join(&name);
+        let mut text = Vec::new();
         File::open(&path).and_then(|file| clean_reader(file).read_to_end(&mut text)).at(&path)?;
         let named: Vec<String> = reference
             .captures_iter(&text)
@@ -62,7 +65,7 @@ pub fn of(session: &Session, program: &Program) -> Result<Source> {
         files.insert(name.clone(), text);
         for other in named {
             let other = if family == "python" { other.replace('.', "/") } else { other };
-            let other = name.with_file_name("").join(other + ending);
+            let other = name.with_file_name("").join(other + extension);
             if !folder.join(&other).is_file()
                 || files.contains_key(&other)
                 || pending.contains(&other)
@@ -96,7 +99,7 @@ fn with_modules_inline(path: &Path, folder: &Path, depth: usize) -> Result<Strin
         }
         let body = match declared_module(line) {
             Some(_) if kit_module.is_some() => kit_module.take(),
-            Some(name) if depth < DEEPEST_MODULE => own_module(name, folder, depth + 1)?,
+            Some(name) if depth < MAX_MODULE_DEPTH => own_module(name, folder, depth + 1)?,
             _ => None,
         };
         text += &match body {

@@ -7,7 +7,8 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 impl Writer<'_> {
     pub(super) fn write_statement(&mut self) -> Result<()> {
-        let (problem, about) = (self.session.problem, &self.session.problem.about);
+        let problem = self.session.problem;
+        let about = &self.session.problem.about;
         let markdown = |path: &Option<std::path::PathBuf>| {
             let path = path.as_ref().filter(|path| path.extension() == Some("md".as_ref()));
             path.map(|path| read_text(path)).transpose()
@@ -34,14 +35,16 @@ impl Writer<'_> {
 /// Without the title and the samples' data, which contest systems add themselves.
 fn latex(markdown: &str, keeps_samples: bool) -> String {
     let mut events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH);
-    let (mut text, mut is_verbatim, mut is_first_cell) = (String::new(), false, true);
+    let mut text = String::new();
+    let mut is_verbatim = false;
+    let mut is_first_cell = true;
     while let Some(event) = events.next() {
         let piece: String = match event {
             Event::Start(Tag::Heading { level, .. }) => {
-                let words = events
+                let inner = events
                     .by_ref()
                     .take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
-                let title: String = words.filter_map(inline).collect();
+                let title: String = inner.filter_map(inline).collect();
                 match level {
                     HeadingLevel::H1 if text.is_empty() => continue,
                     HeadingLevel::H1 | HeadingLevel::H2 => format!("\\section*{{{title}}}\n\n"),
@@ -58,8 +61,8 @@ fn latex(markdown: &str, keeps_samples: bool) -> String {
                 is_verbatim = !is_verbatim;
                 if is_verbatim { "\\begin{verbatim}\n" } else { "\\end{verbatim}\n\n" }.into()
             }
-            Event::Text(words) if is_verbatim => {
-                words.replace("\\end{verbatim}", "\\end {verbatim}")
+            Event::Text(content) if is_verbatim => {
+                content.replace("\\end{verbatim}", "\\end {verbatim}")
             }
             Event::Start(Tag::List(first)) => format!("\\begin{{{}}}\n", list(first.is_some())),
             Event::End(TagEnd::List(is_ordered)) => format!("\\end{{{}}}\n\n", list(is_ordered)),
@@ -84,8 +87,10 @@ fn latex(markdown: &str, keeps_samples: bool) -> String {
 
 fn inline(event: Event) -> Option<String> {
     Some(match event {
-        Event::Text(words) | Event::InlineHtml(words) | Event::Html(words) => escape(&words),
-        Event::Code(words) => format!("\\texttt{{{}}}", escape(&words)),
+        Event::Text(content) | Event::InlineHtml(content) | Event::Html(content) => {
+            escape(&content)
+        }
+        Event::Code(content) => format!("\\texttt{{{}}}", escape(&content)),
         Event::InlineMath(formula) => format!("${formula}$"),
         Event::DisplayMath(formula) => format!("\\[{formula}\\]"),
         Event::Start(Tag::Emphasis) => "\\emph{".into(),

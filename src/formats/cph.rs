@@ -64,7 +64,8 @@ impl Task {
             Settings { input_file: file(&self.input), ..none() },
             Settings { output_file: file(&self.output), ..none() },
         ];
-        let (mut settings, mut warnings) = (none(), Vec::new());
+        let mut settings = none();
+        let mut warnings = Vec::new();
         for layer in layers {
             match layer.validate() {
                 Ok(()) => settings = layer.over(&settings),
@@ -119,10 +120,11 @@ fn problem_of(task: Task, solution: &Path) -> Problem {
     // The plug-in saves a box that was left blank as an empty text.
     let case = |(index, test): (usize, &Test)| {
         let data = |text: &str| Data::Bytes(text.as_bytes().into());
-        let answer = (!test.output.trim().is_empty()).then(|| data(&test.output));
+        let answer = if test.output.trim().is_empty() { None } else { Some(data(&test.output)) };
         let mut case = Case::new(format!("cph/{}", index + 1), data(&test.input), answer);
         case.is_sample = true;
-        (case.answer.is_some() || !test.input.trim().is_empty()).then_some(case)
+        let is_blank = case.answer.is_none() && test.input.trim().is_empty();
+        if is_blank { None } else { Some(case) }
     };
     Problem {
         cases: task.tests.iter().enumerate().filter_map(case).collect(),

@@ -19,8 +19,8 @@ use std::sync::Arc;
 const MARKER: &str = "info.toml";
 /// The headers that all problems share, in a folder above them.
 const COMMON: &str = "common";
-const MOST_CASES: usize = 10_000;
-const SOURCE_ENDINGS: [&str; 6] = ["cpp", "cc", "h", "hpp", "hh", "inc"];
+const MAX_CASES: usize = 10_000;
+const SOURCE_EXTENSIONS: [&str; 6] = ["cpp", "cc", "h", "hpp", "hh", "inc"];
 
 #[derive(Deserialize)]
 struct Info {
@@ -138,11 +138,15 @@ impl Reader<'_> {
             }
         };
         let allowed = [
-            solution.allow_wa.then_some(WrongAnswer),
-            solution.allow_re.then_some(RuntimeError),
-            solution.allow_tle.then_some(TimeLimit),
+            (solution.allow_wa, WrongAnswer),
+            (solution.allow_re, RuntimeError),
+            (solution.allow_tle, TimeLimit),
         ];
-        let allowed: Vec<Verdict> = allowed.into_iter().flatten().collect();
+        let allowed: Vec<Verdict> = allowed
+            .into_iter()
+            .filter(|(is_allowed, _)| *is_allowed)
+            .map(|(_, verdict)| verdict)
+            .collect();
         // Only an expected failure must occur.
         let required = match required {
             [Accepted] => [required, &allowed].concat(),
@@ -160,16 +164,18 @@ impl Reader<'_> {
     }
 
     fn add_cases(&mut self, tests: &Tests, correct: &Program) -> Result<()> {
-        if tests.number > MOST_CASES - self.problem.cases.len() {
-            return Err(Error::at(self.marker, format!("has more than {MOST_CASES} cases")));
+        if tests.number > MAX_CASES - self.problem.cases.len() {
+            return Err(Error::at(self.marker, format!("has more than {MAX_CASES} cases")));
         }
-        let (stem, ending) = tests.name.rsplit_once('.').unwrap_or((&tests.name, ""));
-        let generator = (ending != "in")
-            .then(|| self.program(&format!("gen/{}", tests.name), false))
-            .transpose()?;
+        let (stem, extension) = tests.name.rsplit_once('.').unwrap_or((&tests.name, ""));
+        let generator = if extension == "in" {
+            None
+        } else {
+            Some(self.program(&format!("gen/{}", tests.name), false)?)
+        };
         for index in 0..tests.number {
             let name = format!("{stem}_{index:02}");
-            let pin = |ending: &str| self.hashes.get(&format!("{name}.{ending}")).cloned();
+            let pin = |extension: &str| self.hashes.get(&format!("{name}.{extension}")).cloned();
             let made = |program: &Program, arguments, sha256| {
                 let generated = Generated { sha256, ..Generated::by(program.clone(), arguments) };
                 Data::Generated(Arc::new(generated))
@@ -233,7 +239,7 @@ fn sources(
             "there is no folder {COMMON} in or above the problem, so testlib.h and random.h are missing"
         )),
     }
-    files.retain(|name, _| SOURCE_ENDINGS.iter().any(|e| name.extension() == Some(e.as_ref())));
+    files.retain(|name, _| SOURCE_EXTENSIONS.iter().any(|e| name.extension() == Some(e.as_ref())));
     let define = |(name, value): (&String, &toml::Value)| match value {
         toml::Value::Integer(number) => Ok(format!("#define {name} (long long){number}\n")),
         toml::Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),

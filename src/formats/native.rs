@@ -72,7 +72,7 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
         entries.iter().find(is_named).map(Program::source)
     };
     // Among loose files, a `checker.cpp` may be anything.
-    let helper = |stem: &str| program(stem).filter(|_| is_laid_out);
+    let helper = |stem: &str| if is_laid_out { program(stem) } else { None };
     let document = |name: &str| Some(root.join(name)).filter(|path| entries.contains(path));
     let mut problem = Problem {
         name: super::name_of(root),
@@ -120,7 +120,9 @@ fn cases_in_folders(entries: &[PathBuf]) -> Result<Found> {
         if CASE_FOLDERS.contains(&&*name.to_lowercase()) && folder.is_dir() {
             let found = pairs::find(folder, Depth::Nested)?;
             all.warnings.extend(found.warnings);
-            groups.extend((!found.cases.is_empty()).then_some((name, found.cases)));
+            if !found.cases.is_empty() {
+                groups.push((name, found.cases));
+            }
         }
     }
     let has_several = groups.len() > 1;

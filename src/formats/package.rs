@@ -38,7 +38,8 @@ impl Loader<'_> {
 
     /// The contents of `zip`, unpacked once into the cache.
     pub fn unpacked(&self, zip: &Path) -> Result<PathBuf> {
-        let (cache, real) = (&self.0.cache, zip.canonicalize().unwrap_or_default());
+        let cache = &self.0.cache;
+        let real = zip.canonicalize().unwrap_or_default();
         let key = Key::new("zip").add_stamp(&real).finish();
         let fill = |folder: &Path| archive::unpack(zip, folder, ZIP_LIMITS);
         Ok(cache.pin(cache.get_or_make("problem", &key, fill)?))
@@ -70,7 +71,8 @@ impl Loader<'_> {
 pub(super) fn split_at_zip(reference: &Path) -> Option<(&Path, &Path)> {
     let zip = reference.ancestors().find(|path| archive::is_zip(path))?;
     let inner = reference.strip_prefix(zip).ok()?;
-    inner.components().all(|part| matches!(part, Component::Normal(_))).then_some((zip, inner))
+    let stays_inside = inner.components().all(|part| matches!(part, Component::Normal(_)));
+    if stays_inside { Some((zip, inner)) } else { None }
 }
 
 /// Cases that belong to problems beneath a plain folder would be judged by the wrong rules.
@@ -94,7 +96,8 @@ fn only_problem(folder: &Path) -> Result<PathBuf> {
         [] => {}
         [root] => return Ok(root.clone()),
         found => {
-            let (count, first) = (found.len(), found[0].display());
+            let count = found.len();
+            let first = found[0].display();
             return Err(Error::at(
                 folder,
                 format!("holds {count} problems; name one, as in {first}"),
@@ -121,9 +124,10 @@ pub fn blank(root: &Path, case_options: CaseOptions) -> Problem {
 /// The path that `marker` calls `name`. It may not lead out of the package.
 pub fn named_by(marker: &Path, name: &str) -> Result<PathBuf> {
     let inner = PathBuf::from(name.replace('\\', "/"));
-    match inner.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        true => Ok(marker.with_file_name("").join(inner)),
-        false => Err(Error::at(marker, format!("names {name}, which is outside the package"))),
+    if inner.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        Ok(marker.with_file_name("").join(inner))
+    } else {
+        Err(Error::at(marker, format!("names {name}, which is outside the package")))
     }
 }
 

@@ -8,14 +8,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Where an input has several answers, the earliest wins: `.out` is often the user's own output.
-const ANSWER_ENDINGS: [&str; 5] = ["ans", "expected", "ok", "a", "out"];
+const ANSWER_EXTENSIONS: [&str; 5] = ["ans", "expected", "ok", "a", "out"];
 const INPUT_WORDS: [&str; 2] = ["input", "in"];
 const ANSWER_WORDS: [&str; 3] = ["ans", "output", "out"];
 /// Build systems' templates, which end in `.in` too.
 const TEMPLATES: [&str; 5] = ["makefile", "manifest", "requirements", "configure", "config.h"];
-const BACKUP_ENDINGS: [&str; 6] = ["bak", "orig", "swp", "swo", "tmp", "md"];
-const DEEPEST: usize = 12;
-const MOST_FILES: usize = 1_000_000;
+const BACKUP_EXTENSIONS: [&str; 6] = ["bak", "orig", "swp", "swo", "tmp", "md"];
+const MAX_DEPTH: usize = 12;
+const MAX_FILES: usize = 1_000_000;
 
 #[derive(Default)]
 pub struct Found {
@@ -64,7 +64,7 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
     for input in files.iter().filter(|file| !matches!(file.role, Role::Answer(_))) {
         let suits = |answer: &&File| {
             let is_anothers = answer.key != input.key && input_keys.contains(&*answer.key);
-            let is_for_bare = has_ending(&answer.path, "a") && !input_keys.contains(&*input.key);
+            let is_for_bare = has_extension(&answer.path, "a") && !input_keys.contains(&*input.key);
             !is_anothers && (input.role == Role::Input || is_for_bare)
         };
         let mut candidates: Vec<&File> = answers
@@ -93,7 +93,7 @@ pub fn find(folder: &Path, depth: Depth) -> Result<Found> {
         found.cases.push(Case::new(&input.name, Data::File(input.path.clone()), answer));
     }
     let is_library = |file: &File| {
-        has_ending(&file.path, "a")
+        has_extension(&file.path, "a")
             && file.path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b"lib"))
     };
     let orphans = files.iter().filter(|file| {
@@ -128,8 +128,8 @@ fn list(root: &Path, within: &Path, depth: Depth, paths: &mut Vec<PathBuf>) -> R
     let shown = root.join(within);
     for entry in folder.read_dir().at(&shown)? {
         let entry = entry.at(&shown)?;
-        let (name, kind) =
-            (entry.file_name().to_string_lossy().into_owned(), entry.file_type().at(&shown)?);
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let kind = entry.file_type().at(&shown)?;
         if name.starts_with(['.', '#'])
             || name.ends_with('~')
             || name.ends_with(":Zone.Identifier")
@@ -140,10 +140,10 @@ fn list(root: &Path, within: &Path, depth: Depth, paths: &mut Vec<PathBuf>) -> R
         let path = within.join(entry.file_name());
         if !(kind.is_dir() || (kind.is_symlink() && entry.path().is_dir())) {
             paths.push(path);
-            if paths.len() > MOST_FILES {
+            if paths.len() > MAX_FILES {
                 return Err(Error::at(
                     root,
-                    format!("holds more than the limit of {MOST_FILES} files"),
+                    format!("holds more than the limit of {MAX_FILES} files"),
                 ));
             }
             continue;
@@ -155,10 +155,10 @@ fn list(root: &Path, within: &Path, depth: Depth, paths: &mut Vec<PathBuf>) -> R
         let is_wanted = depth == Depth::Nested
             || (within.as_os_str().is_empty() && folder_role(&name).is_some());
         if is_wanted && !is_loop() {
-            if path.iter().count() > DEEPEST {
+            if path.iter().count() > MAX_DEPTH {
                 return Err(Error::at(
                     &root.join(path),
-                    format!("is deeper than the limit of {DEEPEST} folders"),
+                    format!("is deeper than the limit of {MAX_DEPTH} folders"),
                 ));
             }
             list(root, &path, depth, paths)?;
@@ -170,7 +170,7 @@ fn list(root: &Path, within: &Path, depth: Depth, paths: &mut Vec<PathBuf>) -> R
 fn folder_role(name: &str) -> Option<Role> {
     match &*name.to_lowercase() {
         "in" | "input" | "inputs" => Some(Role::Input),
-        "out" | "output" | "outputs" => Some(Role::Answer(ANSWER_ENDINGS.len())),
+        "out" | "output" | "outputs" => Some(Role::Answer(ANSWER_EXTENSIONS.len())),
         _ => None,
     }
 }
@@ -179,8 +179,8 @@ fn classify(root: &Path, relative: &Path) -> Option<File> {
     let mut folders: Vec<String> =
         relative.iter().map(|part| part.to_string_lossy().into_owned()).collect();
     let file_name = folders.pop()?;
-    let (stem, ending) = file_name.rsplit_once('.').unwrap_or((&file_name, ""));
-    let ending = ending.to_lowercase();
+    let (stem, extension) = file_name.rsplit_once('.').unwrap_or((&file_name, ""));
+    let extension = extension.to_lowercase();
     let sorting_folder = folders.iter().rposition(|name| folder_role(name).is_some());
     let by_folder = sorting_folder.and_then(|index| folder_role(&folders.remove(index)));
     let numbered = |words: &[&str]| {
@@ -189,23 +189,23 @@ fn classify(root: &Path, relative: &Path) -> Option<File> {
             let is_number = number
                 .trim_start_matches(['_', '-', '.', ' '])
                 .starts_with(|c: char| c.is_ascii_digit());
-            (ending == "txt" && prefix.eq_ignore_ascii_case(word) && is_number)
-                .then(|| (rank, format!("\0{number}")))
+            let is_match = extension == "txt" && prefix.eq_ignore_ascii_case(word) && is_number;
+            if is_match { Some((rank, format!("\0{number}"))) } else { None }
         })
     };
     let path = root.join(relative);
-    let (role, name, key) = if ending == "in" {
+    let (role, name, key) = if extension == "in" {
         (Role::Input, stem, stem.to_owned())
-    } else if let Some(rank) = ANSWER_ENDINGS.iter().position(|answer| *answer == ending) {
+    } else if let Some(rank) = ANSWER_EXTENSIONS.iter().position(|answer| *answer == extension) {
         (Role::Answer(rank), stem, stem.to_owned())
     } else if let Some((_, key)) = numbered(&INPUT_WORDS) {
         (Role::Input, stem, key)
     } else if let Some((rank, key)) = numbered(&ANSWER_WORDS) {
         (Role::Answer(rank), stem, key)
-    } else if BACKUP_ENDINGS.contains(&&*ending) {
+    } else if BACKUP_EXTENSIONS.contains(&&*extension) {
         return None;
     } else if let Some(role) = by_folder {
-        let stem = if matches!(&*ending, "txt" | "dat") { stem } else { &file_name };
+        let stem = if matches!(&*extension, "txt" | "dat") { stem } else { &file_name };
         (role, stem, stem.to_owned())
     } else {
         (Role::Bare, &*file_name, file_name.clone())
@@ -217,6 +217,6 @@ fn classify(root: &Path, relative: &Path) -> Option<File> {
     Some(File { path, role, name: format!("{prefix}{name}"), key: prefix + &key })
 }
 
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

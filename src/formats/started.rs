@@ -68,8 +68,9 @@ fn refuse_chain(base: &Path) -> Result<()> {
         based_on: Option<String>,
     }
     let marker = if base.ends_with(MARKER) { base.to_owned() } else { base.join(MARKER) };
-    match marker.is_file() && read_toml::<Link>(&marker)?.based_on.is_some() {
-        true => Err(Error::at(base, "is itself based on another problem; name that one")),
-        false => Ok(()),
+    if marker.is_file() && read_toml::<Link>(&marker)?.based_on.is_some() {
+        Err(Error::at(base, "is itself based on another problem; name that one"))
+    } else {
+        Ok(())
     }
 }

@@ -85,7 +85,8 @@ impl Subtask {
                 case_options.validations.push((0, self.validator_args.clone()));
             }
         }
-        let (name, requires) = (self.name.clone(), self.requires.clone());
+        let name = self.name.clone();
+        let requires = self.requires.clone();
         Ok(Group {
             name,
             members,

@@ -162,7 +162,7 @@ impl Total {
             Self::Average => sum.map(|sum| sum / scores.len() as f64),
             Self::Min => reduce(f64::min),
             Self::Max => reduce(f64::max),
-            Self::AllOrNothing(points) => all_pass.then_some(points),
+            Self::AllOrNothing(points) => Some(if all_pass { points } else { 0.0 }),
         };
         total.unwrap_or(0.0)
     }

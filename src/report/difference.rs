@@ -51,20 +51,17 @@ pub fn draw(difference: &Difference, names: [&str; 2], view: View) -> Vec<Line> 
         for row in rows {
             lines.push(beside([0, 1].map(|side| row[side].as_ref().map(text).unwrap_or_default())));
             let carets = [0, 1].map(|side| row[side].as_ref().and_then(caret));
-            lines.extend(
-                carets
-                    .iter()
-                    .any(Option::is_some)
-                    .then(|| beside(carets.map(Option::unwrap_or_default))),
-            );
+            if carets.iter().any(Option::is_some) {
+                lines.push(beside(carets.map(Option::unwrap_or_default)));
+            }
         }
     } else {
         let [left, right] = headings;
         lines.push(left.with(Tone::Plain, "   ").join(right));
         for (row, [expected, actual]) in difference.rows.iter().zip(rows) {
-            lines.extend(
-                expected.as_ref().filter(|_| matches!(row, DiffRow::Changed { .. })).map(text),
-            );
+            if matches!(row, DiffRow::Changed { .. }) {
+                lines.extend(expected.as_ref().map(text));
+            }
             lines.extend(actual.as_ref().map(text));
             lines.extend(actual.as_ref().and_then(caret));
         }
@@ -79,14 +76,15 @@ fn cells(row: &DiffRow, is_first_change: bool, width: usize) -> [Option<Cell>; 2
             number: line.number,
             mark: Line::new(emphasis.tone, mark),
             text,
-            caret: has_caret.then_some(focus),
+            caret: if has_caret { Some(focus) } else { None },
         }
     };
     match row {
         DiffRow::Same { expected, actual } => [expected, actual]
             .map(|line| Some(cell(line, "  ", Emphasis::none(Tone::Plain), false))),
         DiffRow::Changed { expected, actual, focus } => {
-            let (sides, focus) = ([expected.as_ref(), actual.as_ref()], [focus.0, focus.1]);
+            let sides = [expected.as_ref(), actual.as_ref()];
+            let focus = [focus.0, focus.1];
             let both = sides[0].zip(sides[1]);
             let words = both
                 .map(|(left, right)| differing_words([&left.bytes, &right.bytes], focus))

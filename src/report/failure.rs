@@ -54,17 +54,16 @@ pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
     lines
 }
 
-/// A compiler's or checker's words, in at most `most` lines of bounded length.
-pub fn message(text: &str, tone: Tone, most: usize) -> Vec<Line> {
+/// A compiler's or checker's message, in at most `max_lines` lines of bounded length.
+pub fn message(text: &str, tone: Tone, max_lines: usize) -> Vec<Line> {
     const LONGEST_LINE: usize = 400;
     let mut lines: Vec<Line> =
         Line::each("  ", tone, text).into_iter().map(|line| line.clipped(LONGEST_LINE)).collect();
-    let left_out = lines.len().saturating_sub(most);
-    lines.truncate(most);
-    lines.extend(
-        (left_out > 0)
-            .then(|| Line::new(Tone::Faint, format!("  … {}", count(left_out, "more line")))),
-    );
+    let left_out = lines.len().saturating_sub(max_lines);
+    lines.truncate(max_lines);
+    if left_out > 0 {
+        lines.push(Line::new(Tone::Faint, format!("  … {}", count(left_out, "more line"))));
+    }
     lines
 }
 
@@ -95,14 +94,13 @@ pub fn transcript(utterances: &[Utterance], view: View) -> Vec<Line> {
         Speaker::Solution => Line::new(Tone::Strong, "solution   > "),
         Speaker::Interactor => Line::new(Tone::Faint, "interactor < "),
     };
-    let heading = (!utterances.is_empty()).then(|| Line::new(Tone::Plain, "  dialogue"));
-    heading
-        .into_iter()
-        .chain(numbered(
-            utterances.iter().map(|utterance| (speaker(utterance), &utterance.line)),
-            view,
-        ))
-        .collect()
+    if utterances.is_empty() {
+        return Vec::new();
+    }
+    let spoken = utterances.iter().map(|utterance| (speaker(utterance), &utterance.line));
+    let mut lines = vec![Line::new(Tone::Plain, "  dialogue")];
+    lines.extend(numbered(spoken, view));
+    lines
 }
 
 fn numbered<'a>(
@@ -110,7 +108,8 @@ fn numbered<'a>(
     view: View,
 ) -> Vec<Line> {
     let digits = lines.clone().last().map_or(1, |(_, line)| line.number.to_string().len());
-    let (mut drawn, mut previous) = (Vec::new(), 0);
+    let mut drawn = Vec::new();
+    let mut previous = 0;
     for (mark, line) in lines {
         if line.number > previous + 1 {
             drawn.push(Line::new(Tone::Faint, format!("  {:>digits$}", "⋮")));

@@ -55,11 +55,10 @@ pub fn fit(line: &ShownLine, emphasis: Emphasis, width: usize) -> (Line, usize) 
         if used > width {
             break;
         }
-        match emphasis.words.iter().any(|word| word.contains(&glyph.offset)) {
-            true => {
-                fitted.push(emphasis.word_tone, if glyph.text == " " { "·" } else { &glyph.text })
-            }
-            false => fitted.push(emphasis.tone, &glyph.text),
+        if emphasis.words.iter().any(|word| word.contains(&glyph.offset)) {
+            fitted.push(emphasis.word_tone, if glyph.text == " " { "·" } else { &glyph.text })
+        } else {
+            fitted.push(emphasis.tone, &glyph.text)
         }
     }
     if is_cut {

@@ -8,8 +8,10 @@ const WIDEST_NAME: usize = 40;
 
 /// As in `30 of 100`.
 pub fn out_of(group: &GroupResult) -> String {
-    let most = group.max_score.map_or(String::new(), |most| format!(" of {}", points(most)));
-    points(group.score) + &most
+    match group.max_score {
+        Some(max_score) => format!("{} of {}", points(group.score), points(max_score)),
+        None => points(group.score),
+    }
 }
 
 /// A row for each group, then the total. Empty if the run has no score.
@@ -39,9 +41,10 @@ pub fn table(run: &Run, view: View) -> Vec<Line> {
     let has_inner =
         |index: usize| groups.get(index + 1).is_some_and(|next| next.depth > groups[index].depth);
     let rows = groups.iter().enumerate().map(|(index, group)| {
-        row(group, group.verdict, group.message.as_deref().filter(|_| !has_inner(index)))
+        let note = if has_inner(index) { None } else { group.message.as_deref() };
+        row(group, group.verdict, note)
     });
-    let fault = total.message.as_deref().filter(|_| run.verdict == Verdict::JudgeError);
+    let fault = if run.verdict == Verdict::JudgeError { total.message.as_deref() } else { None };
     rows.chain([row(total, run.verdict, fault)]).collect()
 }
 

@@ -39,8 +39,9 @@ fn suite(run: &Run) -> String {
 }
 
 fn test(run: &Run, case: &CaseResult) -> String {
-    let (class, name, seconds) =
-        (escape_markup(&run.problem), escape_markup(&case.name), case.wall_ms / 1000.0);
+    let class = escape_markup(&run.problem);
+    let name = escape_markup(&case.name);
+    let seconds = case.wall_ms / 1000.0;
     let opening =
         format!("    <testcase classname=\"{class}\" name=\"{name}\" time=\"{seconds:.3}\"");
     let message = case
@@ -57,7 +58,8 @@ fn test(run: &Run, case: &CaseResult) -> String {
                 .iter()
                 .map(|line| line.render(false))
                 .collect();
-            let (kind, body) = (case.verdict, escape_markup(&lines.join("\n")));
+            let kind = case.verdict;
+            let body = escape_markup(&lines.join("\n"));
             format!(
                 "{opening}><{element} type=\"{kind}\" message=\"{message}\">{body}</{element}></testcase>\n"
             )

@@ -31,7 +31,8 @@ impl Tone {
     }
 
     fn style(self) -> Style {
-        let (green, red) = (AnsiColor::Green.on_default(), AnsiColor::Red.on_default());
+        let green = AnsiColor::Green.on_default();
+        let red = AnsiColor::Red.on_default();
         match self {
             Self::Plain => Style::new(),
             Self::Strong => Style::new().bold(),
@@ -105,7 +106,8 @@ impl Line {
         if self.width() <= width {
             return self;
         }
-        let (mut line, mut used) = (Self::default(), 1);
+        let mut line = Self::default();
+        let mut used = 1;
         for (tone, text) in &self.0 {
             for glyph in glyphs(text.as_bytes()) {
                 used += glyph.width;
@@ -119,9 +121,8 @@ impl Line {
     }
 
     pub fn render(&self, is_coloured: bool) -> String {
-        let paint = |(tone, text): &(Tone, String)| match is_coloured {
-            true => format!("{0}{text}{0:#}", tone.style()),
-            false => text.clone(),
+        let paint = |(tone, text): &(Tone, String)| {
+            if is_coloured { format!("{0}{text}{0:#}", tone.style()) } else { text.clone() }
         };
         self.0.iter().map(paint).collect::<String>().trim_end_matches(' ').to_owned()
     }

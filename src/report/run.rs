@@ -20,7 +20,7 @@ pub fn heading(plan: &RunPlan) -> Vec<Line> {
     };
     let title =
         Line::new(Tone::Strong, &plan.solution).with(Tone::Plain, format!("{language} on "));
-    let case_options = format!(
+    let conditions = format!(
         "{} · {} · {}",
         count(plan.case_names.len(), "case"),
         rules(&plan.settings),
@@ -28,7 +28,7 @@ pub fn heading(plan: &RunPlan) -> Vec<Line> {
     );
     vec![
         title.with(Tone::Strong, &plan.problem).with(Tone::Plain, place),
-        Line::new(Tone::Faint, case_options),
+        Line::new(Tone::Faint, conditions),
     ]
 }
 
@@ -69,7 +69,9 @@ pub fn rules(settings: &Settings) -> String {
                 Spacing::Identical => "bytes",
             }
         ));
-        parts.extend(rules.ignore_case.then(|| "any letter case".into()));
+        if rules.ignore_case {
+            parts.push("any letter case".into());
+        }
         parts.extend(rules.tolerance.map(|tolerance| {
             match (tolerance.absolute, tolerance.relative) {
                 (absolute, relative) if absolute == relative => format!("within {absolute:e}"),
@@ -115,11 +117,10 @@ pub fn case_line(case: &CaseResult, name_width: usize, view: View) -> Line {
         case.score.map_or(String::new(), |score| format!("  scores {}", points(score))),
     );
     let room = view.width.saturating_sub(line.width());
-    let note = case
-        .message
-        .as_deref()
-        .filter(|_| case.verdict != Verdict::Accepted && room >= 16)
-        .and_then(|text| text.lines().next());
+    if case.verdict == Verdict::Accepted || room < 16 {
+        return line;
+    }
+    let note = case.message.as_deref().and_then(|text| text.lines().next());
     line.join(
         note.map(|text| Line::new(Tone::Plain, format!("  {text}")).clipped(room))
             .unwrap_or_default(),
@@ -129,7 +130,9 @@ pub fn case_line(case: &CaseResult, name_width: usize, view: View) -> Line {
 /// The compiler's text, or the first failures, each with the command that `rerun` gives for it.
 pub fn details(run: &Run, view: View, rerun: &dyn Fn(&CaseResult) -> Option<String>) -> Vec<Line> {
     let mut lines = Vec::new();
-    if let (true, Some(text)) = (run.cases.is_empty(), &run.message) {
+    if run.cases.is_empty()
+        && let Some(text) = &run.message
+    {
         lines.push(Line::default());
         lines.extend(failure::message(text, Tone::Plain, COMPILER_LINES));
     }

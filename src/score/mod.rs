@@ -23,7 +23,7 @@ const GRAVEST_FIRST: [Verdict; 6] = [
 ];
 
 pub type Grade = (Verdict, f64);
-/// Runs a group's own grader on its members' grades. An error is the problem's fault, in words.
+/// Runs a group's own grader on its members' grades. An error is the problem's fault.
 pub type Grader<'a> = dyn FnMut(&Program, &[String], &[Grade]) -> Result<Grade, String> + 'a;
 
 /// A score for people: at most four decimals, and no trailing zeros.
@@ -143,7 +143,8 @@ impl Tally<'_, '_> {
     fn grade(&mut self, group: &Group, depth: usize) -> Grade {
         let row = self.results.len();
         self.skip(&Group { name: group.name.clone(), ..Group::default() }, depth, None);
-        let (mut grades, mut has_stopped) = (Vec::new(), false);
+        let mut grades = Vec::new();
+        let mut has_stopped = false;
         for member in &group.members {
             let grade = match member {
                 Member::Group(inner) if has_stopped => self.skip(inner, depth + 1, None),
@@ -175,7 +176,9 @@ impl Tally<'_, '_> {
         let has_some = verdict == Verdict::Accepted || score > 0.0;
         let result = &mut self.results[row];
         result.verdict = if is_short && has_some { Verdict::Partial } else { verdict };
-        (result.score, result.max_score, result.message) = (score, group.max_score, message);
+        result.score = score;
+        result.max_score = group.max_score;
+        result.message = message;
         grade
     }
 
@@ -203,7 +206,8 @@ impl Tally<'_, '_> {
         {
             score = max_score;
         }
-        match group.range.filter(|_| !grades.is_empty()) {
+        let range = if grades.is_empty() { None } else { group.range };
+        match range {
             Some((low, high)) if is_below(score, low) || is_below(high, score) => Err(format!(
                 "{} scored {}, outside its range of {low} to {high}",
                 group.name,
@@ -221,14 +225,21 @@ fn usual_grade(group: &Group, grades: &[Grade]) -> Grade {
     let passing = group.passing;
     let is_excused =
         passing.always || (passing.if_any_passes && verdicts.contains(&Verdict::Accepted));
-    let rejection = worst.filter(|_| passing.is_by_worst).or(first).filter(|_| !is_excused);
+    let rejection = if is_excused {
+        None
+    } else if passing.is_by_worst {
+        worst.or(first)
+    } else {
+        first
+    };
     (rejection.unwrap_or(Verdict::Accepted), group.total.of(&scores, first.is_none()))
 }
 
 /// The first group that `group` requires and that, with all that it requires, did not pass.
 fn unmet<'a>(group: &'a Group, all: &[&Group], fails: &dyn Fn(&str) -> bool) -> Option<&'a str> {
     let has_failure = |start: &str| {
-        let (mut seen, mut pending) = (Vec::new(), vec![start]);
+        let mut seen = Vec::new();
+        let mut pending = vec![start];
         while let Some(name) = pending.pop() {
             let found = all.iter().find(|group| group.name == name && !seen.contains(&name));
             seen.push(name);

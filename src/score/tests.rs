@@ -34,8 +34,8 @@ fn marks_scale_or_replace_a_cases_points() {
 
 #[test]
 fn forbidden_marks_are_faults() {
-    let (ten, five) =
-        (CaseScoring::UpTo { max_score: 10.0, full_points: 10.0 }, Some(CheckerScore::Points(5.0)));
+    let ten = CaseScoring::UpTo { max_score: 10.0, full_points: 10.0 };
+    let five = Some(CheckerScore::Points(5.0));
     assert!(of_case(ten, Accepted, Some(CheckerScore::Points(11.0))).is_err());
     assert!(of_case(ten, WrongAnswer, five).is_err());
     assert!(of_case(CaseScoring::PassFail, Accepted, five).is_err());
@@ -103,7 +103,8 @@ proptest! {
         let root = ruled(around((0..3).map(inner).collect()), rules[3]);
         let verdict = |fails| if fails { WrongAnswer } else { Accepted };
         let all: Vec<_> = names.into_iter().zip(fails.map(verdict)).collect();
-        let (mut skip_tracker, mut some) = (SkipTracker::new(&root), Vec::new());
+let mut skip_tracker = SkipTracker::new(&root);
+let mut some = Vec::new();
         for &(name, verdict) in &all {
             let verdict = if skip_tracker.can_skip(name) { Skipped } else { verdict };
             if verdict == WrongAnswer {

@@ -33,7 +33,8 @@ pub fn format(
         Error::of_kind(ErrorKind::MissingToolchain, message)
     })?;
     let full = std::path::absolute(path).at(path)?;
-    let (stdout, stderr) = (memory_file().doing(RUNNING)?, memory_file().doing(RUNNING)?);
+    let stdout = memory_file().doing(RUNNING)?;
+    let stderr = memory_file().doing(RUNNING)?;
     let mut child = command(&program, arguments, &full)
         .stdin(sealed_copy(&mut source.as_bytes()).doing(RUNNING)?)
         .stdout(stdout.try_clone().doing(RUNNING)?)

@@ -93,9 +93,12 @@ impl Review {
         let verdict = Line::new(tone, mark)
             .with(Tone::Strong, format!(" {}", self.file))
             .with(Tone::Plain, format!(" · score {score:.2} · {} {finding}", self.formatter));
-        let diff = (!self.is_clean())
-            .then(|| difference::draw(&self.difference, ["formatted", "yours"], view));
-        diff.into_iter().flatten().chain([verdict]).collect()
+        if self.is_clean() {
+            return vec![verdict];
+        }
+        let mut lines = difference::draw(&self.difference, ["formatted", "yours"], view);
+        lines.push(verdict);
+        lines
     }
 }
 
@@ -111,8 +114,8 @@ fn pairs(step: &DiffOp, texts: &[Vec<&str>; 2]) -> Vec<[Option<usize>; 2]> {
         squeezed.each_ref().map(|lines| lines.iter().map(String::as_bytes).collect::<Vec<_>>());
     let parts = align(&left, &right, Some(Instant::now() + DIFF_DEADLINE));
     let side_by_side = |part: DiffOp| {
-        let (within, starts) =
-            ([part.old_range(), part.new_range()], [ranges[0].start, ranges[1].start]);
+        let within = [part.old_range(), part.new_range()];
+        let starts = [ranges[0].start, ranges[1].start];
         (0..within[0].len().max(within[1].len())).map(move |offset| {
             [0, 1].map(|side| Some(starts[side] + within[side].clone().nth(offset)?))
         })

@@ -64,9 +64,10 @@ fn is_hidden(character: char, previous: char) -> bool {
 /// `bytes` as one line with nothing hidden.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     let bytes = bytes.as_ref();
-    match bytes.iter().all(|byte| matches!(byte, b' '..=b'~')) {
-        true => String::from_utf8_lossy(bytes).into_owned(),
-        false => glyphs(bytes).into_iter().map(|glyph| glyph.text).collect(),
+    if bytes.iter().all(|byte| matches!(byte, b' '..=b'~')) {
+        String::from_utf8_lossy(bytes).into_owned()
+    } else {
+        glyphs(bytes).into_iter().map(|glyph| glyph.text).collect()
     }
 }
 

@@ -5,9 +5,9 @@ use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// Of keys, values, lists and mappings, both as written and as aliases repeat them.
-const MOST_NODES: usize = 100_000;
+const MAX_NODES: usize = 100_000;
 
 /// A file of at most 4 MiB. To accept an empty one, ask for an `Option`.
 pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -31,11 +31,11 @@ pub fn parse_untyped_yaml(text: &str, path: &Path) -> Result<serde_json::Value> 
 fn limited() -> serde_saphyr::Options {
     serde_saphyr::options! {
         budget: serde_saphyr::budget! {
-            max_depth: DEEPEST,
-            max_nodes: MOST_NODES,
+            max_depth: MAX_DEPTH,
+            max_nodes: MAX_NODES,
             enforce_alias_anchor_ratio: false,
         },
-        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MOST_NODES },
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },
         with_snippet: false,
     }
 }
@@ -48,7 +48,7 @@ fn parse<T: DeserializeOwned>(
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let cause = match error.budget_breach() {
             Some(_) => {
-                format!("is past the limits for YAML: {DEEPEST} levels and {MOST_NODES} values")
+                format!("is past the limits for YAML: {MAX_DEPTH} levels and {MAX_NODES} values")
             }
             None => error.render_with_formatter(&serde_saphyr::UserMessageFormatter),
         };

@@ -27,7 +27,8 @@ impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let config = app.config()?;
         let languages = Languages::new(&config.layers)?;
-        let (mut reviews, mut status) = (Vec::new(), Status::Passed);
+        let mut reviews = Vec::new();
+        let mut status = Status::Passed;
         for path in &self.files {
             match self.review(path, &config, &languages, app) {
                 Ok(review) => {

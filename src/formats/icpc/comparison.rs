@@ -5,11 +5,12 @@ use crate::model::Comparison;
 /// The comparison, and the flags that mean nothing to it. Older tools let a later tolerance
 /// replace an earlier one; `is_strict` refuses that.
 pub fn parse(flags: &[String], is_strict: bool) -> Result<(Comparison, Vec<&str>), String> {
-    let (mut comparison, mut unknown) = (Comparison::default(), Vec::new());
+    let mut comparison = Comparison::default();
+    let mut unknown = Vec::new();
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
-        let (absolute, relative) =
-            (&mut comparison.absolute_tolerance, &mut comparison.relative_tolerance);
+        let absolute = &mut comparison.absolute_tolerance;
+        let relative = &mut comparison.relative_tolerance;
         let mut tolerances = Vec::new();
         match flag {
             "case_sensitive" => comparison.is_case_sensitive = true,

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range scoring max_score \
     score_aggregation require_pass static_validation_score args input_validator_flags \
@@ -98,7 +98,7 @@ impl Package<'_> {
     fn add_probe(&mut self, mut case: Case, should_pass: bool, has_output: bool) {
         let output = case.input.path().map(|input| input.with_extension("out"));
         Arc::make_mut(case.case_options.get_or_insert_default()).is_verbatim |= !has_output;
-        let output = output.filter(|_| has_output).map(Data::File);
+        let output = if has_output { output.map(Data::File) } else { None };
         self.problem.validator_tests.push(ValidatorTest { case, output, should_pass });
     }
 
@@ -124,9 +124,9 @@ impl Package<'_> {
             && path.canonicalize().is_ok_and(|real| {
                 path.ancestors().skip(1).any(|above| above.canonicalize().is_ok_and(|a| a == real))
             });
-        if leads_back || name.matches('/').count() >= DEEPEST {
+        if leads_back || name.matches('/').count() >= MAX_DEPTH {
             let cause =
-                format!("links to a folder above it, or is more than {DEEPEST} folders deep");
+                format!("links to a folder above it, or is more than {MAX_DEPTH} folders deep");
             return Err(Error::at(path, cause));
         }
         let (own, inherited) = self.group_keys(path, outer)?;
@@ -136,20 +136,22 @@ impl Package<'_> {
         paths.sort_by_cached_key(|path| file_name(path).trim_end_matches(".in").to_owned());
         let mut items = Vec::new();
         for path in &paths {
-            let beside =
-                |ending: &str| Some(path.with_extension(ending)).filter(|p| present.contains(p));
+            let beside = |extension: &str| {
+                Some(path.with_extension(extension)).filter(|p| present.contains(p))
+            };
             let inner = format!("{name}/{}", file_name(path));
-            match path.extension().and_then(|ending| ending.to_str()) {
+            match path.extension().and_then(|extension| extension.to_str()) {
                 Some("in") => {
-                    let mut own_terms = case_options.clone();
+                    let mut own_options = case_options.clone();
                     if let Some(file) = beside("yaml") {
                         let keys = self.keys_over(&file, &inherited)?.1;
-                        own_terms = Arc::new(self.case_options(&keys)?);
+                        own_options = Arc::new(self.case_options(&keys)?);
                     }
                     if let Some(files) = beside("files") {
-                        Arc::make_mut(&mut own_terms).files = Some(files);
+                        Arc::make_mut(&mut own_options).files = Some(files);
                     }
-                    let case = self.case(path, &inner[..inner.len() - 3], beside("ans"), own_terms);
+                    let case =
+                        self.case(path, &inner[..inner.len() - 3], beside("ans"), own_options);
                     items.extend(case.map(Box::new).map(Item::Case));
                 }
                 Some("ans") if beside("in").is_none() => self.warn(path, "has no .in file"),
@@ -184,13 +186,13 @@ impl Package<'_> {
     }
 
     fn case_options(&mut self, keys: &Keys) -> Result<CaseOptions> {
-        let shared = self.config.words("validator_flags")?.unwrap_or_default();
+        let shared = self.config.list("validator_flags")?.unwrap_or_default();
         let settings = &self.problem.settings;
         let jury = settings.checker.as_ref().or(settings.interactor.as_ref()).cloned();
         let own = arguments(keys, "output_validator_args", jury.as_ref())?;
         let source = if own.is_empty() { self.config.path.clone() } else { keys.path.clone() };
         let mut case_options = CaseOptions {
-            solution_arguments: keys.words("args")?.unwrap_or_default(),
+            solution_arguments: keys.list("args")?.unwrap_or_default(),
             jury_arguments: [shared, own].concat(),
             valid_status: Some(42),
             ..CaseOptions::default()
@@ -208,29 +210,29 @@ impl Package<'_> {
             for flag in unknown {
                 self.warn(&source, format!("the default validator ignores the flag {flag}"));
             }
-            (case_options.comparison, case_options.is_verbatim) =
-                (Some(comparison), comparison.is_space_sensitive);
+            case_options.comparison = Some(comparison);
+            case_options.is_verbatim = comparison.is_space_sensitive;
         }
         Ok(case_options)
     }
 }
 
-/// The words under `key` for `program`: they may be for all, or by the programs' names.
+/// The arguments under `key` for `program`: they may be for all, or by the programs' names.
 fn arguments(keys: &Keys, key: &str, program: Option<&Program>) -> Result<Vec<String>> {
     if !matches!(keys.get(key), Some(Value::Object(_))) {
-        return Ok(keys.words(key)?.unwrap_or_default());
+        return Ok(keys.list(key)?.unwrap_or_default());
     }
     let by_name = keys.inner(key)?;
     let path = program.and_then(Program::path).unwrap_or(Path::new(""));
     let names = [path, &path.with_extension(""), &path.with_file_name("")].map(file_name);
-    let words = match by_name.get("flags") {
+    let arguments = match by_name.get("flags") {
         Some(_) => {
             let is_meant = |name: String| program.is_none() || names.contains(&name);
-            by_name
-                .words("flags")?
-                .filter(|_| by_name.text("name").ok().flatten().is_none_or(is_meant))
+            let flags = by_name.list("flags")?;
+            let applies = by_name.text("name").ok().flatten().is_none_or(is_meant);
+            if applies { flags } else { None }
         }
-        None => by_name.words(&names[0])?.or(by_name.words(&names[1])?),
+        None => by_name.list(&names[0])?.or(by_name.list(&names[1])?),
     };
-    Ok(words.unwrap_or_default())
+    Ok(arguments.unwrap_or_default())
 }

@@ -65,7 +65,7 @@ impl Keys {
     }
 
     /// A list, or a text that is split at white space.
-    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>> {
+    pub fn list(&self, key: &str) -> Result<Option<Vec<String>>> {
         let words = |value: &Value| match value {
             Value::Array(items) => items.iter().map(scalar).collect(),
             other => Some(scalar(other)?.split_whitespace().map(String::from).collect()),

@@ -11,7 +11,7 @@ const KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_lim
     memory output code compilation_time compilation_memory validation_time validation_memory \
     validation_output validation_passes";
 const USUAL_MEMORY_MIB: u64 = 2048;
-const MOST_PASSES: f64 = 1000.0;
+const MAX_PASSES: f64 = 1000.0;
 
 impl Package<'_> {
     pub(super) fn read_limits(&mut self) -> Result<()> {
@@ -35,14 +35,15 @@ impl Package<'_> {
             }
         }
         let passes = limits.positive("validation_passes")?.unwrap_or(2.0);
-        if passes > MOST_PASSES {
-            return Err(limits.refuse("validation_passes", &format!("at most {MOST_PASSES}")));
+        if passes > MAX_PASSES {
+            return Err(limits.refuse("validation_passes", &format!("at most {MAX_PASSES}")));
         }
         let time_limit = self.stored_time_limit(limits.positive("time_limit")?)?;
-        let passes = self.is("multi-pass").then_some(passes as u32);
+        let passes = if self.is("multi-pass") { Some(passes as u32) } else { None };
         self.problem.build_config.code_limit = whole("code")?;
         let settings = &mut self.problem.settings;
-        (settings.time_limit, settings.passes) = (time_limit, passes);
+        settings.time_limit = time_limit;
+        settings.passes = passes;
         settings.memory_limit = whole("memory")?.or(Some(USUAL_MEMORY_MIB));
         settings.output_limit = whole("output")?;
         settings.jury_time_limit = limits.positive("validation_time")?.or(settings.jury_time_limit);
@@ -52,9 +53,11 @@ impl Package<'_> {
 
     /// problem.yaml's, else domjudge-problem.ini's, else .timelimit's.
     fn stored_time_limit(&mut self, declared: Option<f64>) -> Result<Option<f64>> {
-        let (ini_path, bare_path) = (self.path(DOMJUDGE_MARKER), self.path(".timelimit"));
-        let text = |path: &Path| path.exists().then(|| read_text(path)).transpose();
-        let (ini, bare) = (text(&ini_path)?.unwrap_or_default(), text(&bare_path)?);
+        let ini_path = self.path(DOMJUDGE_MARKER);
+        let bare_path = self.path(".timelimit");
+        let text = |path: &Path| if path.exists() { read_text(path).map(Some) } else { Ok(None) };
+        let ini = text(&ini_path)?.unwrap_or_default();
+        let bare = text(&bare_path)?;
         let pairs = ini.lines().filter_map(|line| line.split(';').next()?.split_once('='));
         let ini: HashMap<&str, &str> = pairs
             .map(|(key, value)| (key.trim(), value.trim().trim_matches(['"', '\''])))

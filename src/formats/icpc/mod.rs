@@ -83,9 +83,9 @@ fn traits(config: &Keys) -> Result<Vec<String>> {
         Some(Value::Object(flags)) => {
             flags.iter().filter(|(_, on)| **on == true).map(|(name, _)| name.clone()).collect()
         }
-        _ => config.words("validation")?.unwrap_or_default(),
+        _ => config.list("validation")?.unwrap_or_default(),
     };
-    let words = config.words("type")?.unwrap_or_default().into_iter().chain(validation);
+    let words = config.list("type")?.unwrap_or_default().into_iter().chain(validation);
     Ok(words.map(|word| word.replace("multipass", "multi-pass")).collect())
 }
 
@@ -141,10 +141,11 @@ impl Package<'_> {
         let statement = document(&["statement", "problem_statement"], "problem.")?;
         let editorial = document(&["solution", "problem_statement"], "solution.")?;
         let about = &mut self.problem.about;
-        (about.statement, about.editorial) = (statement, editorial);
+        about.statement = statement;
+        about.editorial = editorial;
         about.title = self.config.get("name").and_then(|name| first_text(name, "en"));
         about.origin = self.config.get("source").and_then(|source| first_text(source, "name"));
-        about.topics = self.config.words("keywords").ok().flatten().unwrap_or_default();
+        about.topics = self.config.list("keywords").ok().flatten().unwrap_or_default();
         Ok(())
     }
 
@@ -158,7 +159,9 @@ impl Package<'_> {
             for (variant, value) in variants {
                 let text =
                     scalar(&value).ok_or_else(|| self.config.refuse(&name, "a number or text"))?;
-                constants.extend((variant == "value").then(|| (name.clone(), text.clone())));
+                if variant == "value" {
+                    constants.insert(name.clone(), text.clone());
+                }
                 constants.insert(format!("{name}.{variant}"), text);
             }
         }

@@ -16,7 +16,7 @@ impl Package<'_> {
     pub(super) fn programs_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let is_program = |path: &PathBuf| match path.extension() {
             _ if path.is_dir() => true,
-            Some(ending) => !NOT_PROGRAMS.iter().any(|other| ending == *other),
+            Some(extension) => !NOT_PROGRAMS.iter().any(|other| extension == *other),
             None => false,
         };
         Ok(listing(folder)?.into_iter().filter(is_program).collect())
@@ -31,7 +31,11 @@ impl Package<'_> {
         };
         let is_old =
             path.extension() == Some("py".as_ref()) && read_text(path).is_ok_and(is_python_2);
-        Program::source_in(path, is_old.then(|| "python2".into()))
+        if is_old {
+            Program::source_in(path, Some("python2".into()))
+        } else {
+            Program::source(path)
+        }
     }
 
     /// A folder that holds one file, or only another folder, stands for that.
@@ -46,7 +50,10 @@ impl Package<'_> {
     pub(super) fn read_jury(&mut self) -> Result<()> {
         for folder in ["input_validators", "input_format_validators"] {
             for path in self.programs_in(&self.path(folder))? {
-                if path.extension().is_some_and(|ending| ending == "ctd" || ending == "viva") {
+                if path
+                    .extension()
+                    .is_some_and(|extension| extension == "ctd" || extension == "viva")
+                {
                     self.problem.has_unrun_validators = true;
                     self.problem.notes.push(format!(
                         "{folder}/{} is not run: checktestdata and VIVA scripts are not supported",
@@ -66,7 +73,7 @@ impl Package<'_> {
         let settings = &mut self.problem.settings;
         let role = if is_interactive { &mut settings.interactor } else { &mut settings.checker };
         *role = checkers.next();
-        settings.protocol = role.is_some().then_some(Protocol::Icpc);
+        settings.protocol = if role.is_some() { Some(Protocol::Icpc) } else { None };
         settings.more_checkers = checkers.collect();
         if is_interactive && !settings.more_checkers.is_empty() {
             let cause = "an interactive problem can have only one output validator";
@@ -76,7 +83,8 @@ impl Package<'_> {
     }
 
     fn output_validators(&mut self) -> Result<Vec<Program>> {
-        let (single, several) = (self.path("output_validator"), self.path("output_validators"));
+        let single = self.path("output_validator");
+        let several = self.path("output_validators");
         let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|word| self.is(word));
         let mut paths = self.programs_in(&several)?;
         if !listing(&single)?.is_empty() {
@@ -108,7 +116,8 @@ impl Package<'_> {
 
     pub(super) fn read_included(&mut self) -> Result<()> {
         for folder in listing(&self.path("include"))?.iter().filter(|path| path.is_dir()) {
-            let (code, files) = (file_name(folder), files_under(folder)?);
+            let code = file_name(folder);
+            let files = files_under(folder)?;
             if code == "default" {
                 self.problem.build_config.included_otherwise = files;
                 continue;
@@ -117,7 +126,7 @@ impl Package<'_> {
                 self.problem.build_config.included.insert(id, files.clone());
             }
         }
-        let allowed = self.config.words("languages")?.filter(|codes| codes[..] != ["all"]);
+        let allowed = self.config.list("languages")?.filter(|codes| codes[..] != ["all"]);
         let ids = allowed.iter().flatten().flat_map(|code| self.language_ids(code));
         self.problem.build_config.languages = ids.collect();
         Ok(())

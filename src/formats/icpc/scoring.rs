@@ -20,7 +20,7 @@ impl Package<'_> {
         };
         if !self.is("scoring") {
             let is_lenient = |file: &&&Keys| {
-                let flags = file.words("grader_flags").ok().flatten().unwrap_or_default();
+                let flags = file.list("grader_flags").ok().flatten().unwrap_or_default();
                 flags.iter().any(|flag| flag.contains("accept") || flag == "ignore_sample")
                     || file.get("grading").is_some_and(|grading| grading == "custom")
             };
@@ -34,7 +34,7 @@ impl Package<'_> {
         }
         let has_graders =
             using(&MAXIMUM_KEYS).is_none() && (self.is_legacy || using(&GRADER_KEYS).is_some());
-        if let Some(file) = using(&GRADER_KEYS).filter(|_| !has_graders) {
+        if !has_graders && let Some(file) = using(&GRADER_KEYS) {
             self.warn(&file.path, "its legacy scoring keys are ignored, since max_score is in use");
         }
         let root = if has_graders { self.graded(data)? } else { self.with_maxima(data)? };
@@ -55,7 +55,7 @@ impl Package<'_> {
             is_minimised: objective.as_deref() == Some("min"),
             ..Group::default()
         };
-        let flags = keys.words("grader_flags")?.unwrap_or_default();
+        let flags = keys.list("grader_flags")?.unwrap_or_default();
         match choice(keys, "grading", &["default", "custom"])? {
             "custom" => group.grader = Some((self.grader()?, flags.clone())),
             _ => self.apply_grader_flags(&mut group, &flags, keys),
@@ -70,24 +70,29 @@ impl Package<'_> {
         for item in &folder.items {
             group.members.push(match item {
                 Item::Case(case) => {
-                    maxima.push((!uses_checker_score).then_some(accepted));
+                    maxima.push(if uses_checker_score { None } else { Some(accepted) });
                     Member::Case(case.name.clone(), CaseScoring::Usually { accepted, rejected })
                 }
                 Item::Folder(folder) => {
                     let mut inner = self.graded(folder)?;
                     inner.is_ignored = ignores_sample && inner.name == "sample";
                     inner.max_score = if inner.is_ignored { Some(0.0) } else { inner.max_score };
-                    maxima.extend((!inner.is_ignored).then_some(inner.max_score));
+                    if !inner.is_ignored {
+                        maxima.push(inner.max_score);
+                    }
                     Member::Group(inner)
                 }
             });
         }
-        let maxima =
-            maxima.into_iter().collect::<Option<Vec<f64>>>().filter(|_| group.grader.is_none());
+        let maxima = if group.grader.is_none() {
+            maxima.into_iter().collect::<Option<Vec<f64>>>()
+        } else {
+            None
+        };
         let declared = group.range.map(|(_, high)| high).filter(|high| high.is_finite());
         let reachable = maxima.map(|maxima| group.total.of(&maxima, true));
-        group.max_score =
-            reachable.into_iter().chain(declared).reduce(f64::min).filter(|_| !group.is_minimised);
+        let highest = reachable.into_iter().chain(declared).reduce(f64::min);
+        group.max_score = if group.is_minimised { None } else { highest };
         Ok(group)
     }
 
@@ -97,9 +102,13 @@ impl Package<'_> {
         for flag in flags {
             match flag.as_str() {
                 "worst_error" | "no_errors" => {
-                    (passing.is_by_worst, passing.always) = (true, false)
+                    passing.is_by_worst = true;
+                    passing.always = false;
                 }
-                "first_error" => (passing.is_by_worst, passing.always) = (false, false),
+                "first_error" => {
+                    passing.is_by_worst = false;
+                    passing.always = false;
+                }
                 "always_accept" => passing.always = true,
                 "accept_if_any_accepted" => passing.if_any_passes = true,
                 "sum" => group.total = Total::Sum,
@@ -159,7 +168,7 @@ impl Package<'_> {
             total,
             max_score,
             range: max_score.map(|max_score| (0.0, max_score)),
-            requires: keys.words("require_pass")?.unwrap_or_default(),
+            requires: keys.list("require_pass")?.unwrap_or_default(),
             ..Group::default()
         };
         if !self.path("data/sample").is_dir() {
@@ -244,7 +253,7 @@ fn choice(keys: &Keys, key: &str, choices: &[&'static str]) -> Result<&'static s
 }
 
 fn range(keys: &Keys) -> Result<Option<(f64, f64)>> {
-    let Some(words) = keys.words("range")? else { return Ok(None) };
+    let Some(words) = keys.list("range")? else { return Ok(None) };
     match words.iter().map(|word| word.parse().ok()).collect::<Vec<Option<f64>>>()[..] {
         [Some(low), Some(high)] if low <= high => Ok(Some((low, high))),
         _ => Err(keys.refuse("range", "two numbers, the lower first")),

@@ -114,7 +114,8 @@ impl Package<'_> {
             return Ok(None);
         }
         let mut expected = usual.unwrap_or_else(|| Expectation::of(&ANY));
-        (expected.is_coarse, expected.is_of_whole_run) = (true, is_of_whole_run);
+        expected.is_coarse = true;
+        expected.is_of_whole_run = is_of_whole_run;
         let mut bounds_time = true;
         let mut bounded = Vec::new();
         for rule in rules {
@@ -148,13 +149,16 @@ impl Package<'_> {
         } else {
             !expected.permits(Verdict::TimeLimit)
         };
-        bounded.extend((must_fit && bounds_time).then_some(CaseSet::All));
+        if must_fit && bounds_time {
+            bounded.push(CaseSet::All);
+        }
         expected.fits_time_on = bounded.into_iter().reduce(union);
         // A folder of the author's own takes its label from what is claimed of it.
         if expected.required == ANY {
             let mut whole = expected.claims.iter().filter(|claim| claim.scope == CaseSet::All);
             let said = whole.find_map(|claim| claim.required.clone().or(claim.permitted.clone()));
-            (expected.required, expected.tolerated) = (said.unwrap_or(ANY.into()), ANY.into());
+            expected.required = said.unwrap_or(ANY.into());
+            expected.tolerated = ANY.into();
         }
         Ok(Some(expected))
     }
@@ -183,7 +187,8 @@ fn replace_defaults(expected: &mut Expectation, claim: &mut Claim) {
     let usually_required = if expected.is_correct() { &permitted } else { &expected.required };
     if is_rewritten {
         expected.required = claim.required.take().unwrap_or_else(|| usually_required.clone());
-        (expected.tolerated, claim.permitted) = (permitted.clone(), Some(permitted));
+        expected.tolerated = permitted.clone();
+        claim.permitted = Some(permitted);
     }
 }
 
@@ -208,17 +213,18 @@ fn claim(keys: &Keys, scope: CaseSet) -> Result<Claim> {
             words.iter().map(|word| verdicts::named(word)).collect::<Option<_>>()
         };
         let refusal = || keys.refuse(key, "a list of AC, WA, TLE and RTE");
-        keys.words(key)?.map(|words| parse(words).ok_or_else(refusal)).transpose()
+        keys.list(key)?.map(|words| parse(words).ok_or_else(refusal)).transpose()
     };
     let numbers =
         |words: Vec<String>| words.iter().map(|word| word.parse().ok()).collect::<Vec<_>>();
-    let score = match keys.words("score")?.map(numbers).as_deref() {
+    let score = match keys.list("score")?.map(numbers).as_deref() {
         None => None,
         Some(&[Some(exact)]) => Some((exact, exact)),
         Some(&[Some(low), Some(high)]) => Some((low, high)),
         Some(_) => return Err(keys.refuse("score", "a number, or a list of two")),
     };
-    let (mut permitted, mut required) = (verdicts("permitted")?, verdicts("required")?);
+    let mut permitted = verdicts("permitted")?;
+    let mut required = verdicts("required")?;
     match keys.text("use_for_time_limit")?.as_deref() {
         Some("lower") => permitted.get_or_insert(ANY.into()).retain(|v| *v != Verdict::TimeLimit),
         Some("upper") => required = Some(vec![Verdict::TimeLimit]),

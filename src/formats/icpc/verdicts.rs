@@ -4,7 +4,7 @@ use crate::model::{Expectation, Verdict};
 use Verdict::*;
 use glob::Pattern;
 
-const MOST_ALTERNATIVES: usize = 1000;
+const MAX_ALTERNATIVES: usize = 1000;
 
 /// What a folder under submissions/ means, unless submissions.yaml says otherwise.
 pub fn of_folder(name: &str, is_legacy: bool) -> Option<Expectation> {
@@ -46,7 +46,7 @@ pub fn in_comment(source: &str) -> Option<Expectation> {
     let (_, rest) = tags.iter().find_map(|tag| source.split_once(tag))?;
     let listed = rest.lines().next()?.trim_end().trim_end_matches("*/").split(',');
     let verdicts: Vec<Verdict> = listed.filter_map(named).collect();
-    (!verdicts.is_empty()).then(|| Expectation::of(&verdicts))
+    if verdicts.is_empty() { None } else { Some(Expectation::of(&verdicts)) }
 }
 
 /// A pattern with `*` and braces. It matches a path, or any folder above it.
@@ -55,8 +55,9 @@ pub struct Glob(Vec<Pattern>);
 impl Glob {
     /// `None` if the braces make too many alternatives.
     pub fn new(pattern: &str) -> Option<Self> {
-        let (mut open, mut plain) = (vec![pattern.trim_end_matches('/').to_owned()], Vec::new());
-        for _ in 0..MOST_ALTERNATIVES {
+        let mut open = vec![pattern.trim_end_matches('/').to_owned()];
+        let mut plain = Vec::new();
+        for _ in 0..MAX_ALTERNATIVES {
             let Some(text) = open.pop() else { return Some(Self(plain)) };
             let innermost = text
                 .split_once('}')

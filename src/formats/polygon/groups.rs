@@ -30,10 +30,12 @@ pub fn read(top: Node, testset: Node, cases: &[Case]) -> Result<Option<Group>, S
             groups.len() - 1
         });
         let max_score = points(test)?.unwrap_or(0.0);
-        let scoring = match is_percent {
-            true => CaseScoring::UpTo { max_score, full_points: 100.0 },
-            false if max_score > 0.0 => CaseScoring::UpTo { max_score, full_points: max_score },
-            false => CaseScoring::Nothing,
+        let scoring = if is_percent {
+            CaseScoring::UpTo { max_score, full_points: 100.0 }
+        } else if max_score > 0.0 {
+            CaseScoring::UpTo { max_score, full_points: max_score }
+        } else {
+            CaseScoring::Nothing
         };
         groups[place].members.push(Member::Case(case.name.clone(), scoring));
         groups[place].max_score = groups[place].max_score.map(|sum| sum + max_score);
@@ -55,5 +57,5 @@ pub fn read(top: Node, testset: Node, cases: &[Case]) -> Result<Option<Group>, S
     let members = groups.into_iter().map(Member::Group).collect();
     let root = Group { members, max_score: Some(max_score), ..Group::default() };
     root.validate()?;
-    Ok((max_score > 0.0).then_some(root))
+    if max_score > 0.0 { Ok(Some(root)) } else { Ok(None) }
 }

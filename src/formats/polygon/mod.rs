@@ -16,8 +16,8 @@ use std::sync::Arc;
 use xml::{all, number, text};
 
 const MARKER: &str = "problem.xml";
-const MOST_NODES: u32 = 500_000;
-const MOST_CASES: usize = 10_000;
+const MAX_NODES: u32 = 500_000;
+const MAX_CASES: usize = 10_000;
 
 pub fn is_package(root: &Path) -> bool {
     root.join(MARKER).is_file()
@@ -27,7 +27,7 @@ pub fn load(loader: &Loader, root: &Path) -> Result<Problem> {
     let marker = root.join(MARKER);
     let source = read_text(&marker)?;
     xml::check_depth(&source).map_err(|cause| Error::at(&marker, cause))?;
-    let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
+    let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
     let document = Document::parse_with_options(&source, options)
         .map_err(|error| Error::at(&marker, error))?;
     let top = document.root_element();
@@ -87,12 +87,14 @@ fn describe(top: Node, marker: &Path, problem: &mut Problem) {
 }
 
 fn set_limits(testset: Node, problem: &mut Problem) -> std::result::Result<(), String> {
-    let (settings, judging) = (&mut problem.settings, testset.parent().unwrap_or(testset));
+    let settings = &mut problem.settings;
+    let judging = testset.parent().unwrap_or(testset);
     let file = |attribute| {
         let name = judging.attribute(attribute);
         name.filter(|name| !matches!(*name, "" | "stdin" | "stdout")).map(String::from)
     };
-    (settings.input_file, settings.output_file) = (file("input-file"), file("output-file"));
+    settings.input_file = file("input-file");
+    settings.output_file = file("output-file");
     let milliseconds = number::<f64>("time-limit", text(testset, "time-limit"))?;
     settings.time_limit = milliseconds.map(|time| time / 1000.0);
     let bytes = number::<u64>("memory-limit", text(testset, "memory-limit"))?;
@@ -131,12 +133,13 @@ impl Tests<'_> {
         let declared = number("test-count", text(self.testset, "test-count"))
             .map_err(|cause| Error::at(self.marker, cause))?;
         let count = listed.len().max(declared.unwrap_or(0));
-        if count > MOST_CASES {
-            return Err(Error::at(self.marker, format!("has more than {MOST_CASES} tests")));
+        if count > MAX_CASES {
+            return Err(Error::at(self.marker, format!("has more than {MAX_CASES} tests")));
         }
         for index in 1..=count {
             let attribute = |name| listed.get(index - 1).and_then(|test| test.attribute(name));
-            let (input, answer) = (self.path("input", index)?, self.path("answer", index)?);
+            let input = self.path("input", index)?;
+            let answer = self.path("answer", index)?;
             let name = file_name(&input);
             let input = match attribute("cmd") {
                 _ if input.exists() => Data::File(input),
@@ -173,20 +176,22 @@ impl Tests<'_> {
                 Some("invalid" | "wrong-answer" | "presentation-error") => false,
                 _ => continue,
             };
-            let file = |kind| is_for_checker.then(|| self.path(kind, index).map(Data::File));
+            let file = |kind| {
+                if is_for_checker {
+                    self.path(kind, index).map(Data::File).map(Some)
+                } else {
+                    Ok(None)
+                }
+            };
             let input = self.path("input", index)?;
             let role = if is_for_checker { "checker" } else { "validator" };
             let name = format!("{role} test {}", file_name(&input));
             let case_options =
                 case_options(problem, test.attribute("testset"), test.attribute("group"));
             if input.exists() {
-                let case = Case::new(name, Data::File(input), file("answer").transpose()?);
+                let case = Case::new(name, Data::File(input), file("answer")?);
                 let case = Case { case_options, ..case };
-                validator_tests.push(ValidatorTest {
-                    case,
-                    output: file("output").transpose()?,
-                    should_pass,
-                });
+                validator_tests.push(ValidatorTest { case, output: file("output")?, should_pass });
             }
         }
         Ok(validator_tests)

@@ -12,7 +12,7 @@ use roxmltree::Node;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// How a source's `type` starts, and the language that this means. Otherwise its ending tells.
+/// How a source's `type` starts, and the language that this means. Otherwise its extension tells.
 const LANGUAGES: [(&str, &str); 8] = [
     ("cpp", "cpp"),
     ("c.", "c"),
@@ -57,8 +57,10 @@ impl<'a> Programs<'a> {
             case_options.comparison =
                 Some(Comparison { is_case_sensitive: true, ..<_>::default() });
         }
-        (problem.settings.checker, problem.settings.interactor) = (checker, interactor);
-        (problem.validators, programs.generators) = (validators, generators);
+        problem.settings.checker = checker;
+        problem.settings.interactor = interactor;
+        problem.validators = validators;
+        programs.generators = generators;
         for solution in all(top, "assets/solutions/solution") {
             programs.add_solution(solution, problem)?;
         }
@@ -66,8 +68,10 @@ impl<'a> Programs<'a> {
     }
 
     fn program(&self, source: Node, must_exist: bool, problem: &mut Problem) -> Result<Program> {
-        let (name, kind) = (source.attribute("path"), source.attribute("type"));
-        let (name, kind) = (name.unwrap_or_default(), kind.unwrap_or_default());
+        let name = source.attribute("path");
+        let kind = source.attribute("type");
+        let name = name.unwrap_or_default();
+        let kind = kind.unwrap_or_default();
         let path = if must_exist { file_named_by } else { named_by }(self.marker, name)?;
         let language = language_of(kind).map(|language| match language {
             "pypy" if !self.loader.is_installed("pypy") => "python",
@@ -76,16 +80,18 @@ impl<'a> Programs<'a> {
         let mut recipe = Recipe::default();
         if language == Some("cpp") {
             let is_of = |year: &str| kind.contains(&format!("++{year}"));
-            let standard = match () {
-                () if is_of("23") => Some("2b"),
-                () => ["11", "14", "17"].into_iter().find(|year| is_of(year)),
+            let standard = if is_of("23") {
+                Some("2b")
+            } else {
+                ["11", "14", "17"].into_iter().find(|year| is_of(year))
             };
             recipe.flags.extend(standard.map(|year| format!("-std=gnu++{year}")));
         }
         let is_solution = source.parent().is_some_and(|parent| parent.has_tag_name("solution"));
         let is_apart = |data: &Data| data.path().and_then(Path::parent) != path.parent();
         if !is_solution && self.resources.values().any(is_apart) {
-            let (files, place) = (self.resources.clone(), file_name(&path).into());
+            let files = self.resources.clone();
+            let place = file_name(&path).into();
             recipe.extra_sources = Some(ExtraSources { files, place, ..ExtraSources::default() });
         }
         problem.build_config.set_recipe(&path, recipe);
@@ -94,7 +100,10 @@ impl<'a> Programs<'a> {
 
     fn add_solution(&self, solution: Node, problem: &mut Problem) -> Result<()> {
         let tag = solution.attribute("tag").unwrap_or_default();
-        let Some(&source) = all(solution, "source").first().filter(|_| tag != "do-not-run") else {
+        if tag == "do-not-run" {
+            return Ok(());
+        }
+        let Some(&source) = all(solution, "source").first() else {
             return Ok(());
         };
         let name = source.attribute("path").unwrap_or_default().to_owned();
@@ -116,9 +125,9 @@ impl<'a> Programs<'a> {
 
     /// What a script line such as `gen 10 3` makes.
     pub fn command(&self, line: &str, test: &str) -> Result<Generated> {
-        let words = shlex::split(&line.replace('\\', "\\\\").replace('#', "\\#"));
-        let words = words.unwrap_or_else(|| line.split_whitespace().map(String::from).collect());
-        let (name, arguments) = words.split_first().map_or(("", &[][..]), |(a, b)| (a, b));
+        let argv = shlex::split(&line.replace('\\', "\\\\").replace('#', "\\#"));
+        let argv = argv.unwrap_or_else(|| line.split_whitespace().map(String::from).collect());
+        let (name, arguments) = argv.split_first().map_or(("", &[][..]), |(a, b)| (a, b));
         let is_named = |program: &&Program| {
             program
                 .path()
@@ -132,8 +141,11 @@ impl<'a> Programs<'a> {
 }
 
 fn language_of(kind: &str) -> Option<&'static str> {
+    if kind.starts_with("javascript") {
+        return None;
+    }
     let found = LANGUAGES.iter().find(|(start, _)| kind.starts_with(start));
-    found.filter(|_| !kind.starts_with("javascript")).map(|(_, language)| *language)
+    found.map(|(_, language)| *language)
 }
 
 /// The resources of the jury's programs. Those meant for solutions, such as a grader, are included.

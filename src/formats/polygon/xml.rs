@@ -3,7 +3,7 @@
 use roxmltree::Node;
 use std::str::FromStr;
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// The elements at `path`, such as `assets/checker`, beneath `node`.
 pub fn all<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
@@ -30,8 +30,8 @@ pub fn check_depth(source: &str) -> Result<(), String> {
         } else if !tag.starts_with(['?', '!']) && !tag.contains("/>") {
             depth += 1;
         }
-        if depth > DEEPEST {
-            return Err(format!("is nested deeper than the limit of {DEEPEST}"));
+        if depth > MAX_DEPTH {
+            return Err(format!("is nested deeper than the limit of {MAX_DEPTH}"));
         }
     }
     Ok(())
