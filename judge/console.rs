@@ -1,7 +1,7 @@
 //! The terminal: reports on stdout; progress, warnings and errors on stderr.
 
 use crate::options::{Colour, DiffStyle, Global};
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle, WeakProgressBar};
 use judge::internal::cancel::Cancel;
 use judge::internal::os::files::terminal_width;
 use judge::internal::report::{Line, Tone, View};
@@ -13,6 +13,7 @@ use std::time::Duration;
 
 /// Work that ends sooner than this shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(400);
+const TICK_INTERVAL: Duration = Duration::from_millis(100);
 const BAR_CELLS: u64 = 20;
 
 pub struct Console {
@@ -95,10 +96,11 @@ impl Console {
     /// Starts a progress bar of `total` steps, or with no count if that is 0.
     pub fn begin_progress(&self, total: usize) {
         self.end_progress();
-        if !io::stderr().is_terminal() || is_dumb() {
+        if !io::stderr().is_terminal() || is_dumb() || log::log_enabled!(log::Level::Debug) {
             return;
         }
-        let (step, width) = (self.step.clone(), terminal_width(io::stderr().as_fd()).unwrap_or(80));
+        let step = self.step.clone();
+        let width = terminal_width(io::stderr().as_fd()).unwrap_or(80);
         let draw = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             if state.elapsed() >= PROGRESS_DELAY {
                 let _ = out.write_str(
@@ -110,7 +112,7 @@ impl Console {
             .expect("the template is fixed")
             .with_key("progress", draw);
         let bar = ProgressBar::new(total as u64).with_style(style);
-        bar.enable_steady_tick(Duration::from_millis(100));
+        keep_ticking(bar.downgrade());
         *lock(&self.bar) = Some(bar);
     }
 
@@ -134,6 +136,20 @@ impl Console {
             None => write(),
         }
     }
+}
+
+/// Redraws the bar's clock until it is finished. The library's own ticker panics when the system
+/// refuses a thread; this one then only leaves the clock standing.
+fn keep_ticking(bar: WeakProgressBar) {
+    let _ = std::thread::Builder::new().spawn(move || {
+        loop {
+            std::thread::sleep(TICK_INTERVAL);
+            match bar.upgrade() {
+                Some(bar) if !bar.is_finished() => bar.tick(),
+                _ => return,
+            }
+        }
+    });
 }
 
 fn is_dumb() -> bool {

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod options;
 mod reporter;
+mod verbose;
 
 use app::{App, Status};
 use clap::Parser;
@@ -30,6 +31,9 @@ pub struct Cli {
 fn main() -> ExitCode {
     judge::serve_if_launcher();
     let Cli { command, global } = Cli::parse();
+    if global.verbose {
+        verbose::enable();
+    }
     let status = match App::new(global) {
         Ok(app) => run(&app, command),
         Err(error) => {

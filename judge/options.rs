@@ -20,6 +20,9 @@ pub struct Global {
     /// How to draw differences [default: side by side from 120 columns]
     #[arg(long, global = true, value_name = "STYLE")]
     pub diff: Option<DiffStyle>,
+    /// Say on stderr what is run, with what access, and what the cache had
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -62,7 +65,7 @@ macro_rules! mirror {
 
 mirror!(Sandbox => SandboxMode: Auto, Require, Off);
 mirror!(Compare => CompareMode: Lines, Tokens, Exact);
-mirror!(Convention => Protocol: Testlib, Icpc);
+mirror!(Convention => Protocol: Testlib, Icpc, Cms);
 
 // Overrides of a problem's settings. As a doc comment, this would replace each command's own help.
 #[derive(Args, Clone, Default)]
@@ -138,7 +141,9 @@ impl Rules {
         ];
         let mut flags: Vec<String> =
             valued.into_iter().flat_map(|(name, value)| flag(name, value)).collect();
-        flags.extend(self.ignore_case.then(|| "--ignore-case".into()));
+        if self.ignore_case {
+            flags.push("--ignore-case".into());
+        }
         flags
     }
 }
@@ -147,7 +152,7 @@ pub fn value_name(value: impl ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
-/// The words that pass `value` to the flag `name`.
+/// The arguments that pass `value` to the flag `name`.
 pub fn flag(name: &str, value: Option<String>) -> Vec<String> {
     match value {
         None => Vec::new(),

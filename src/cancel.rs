@@ -60,10 +60,7 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<()> {
-        match self.is_cancelled() {
-            true => Err(Error::interrupted()),
-            false => Ok(()),
-        }
+        if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     /// Descriptors of which one is readable once cancelled.

@@ -1,14 +1,12 @@
-//! This machine, as all work in one judge shares it: settings, cache, toolchains and launchers.
+//! This machine, as all work in one judge shares it: settings, cache, languages and executor.
 
 use crate::cache::Cache;
 use crate::config::Config;
 use crate::error::Result;
-use crate::exec::Launchers;
-use crate::exec::{SandboxMode, Secrets};
+use crate::exec::{Executor, SandboxMode, Secrets};
 use crate::language::{Language, Languages, Toolchain};
 use crate::model::Protection;
-use crate::os::files;
-use crate::sync::{Memo, lock};
+use crate::sync::lock;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,8 +16,7 @@ pub struct Host {
     pub config: Config,
     pub cache: Cache,
     pub languages: Languages,
-    pub launchers: Launchers,
-    toolchains: Memo<String, Result<Arc<Toolchain>>>,
+    pub executor: Executor,
     has_warned: AtomicBool,
     /// Languages, and whether in the debug build, that a precompiled header would have sped up.
     wanted_headers: Mutex<BTreeSet<(String, bool)>>,
@@ -28,21 +25,21 @@ pub struct Host {
 impl Host {
     pub fn new(config: Config) -> Result<Self> {
         let cache = Cache::open(&config.cache_folder, config.cache_limit << 20)?;
-        let launchers = Launchers::new(&config.launcher, &cache.launcher_base(), config.sandbox)?;
-        files::raise_open_file_limit();
+        let base = cache.launcher_base();
+        let executor = Executor::new(&config.launcher, &base, config.sandbox, config.job_count())?;
         Ok(Self {
             languages: Languages::new(&config.layers)?,
             config,
             cache,
-            launchers,
-            toolchains: Memo::default(),
+            executor,
             has_warned: AtomicBool::new(false),
             wanted_headers: Mutex::default(),
         })
     }
 
+    /// Looks afresh each time, at the cost of a few system calls, so a new or upgraded tool is found.
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
-        self.toolchains.get(&language.id, || Toolchain::locate(language, &self.cache).map(Arc::new))
+        Toolchain::locate(language, &self.cache).map(Arc::new)
     }
 
     /// `paths`, and the judge's own folders.
@@ -51,14 +48,16 @@ impl Host {
     }
 
     pub fn protections(&self) -> Result<Vec<Protection>> {
-        Ok(self.launchers.features()?.protections())
+        Ok(self.executor.capabilities()?.protections)
     }
 
     /// What `auto` must do without, the first time that anyone asks.
     pub fn isolation_warning(&self) -> Result<Option<String>> {
-        let shortfall = self.launchers.features()?.shortfall();
-        let is_first = || !self.has_warned.swap(true, Ordering::Relaxed);
-        Ok(shortfall.filter(|_| self.config.sandbox == SandboxMode::Auto && is_first()))
+        let shortfall = self.executor.capabilities()?.shortfall;
+        if self.config.sandbox != SandboxMode::Auto || self.has_warned.swap(true, Ordering::Relaxed) {
+            return Ok(None);
+        }
+        Ok(shortfall)
     }
 
     pub fn want_header(&self, language: &Language, debug: bool) {

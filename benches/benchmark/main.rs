@@ -6,13 +6,15 @@ mod classroom;
 mod judging;
 mod practice;
 mod stress;
+mod watching;
 
 use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("judging", judging::run),
+    ("watching", watching::run),
     ("classroom", classroom::run),
     ("practice", practice::run),
     ("archives", archives::run),

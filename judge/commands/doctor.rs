@@ -8,7 +8,7 @@ use judge::internal::error::Result;
 use judge::internal::host::Host;
 use judge::internal::language::Language;
 use judge::internal::report::{self, Line, Tone, failure, memory};
-use judge::{ErrorKind, SandboxMode};
+use judge::{ErrorKind, Protection, SandboxMode};
 use serde::Serialize;
 use std::ops::ControlFlow;
 
@@ -22,18 +22,29 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Finding {
     language: String,
-    /// `ok`, `found` (it has no `hello` program to try), `missing` or `broken`.
-    state: &'static str,
+    state: State,
     /// The tool's path, or what is wrong.
     detail: String,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Ok,
+    /// It has no `hello` program to try.
+    Found,
+    Missing,
+    Broken,
+}
+
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let (host, console) = (app.host()?, &app.console);
-        let (languages, is_text) = (host.languages.all(), self.format == TextOrJson::Text);
+        let host = app.host()?;
+        let console = &app.console;
+        let languages = host.languages.all();
+        let is_text = self.format == TextOrJson::Text;
         if is_text {
-            console.print(surroundings(host)?);
+            console.print(describe_machine(host)?);
         }
         let builder = Builder { host, secrets: host.secrets([]), cancel: &app.cancel };
         let mut findings = Vec::new();
@@ -58,7 +69,7 @@ impl Arguments {
                 &serde_json::json!({ "isolation": host.protections()?, "languages": findings }),
             ));
         }
-        Ok(if findings.iter().any(|finding| finding.state == "broken") {
+        Ok(if findings.iter().any(|finding| finding.state == State::Broken) {
             Status::Unjudged
         } else {
             Status::Passed
@@ -68,52 +79,54 @@ impl Arguments {
 
 fn examine(builder: &Builder, language: &Language) -> Result<Finding> {
     let (state, detail) = match builder.host.toolchain(language) {
-        Err(error) => ("missing", error.to_string()),
+        Err(error) => (State::Missing, error.to_string()),
         Ok(toolchain) => match builder.say_hello(language, false) {
             Ok(()) => (
-                if language.hello.is_empty() { "found" } else { "ok" },
+                if language.hello.is_empty() { State::Found } else { State::Ok },
                 toolchain.program.display().to_string(),
             ),
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-            Err(error) => ("broken", error.to_string()),
+            Err(error) => (State::Broken, error.to_string()),
         },
     };
     Ok(Finding { language: language.id.clone(), state, detail })
 }
 
 fn draw(finding: &Finding) -> Vec<Line> {
-    let tone = match finding.state {
-        "missing" => Tone::Caution,
-        "broken" => Tone::Bad,
-        _ => Tone::Good,
+    let (tone, label) = match finding.state {
+        State::Ok => (Tone::Good, "ok"),
+        State::Found => (Tone::Good, "found"),
+        State::Missing => (Tone::Caution, "missing"),
+        State::Broken => (Tone::Bad, "broken"),
     };
     let (first, rest) = finding.detail.split_once('\n').unwrap_or((&finding.detail, ""));
     let line = Line::new(Tone::Strong, &finding.language)
         .padded(12)
-        .with(tone, format!("{:<8}", finding.state))
+        .with(tone, format!("{label:<8}"))
         .with(Tone::Plain, first);
     std::iter::once(line).chain(failure::message(rest, Tone::Plain, 12)).collect()
 }
 
-fn surroundings(host: &Host) -> Result<Vec<Line>> {
-    let (features, config) = (host.launchers.features()?, &host.config);
+fn describe_machine(host: &Host) -> Result<Vec<Line>> {
+    let capabilities = host.executor.capabilities()?;
+    let config = &host.config;
     let row = |label: &str| Line::new(Tone::Strong, label).padded(12);
-    let enforced: Vec<&str> =
-        features.protections().into_iter().map(|protection| protection.name()).collect();
-    let means = [
-        features.landlock.map(|abi| format!("Landlock {}", abi.0)),
-        features.seccomp.then(|| "seccomp".into()),
-        features.namespaces.then(|| "namespaces".into()),
-    ];
-    let means = means.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let mut lines = vec![match enforced.is_empty() {
-        true => row("isolation").with(Tone::Caution, "none"),
-        false => row("isolation")
+    let enforced: Vec<&str> = capabilities.protections.into_iter().map(Protection::name).collect();
+    let mut lines = vec![if enforced.is_empty() {
+        row("isolation").with(Tone::Caution, "none")
+    } else {
+        row("isolation")
             .with(Tone::Good, enforced.join(", "))
-            .with(Tone::Plain, format!(" (by {means})")),
+            .with(Tone::Plain, format!(" (by {})", capabilities.mechanisms.join(", ")))
     }];
-    let shortfall = features.shortfall().filter(|_| config.sandbox != SandboxMode::Off);
-    lines.extend(shortfall.map(|text| row("").with(Tone::Caution, text)));
+    if let Some(shortfall) = capabilities.shortfall
+        && config.sandbox != SandboxMode::Off
+    {
+        lines.push(row("").with(Tone::Caution, shortfall));
+    }
+    for warning in host.executor.ulimit_warnings(&config.settings.limits()) {
+        lines.push(row("ulimit").with(Tone::Caution, warning));
+    }
     let size = format!(
         "{} ({} of {} MiB)",
         host.cache.root().display(),

@@ -4,7 +4,6 @@ use super::template::Command;
 use super::{Builder, Runnable, modules};
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
-use crate::exec::Access;
 use crate::exec::SandboxMode;
 use crate::language::Toolchain;
 use crate::text::shell_line;
@@ -63,7 +62,7 @@ impl Builder<'_> {
             if let (Some(language), Some(folder)) =
                 (languages.of_path(path), full.parent().and_then(|f| f.canonicalize().ok()))
             {
-                policy.grant(&folder, Access::List);
+                policy.list(&folder);
                 modules::find(&folder, &language.modules, &self.secrets)
                     .iter()
                     .for_each(|path| policy.read_except_secrets(path));
@@ -71,7 +70,7 @@ impl Builder<'_> {
         }
         if toolchain.program.ends_with("java") {
             for path in modules::find(&here, &LOADED_BY_JAVA.map(String::from), &self.secrets) {
-                policy.grant(&path, Access::Read);
+                policy.read(&path);
                 let first = path.strip_prefix(&here).ok().and_then(|rest| rest.iter().next());
                 links.extend(first.map(|first| (first.to_owned(), here.join(first))));
             }
@@ -92,7 +91,7 @@ impl Builder<'_> {
             environment: if is_free { inherited() } else { toolchain.environment },
             policy: policy.finish(),
             links,
-            current_folder: is_free.then(|| here.into()),
+            current_folder: is_free.then(|| here.clone()),
             _entry: None,
         })
     }

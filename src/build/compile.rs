@@ -5,14 +5,11 @@ use super::unit::Unit;
 use super::{Builder, CompileFailure, header, modules, resolve_program};
 use crate::cache::{Entry, Key};
 use crate::error::{Context, Result};
-use crate::exec::Access;
 use crate::exec::PolicyBuilder;
-use crate::exec::{Completed, Exit, Job, Launcher, LimitExceeded, Stdin};
+use crate::exec::{Completed, FileEntry, FileSet, Invocation, LimitExceeded, in_workspace};
 use crate::model::Limits;
-use crate::os::files;
 use std::ffi::OsString;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -20,7 +17,6 @@ pub const COMPILER_LIMITS: Limits = Limits::new(60, 2048, 1024);
 pub const OUTPUT_FOLDER: &str = "out";
 pub const DEPENDENCY_FILE: &str = "inputs.d";
 pub const BUILDS: &str = "build";
-const LONGEST_MESSAGE: u64 = 64 << 10;
 /// What a Go build is taken to add to Go's own cache.
 const GO_GROWTH: u64 = 4 << 20;
 
@@ -49,20 +45,18 @@ impl Builder<'_> {
 
         announce();
         let started = SystemTime::now();
-        let mut launcher = self.host.launchers.lease()?;
         let precompiled = unit.extras.flags.is_empty().then(|| header::find(self, unit)).flatten();
-        if let Err(failure) =
-            self.run_compiler(&mut launcher, unit, &find_modules(), precompiled.as_ref())?
-        {
-            return Ok(Err(failure));
-        }
+        let made = match self.run_compiler(unit, &find_modules(), precompiled.as_ref())? {
+            Ok(made) => made,
+            Err(failure) => return Ok(Err(failure)),
+        };
         let staging = cache.stage()?;
-        files::copy_folder(&launcher.work().join(OUTPUT_FOLDER), staging.path())
+        made.within(OUTPUT_FOLDER).write_to(staging.path())
             .doing("store the build")?;
         let mut inputs = known.unwrap_or_default();
         let mut is_sound = fs::read(&unit.path).is_ok_and(|now| now == unit.contents);
         if lists_inputs {
-            inputs = self.inputs_listed(&launcher, unit);
+            inputs = self.inputs_listed(&made, unit);
             inputs
                 .installed
                 .extend(precompiled.into_iter().flat_map(|header| header.inputs.installed));
@@ -83,24 +77,21 @@ impl Builder<'_> {
 
     fn run_compiler(
         &self,
-        launcher: &mut Launcher,
         unit: &Unit,
         modules: &[PathBuf],
         precompiled: Option<&header::Precompiled>,
-    ) -> Result<std::result::Result<(), CompileFailure>> {
-        let (work, inside) = (launcher.work(), launcher.work_inside().to_owned());
+    ) -> Result<std::result::Result<FileSet, CompileFailure>> {
         let mut values = unit.values();
-        values.set("out", inside.join(OUTPUT_FOLDER));
+        values.set("out", in_workspace(OUTPUT_FOLDER));
         // Relative, since rustc would split a path at its commas.
         values.set("deps", DEPENDENCY_FILE);
-        fs::create_dir(work.join(OUTPUT_FOLDER)).doing("prepare the working folder")?;
-        let seen_as = unit
-            .arrange(&work, &inside, modules, &mut values)
-            .doing("prepare the working folder")?;
+        let mut files = FileSet::default();
+        files.insert(OUTPUT_FOLDER, FileEntry::Folder);
+        let seen_as = unit.arrange(&mut files, modules, &mut values);
         let mut policy = self.policy_for(&unit.toolchain);
         grant_sources(&mut policy, unit, modules);
         if let Some(header) = precompiled {
-            policy.grant(header.entry.path(), Access::Read);
+            policy.read(header.entry.path());
             values.append("flags", "-I");
             values.append("flags", header.entry.path());
         }
@@ -110,33 +101,27 @@ impl Builder<'_> {
             .then(|| self.host.cache.store_file("tools", "go", "README", std::io::empty()));
         let go_cache = go_cache.transpose()?;
         if let Some(entry) = &go_cache {
-            policy.grant(entry.path(), Access::Write);
+            policy.write(entry.path());
             environment.push(["GOCACHE=".as_ref(), entry.path().as_os_str()].into_iter().collect());
             self.host.cache.record_growth(GO_GROWTH);
         }
         let mut words = values.fill(&unit.language.compile).words(COMPILER_LIMITS.memory);
         words[0] = resolve_program(&words[0], &unit.toolchain)?;
-        let mut job = Job::new(words, environment, policy.finish(), COMPILER_LIMITS);
+        let mut job = Invocation::new(words, environment, policy.finish(), COMPILER_LIMITS);
         // Go finds a module from the current folder.
-        job.current_folder = unit.is_go().then(|| unit.folder.clone().into());
-        let (completed, stdout) = launcher.run(job, Stdin::Empty, self.cancel)?;
-        if completed.stop.is_none() && completed.ending == Exit::Exited(0) {
-            return Ok(Ok(()));
+        job.current_folder = unit.is_go().then(|| unit.folder.clone());
+        job.files_in = files;
+        job.files_out = vec![OUTPUT_FOLDER.into(), DEPENDENCY_FILE.into()];
+        let completed = self.host.executor.run(&job, self.cancel)?;
+        if completed.succeeded() {
+            return Ok(Ok(completed.files));
         }
-        let text = printed_text(&completed, &stdout)?
-            .replace(&*seen_as.to_string_lossy(), &unit.label.to_string_lossy())
-            .replace(
-                &format!("{}/", unit.folder.display()),
-                &unit.label.with_file_name("").to_string_lossy(),
-            );
+        let text = completed.messages(&[(&seen_as, unit.label), (&unit.folder.join(""), &unit.label.with_file_name(""))])?;
         Ok(Err(CompileFailure(explain(text.trim_end(), &completed, unit))))
     }
 
-    pub(super) fn inputs_listed(&self, launcher: &Launcher, unit: &Unit) -> Inputs {
-        let mut rules = Vec::new();
-        if let Ok(mut file) = files::open_written(&launcher.work().join(DEPENDENCY_FILE)) {
-            let _ = file.read_to_end(&mut rules);
-        }
+    pub(super) fn inputs_listed(&self, made: &FileSet, unit: &Unit) -> Inputs {
+        let rules = made.file(DEPENDENCY_FILE).and_then(|file| file.to_vec().ok()).unwrap_or_default();
         let is_installed = |path: &Path| {
             let mut roots =
                 unit.toolchain.readable.iter().map(PathBuf::as_path).chain([Path::new("/usr")]);
@@ -154,25 +139,14 @@ impl Builder<'_> {
     }
 }
 
-/// The start of a compiler's stdout, then its stderr.
-pub(super) fn printed_text(completed: &Completed, stdout: &fs::File) -> Result<String> {
-    let mut text = Vec::new();
-    files::read_from_start(stdout)
-        .take(LONGEST_MESSAGE)
-        .read_to_end(&mut text)
-        .doing("read the compiler's text")?;
-    text.extend(&completed.stderr);
-    Ok(String::from_utf8_lossy(&text).into_owned())
-}
-
 pub(super) fn grant_sources(policy: &mut PolicyBuilder, unit: &Unit, modules: &[PathBuf]) {
-    unit.extras.root.iter().for_each(|root| policy.grant(root, Access::Read));
-    policy.grant(&unit.folder, Access::List);
-    policy.grant(&unit.path, Access::Read);
+    unit.extras.root.iter().for_each(|root| policy.read(root));
+    policy.list(&unit.folder);
+    policy.read(&unit.path);
     for module in modules {
         match module.is_dir() {
             true => policy.read_except_secrets(module),
-            false => policy.grant(module, Access::Read),
+            false => policy.read(module),
         }
     }
 }
@@ -185,7 +159,7 @@ fn explain(text: &str, completed: &Completed, unit: &Unit) -> String {
             unit.label.display()
         );
     }
-    let note = match (completed.stop, completed.ending) {
+    let note = match (completed.limit_exceeded, completed.exit) {
         (Some(LimitExceeded::Cpu | LimitExceeded::Wall), _) => {
             Some(format!("compiling took more than {} s", COMPILER_LIMITS.cpu.as_secs()))
         }

@@ -2,7 +2,6 @@
 
 use super::template::Command;
 use super::{Builder, Runnable};
-use crate::exec::Access;
 use crate::exec::PolicyBuilder;
 use crate::exec::stand_in_for;
 use crate::model::Program;
@@ -17,7 +16,7 @@ impl Builder<'_> {
         let source = program.path().filter(|path| path.starts_with(self.host.cache.root()))?;
         let entry = stand_in_for(source)?;
         let mut policy = PolicyBuilder::new(&self.secrets);
-        policy.grant(Path::new(EXECUTABLE), Access::Read);
+        policy.read(Path::new(EXECUTABLE));
         Some(Runnable {
             label: program.label(),
             language: None,

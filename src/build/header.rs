@@ -6,9 +6,7 @@ use super::inputs::Inputs;
 use super::unit::Unit;
 use crate::cache::{Cache, Entry, Key};
 use crate::error::{Context, Result};
-use crate::exec::Access;
-use crate::exec::{Exit, Job, Stdin};
-use crate::os::files;
+use crate::exec::Invocation;
 use std::fs;
 use std::path::Path;
 
@@ -101,30 +99,24 @@ impl Builder<'_> {
         if lookup(self, &unit).is_some() {
             return Ok(());
         }
-        let mut launcher = self.host.launchers.lease()?;
-        let output = launcher.work().join(OUTPUT_FOLDER);
-        fs::create_dir_all(output.join("bits")).at(&output)?;
-        // Where the compiler refuses the precompiled file, this leads it on to the real header.
-        fs::write(
-            output.join(HEADER),
-            format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"),
-        )
-        .at(&output)?;
         let command = format!(
             "{{tool}} -x c++-header {{source}} {{flags}} -pthread -MD -MF {DEPENDENCY_FILE} -o {OUTPUT_FOLDER}/{HEADER}.gch"
         );
         let command: Vec<String> = command.split(' ').map(String::from).collect();
         let mut policy = self.policy_for(&unit.toolchain);
-        policy.grant(&unit.path, Access::Read);
+        policy.read(&unit.path);
         let words = unit.values().fill(&command).words(COMPILER_LIMITS.memory);
-        let job =
-            Job::new(words, unit.toolchain.environment.clone(), policy.finish(), COMPILER_LIMITS);
-        if launcher.run(job, Stdin::Empty, self.cancel)?.0.ending != Exit::Exited(0) {
+        let mut job = Invocation::new(words, unit.toolchain.environment.clone(), policy.finish(), COMPILER_LIMITS);
+        // Where the compiler refuses the precompiled file, this leads it on to the real header.
+        job.files_in.add(Path::new(OUTPUT_FOLDER).join(HEADER), &*format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"));
+        job.files_out = vec![OUTPUT_FOLDER.into(), DEPENDENCY_FILE.into()];
+        let completed = self.host.executor.run(&job, self.cancel)?;
+        if !completed.succeeded() {
             return Ok(());
         }
-        let mut inputs = self.inputs_listed(&launcher, &unit);
+        let mut inputs = self.inputs_listed(&completed.files, &unit);
         inputs.installed.extend(inputs.own.drain(..).filter(|path| *path != unit.path));
-        files::copy_folder(&output, staging.path()).doing("store the header")?;
+        completed.files.within(OUTPUT_FOLDER).write_to(staging.path()).doing("store the header")?;
         if let Some(key) = inputs.key(&recipe(&unit), &self.secrets) {
             cache.publish(HEADERS, &key, staging)?;
             cache.write_note(&recipe(&unit), &inputs);

@@ -3,10 +3,10 @@
 use super::template::Values;
 use super::unit::Unit;
 use crate::cache::Key;
+use crate::exec::FileSet;
 use crate::text::read_text;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 pub const HEADER_NAME: &str = "cs50.h";
 pub const SOURCE_NAME: &str = "cs50.c";
@@ -40,7 +40,7 @@ pub fn identify(unit: &Unit, key: &mut Key) {
 }
 
 /// Puts files in the working folder, and names them in the compiler's command.
-pub fn supply(unit: &Unit, work: &Path, _inside: &Path, values: &mut Values) -> io::Result<()> {
+pub fn supply(unit: &Unit, files: &mut FileSet, values: &mut Values) {
     match is_wanted(unit).then(installed) {
         Some(Some(library)) => {
             let folder = library.with_file_name("");
@@ -49,9 +49,8 @@ pub fn supply(unit: &Unit, work: &Path, _inside: &Path, values: &mut Values) -> 
         }
         Some(None) => {
             let folder = Path::new(STAND_IN_FOLDER);
-            fs::create_dir(work.join(folder))?;
             for (name, text) in STAND_IN {
-                fs::write(work.join(folder).join(name), text)?;
+                files.add(folder.join(name), text);
             }
             values.append("flags", "-idirafter");
             values.append("flags", folder);
@@ -60,7 +59,6 @@ pub fn supply(unit: &Unit, work: &Path, _inside: &Path, values: &mut Values) -> 
         }
         None => {}
     }
-    Ok(())
 }
 
 /// Whether the source, or a header of its own, includes cs50.h, and no flag links it already.
@@ -91,6 +89,7 @@ fn includes(text: &str, file: &Path) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::fs;
 
     #[test]
     fn only_directives_count_as_includes() {

@@ -20,7 +20,6 @@ pub use runnable::Runnable;
 
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
-use crate::exec::Access;
 use crate::exec::{PolicyBuilder, Secrets};
 use crate::host::Host;
 use crate::language::{Toolchain, find_on_path};
@@ -85,11 +84,11 @@ impl Builder<'_> {
         let mut policy = self.policy_for(&unit.toolchain);
         let mut values = unit.values();
         if let Some(entry) = &entry {
-            policy.grant(entry.path(), Access::Read);
+            policy.read(entry.path());
             values.set("out", entry.path());
             identity.add(entry.path());
         }
-        extras.root.iter().for_each(|root| policy.grant(root, Access::Read));
+        extras.root.iter().for_each(|root| policy.read(root));
         let mut inputs = Inputs::default();
         if unit.language.run.iter().any(|word| word.contains("{source}") || word.contains("{dir}"))
         {

@@ -2,9 +2,7 @@
 
 use super::template::Command;
 use crate::cache::Entry;
-use crate::error::{Context, Result};
-use crate::exec::Policy;
-use crate::exec::{Job, Launcher};
+use crate::exec::{FileEntry, Invocation, Policy};
 use crate::language::Language;
 use crate::model::Limits;
 use std::ffi::{OsStr, OsString};
@@ -23,29 +21,31 @@ pub struct Runnable {
     pub(super) policy: Arc<Policy>,
     /// Links to make in the working folder, each with its target.
     pub(super) links: Vec<(OsString, PathBuf)>,
-    pub(super) current_folder: Option<OsString>,
+    pub(super) current_folder: Option<PathBuf>,
     pub(super) _entry: Option<Entry>,
 }
 
 impl Runnable {
-    /// A job for `launcher`, whose working folder is made ready for it.
-    pub fn job(
-        &self,
-        launcher: &Launcher,
-        arguments: &[impl AsRef<OsStr>],
-        limits: Limits,
-    ) -> Result<Job> {
+    pub fn invocation(&self, arguments: &[impl AsRef<OsStr>], limits: Limits) -> Invocation {
+        let mut argv = self.command.words(limits.memory);
+        argv.extend(arguments.iter().map(|argument| argument.as_ref().to_owned()));
+        let mut run = Invocation::new(argv, self.environment.clone(), self.policy.clone(), limits);
         for (name, target) in &self.links {
-            let link = launcher.work().join(name);
-            if link.symlink_metadata().is_err() {
-                std::os::unix::fs::symlink(target, link).doing("prepare the working folder")?;
-            }
+            run.files_in.insert(name, FileEntry::Link(target.clone()));
         }
-        let mut words = self.command.words(limits.memory);
-        words.extend(arguments.iter().map(|argument| argument.as_ref().to_owned()));
-        let mut job = Job::new(words, self.environment.clone(), self.policy.clone(), limits);
-        job.current_folder = self.current_folder.clone();
-        Ok(job)
+        run.current_folder = self.current_folder.clone();
+        run
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self._entry.as_ref().is_some_and(|entry| !entry.path().exists())
+    }
+
+    pub fn reports_thread_crash(&self, stderr: &str) -> bool {
+        self.language
+            .iter()
+            .flat_map(|language| &language.thread_crash)
+            .any(|marker| stderr.contains(marker))
     }
 
     /// The same program, started by the command `words`, which gets its own as arguments.

@@ -1,20 +1,17 @@
 //! A folder that brings its own `build` and `run` scripts. Both run in the sandbox.
 
-use super::assemble::{Contents, key_of, write_all};
-use super::compile::{BUILDS, COMPILER_LIMITS, OUTPUT_FOLDER, printed_text};
+use super::assemble::{Contents, key_of};
+use super::compile::{BUILDS, COMPILER_LIMITS, OUTPUT_FOLDER};
 use super::template::Command;
 use super::{Builder, Built, CompileFailure, Runnable};
 use crate::error::{Context, Error, Result};
-use crate::exec::Access;
 use crate::exec::PolicyBuilder;
-use crate::exec::{Exit, Job, Stdin};
+use crate::exec::{FileEntry, FileSet, Invocation, in_workspace};
 use crate::language::{SYSTEM_PATH, Toolchain};
-use crate::os::files;
 use crate::text::clean_reader;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
@@ -53,7 +50,7 @@ impl Builder<'_> {
                 cache.publish(BUILDS, &key, staging)?
             }
         };
-        policy.grant(entry.path(), Access::Read);
+        policy.read(entry.path());
         let built = entry.path().read_dir().at(entry.path())?.flatten();
         Ok(Ok(Runnable {
             label: folder.display().to_string(),
@@ -76,36 +73,38 @@ impl Builder<'_> {
         policy: PolicyBuilder,
         target: &Path,
     ) -> Result<std::result::Result<(), CompileFailure>> {
-        let mut launcher = self.host.launchers.lease()?;
-        let (folder, inside) =
-            (launcher.work().join(OUTPUT_FOLDER), launcher.work_inside().join(OUTPUT_FOLDER));
-        write_all(contents, &folder).doing("prepare the working folder")?;
+        let mut files = FileSet::default();
+        for (name, bytes) in contents {
+            let is_executable = bytes.starts_with(b"#!") || bytes.starts_with(b"\x7FELF");
+            let entry = FileEntry::File { contents: bytes.clone().into(), is_executable };
+            files.insert(Path::new(OUTPUT_FOLDER).join(name), entry);
+        }
         if contents.contains_key(Path::new("build")) {
-            let (words, environment) =
-                (vec![inside.join("build").into()], toolchain.environment.clone());
-            let mut job = Job::new(words, environment, policy.finish(), COMPILER_LIMITS);
-            job.current_folder = Some(inside.into());
-            let (completed, stdout) = launcher.run(job, Stdin::Empty, self.cancel)?;
-            if completed.stop.is_some() || completed.ending != Exit::Exited(0) {
-                let text = printed_text(&completed, &stdout)?;
-                return Ok(Err(CompileFailure(format!(
-                    "{text}its build script {}",
-                    completed.ending
-                ))));
+            let folder = in_workspace(OUTPUT_FOLDER);
+            let argv = vec![folder.join("build").into()];
+            let mut run = Invocation::new(argv, toolchain.environment.clone(), policy.finish(), COMPILER_LIMITS);
+            run.current_folder = Some(folder);
+            run.files_in = files;
+            run.files_out.push(OUTPUT_FOLDER.into());
+            let completed = self.host.executor.run(&run, self.cancel)?;
+            if !completed.succeeded() {
+                let text = completed.messages(&[])?;
+                return Ok(Err(CompileFailure(format!("{text}its build script {}", completed.exit))));
             }
+            files = completed.files;
         }
-        if folder.is_symlink() || !folder.join("run").is_file() {
-            return Ok(Err(CompileFailure("its build script made no file named run".into())));
-        }
-        let (made, run) = (folder.join("run"), target.join("run"));
-        // A build may end with `ln -s validator run`, and links are not copied.
-        let linked = made.read_link().ok().and_then(|name| Some(target.join(name.file_name()?)));
-        let store = || {
-            files::copy_folder(&folder, target)?;
-            std::fs::write(&run, startable(&std::fs::read(linked.as_ref().unwrap_or(&run))?)?)?;
-            std::fs::set_permissions(&run, std::fs::Permissions::from_mode(0o755))
+        let mut built = files.within(OUTPUT_FOLDER);
+        // A build may end with `ln -s validator run`, and links are not kept.
+        let name = match files.get(Path::new(OUTPUT_FOLDER).join("run")) {
+            Some(FileEntry::Link(target)) => target.file_name().unwrap_or_default(),
+            _ => "run".as_ref(),
         };
-        store().doing("store the build").map(Ok)
+        let Some(program) = built.file(name) else {
+            return Ok(Err(CompileFailure("its build script made no file named run".into())));
+        };
+        let program = startable(&program.to_vec()?).doing("store the build")?;
+        built.add_executable("run", program);
+        built.write_to(target).doing("store the build").map(Ok)
     }
 
     /// The promised toolchains and those of the folder's sources, as one.

@@ -3,10 +3,9 @@
 use super::{Builder, CompileFailure};
 use crate::cache::Key;
 use crate::error::{Error, ErrorKind, Result};
-use crate::exec::{Exit, Stdin};
+use crate::exec::Exit;
 use crate::language::Language;
 use crate::model::{Limits, Program};
-use crate::os::files;
 
 const HELLO_LIMITS: Limits = Limits::new(20, 1024, 1);
 
@@ -15,7 +14,7 @@ impl Builder<'_> {
     pub fn check_toolchain(&self, language: &Language, debug: bool) -> Result<()> {
         let mut key = Key::new("proof");
         key.add_bytes(
-            &postcard::to_allocvec(&(language, debug, self.host.launchers.features()?))
+            &postcard::to_allocvec(&(language, debug, self.host.executor.capabilities()?.mechanisms))
                 .unwrap_or_default(),
         );
         key.add(&self.host.toolchain(language)?.identity);
@@ -44,15 +43,13 @@ impl Builder<'_> {
         let runnable = self
             .build_unproven(&program, &Default::default(), debug, &|| {})?
             .map_err(|CompileFailure(text)| broken(text))?;
-        let mut launcher = self.host.launchers.lease()?;
-        let job = runnable.job(&launcher, &[""; 0], HELLO_LIMITS)?;
-        let (completed, output) = launcher.run(job, Stdin::Empty, self.cancel)?;
-        let printed = std::io::read_to_string(files::read_from_start(&output)).unwrap_or_default();
-        match completed.ending == Exit::Exited(0) && printed.trim().eq_ignore_ascii_case("hello") {
+        let completed = self.host.executor.run(&runnable.invocation(&[""; 0], HELLO_LIMITS), self.cancel)?;
+        let printed = String::from_utf8_lossy(&completed.stdout.to_vec()?).into_owned();
+        match completed.exit == Exit::Exited(0) && printed.trim().eq_ignore_ascii_case("hello") {
             true => Ok(()),
             false => Err(broken(format!(
                 "it {} and printed {printed:?}\n{}",
-                completed.ending,
+                completed.exit,
                 completed.stderr_text()
             ))),
         }

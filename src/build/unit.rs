@@ -4,13 +4,14 @@ use super::java::Outline;
 use super::template::Values;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
+use crate::exec::{FileEntry, FileSet, in_workspace};
 use crate::host::Host;
 use crate::language::{Language, Toolchain};
 use crate::text::clean_reader;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
+use std::fs;
 
 const LARGEST_SOURCE: u64 = 16 << 20;
 
@@ -149,16 +150,15 @@ impl<'a> Unit<'a> {
     /// Returns the path under which the compiler will see the source.
     pub fn arrange(
         &self,
-        work: &Path,
-        inside: &Path,
+        files: &mut FileSet,
         modules: &[PathBuf],
         values: &mut Values,
-    ) -> io::Result<PathBuf> {
-        super::library::supply(self, work, inside, values)?;
+    ) -> PathBuf {
+        super::library::supply(self, files, values);
         if let Some(name) = self.acceptable_name() {
-            fs::write(work.join(&name), &self.contents)?;
-            values.set("source", inside.join(&name));
-            return Ok(inside.join(name));
+            files.add(&name, self.contents.clone());
+            values.set("source", in_workspace(&name));
+            return in_workspace(name);
         }
         if self.language.has_headers() {
             self.extras.linked.iter().for_each(|path| values.append("source", path));
@@ -170,19 +170,17 @@ impl<'a> Unit<'a> {
             );
         }
         let Some(outline) = &self.outline else {
-            return Ok(self.path.clone());
+            return self.path.clone();
         };
-        fs::write(work.join(outline.file_name()), self.clean_contents())?;
-        let staged = inside.join(outline.file_name());
+        files.add(outline.file_name(), self.clean_contents());
+        let staged = in_workspace(outline.file_name());
         values.set_words("source", std::iter::once(&staged).chain(&self.extras.linked));
         // javac looks for a package's other classes in a folder of the package's name.
         if !outline.package.is_empty() && self.path.parent() == Some(&self.folder) {
-            let link = work.join("sources").join(outline.package.join("/"));
-            fs::create_dir_all(link.with_file_name(""))?;
-            std::os::unix::fs::symlink(&self.folder, link)?;
-            values.set("dir", inside.join("sources"));
+            files.insert(Path::new("sources").join(outline.package.join("/")), FileEntry::Link(self.folder.clone()));
+            values.set("dir", in_workspace("sources"));
         }
-        Ok(staged)
+        staged
     }
 
     /// Another name for the source, if a tool that goes by names would refuse its own.

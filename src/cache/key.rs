@@ -1,15 +1,19 @@
 //! Names for cached things, made from everything that they depend on.
 
+use super::Stamp;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 #[derive(Clone)]
 pub struct Key(Sha256);
 
 impl Key {
+    /// The hexadecimal digits in a finished key.
+    pub(super) const LENGTH: usize = 32;
+
     /// `purpose` keeps unrelated keys apart.
     pub fn new(purpose: &str) -> Self {
         let mut key = Self(Sha256::new());
@@ -27,23 +31,26 @@ impl Key {
         self
     }
 
+    /// Adds a number, a list, a struct or the like.
+    pub fn add_value(&mut self, value: &impl Serialize) -> &mut Self {
+        // Only a sequence of unknown length or a path that is not UTF-8 fails; add paths with `add`.
+        self.add_bytes(&postcard::to_allocvec(value).expect("the value can be serialised"))
+    }
+
     /// Adds what changes whenever an installed file does, without reading it.
     pub fn add_stamp(&mut self, path: &Path) -> &mut Self {
-        let stamp = path.metadata().map(|file| {
-            let (inode, size) = (file.ino() as i64, file.size() as i64);
-            [inode, size, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()]
-        });
-        self.add(path).add_bytes(stamp.unwrap_or_default().map(i64::to_le_bytes).as_flattened())
+        self.add(path).add_value(&Stamp::of(path))
     }
 
     pub fn finish(&self) -> String {
-        hexadecimal(&self.0.clone().finalize()[..16])
+        hexadecimal(&self.0.clone().finalize()[..Self::LENGTH / 2])
     }
 }
 
 /// The SHA-256 of a stream, as `sha256sum` prints it.
 pub fn sha256(source: impl Read) -> io::Result<String> {
-    let (mut source, mut hasher) = (BufReader::with_capacity(1 << 16, source), Sha256::new());
+    let mut source = BufReader::with_capacity(1 << 16, source);
+    let mut hasher = Sha256::new();
     loop {
         let block = source.fill_buf()?;
         let length = block.len();
@@ -56,5 +63,6 @@ pub fn sha256(source: impl Read) -> io::Result<String> {
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xF]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

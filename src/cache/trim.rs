@@ -14,7 +14,7 @@ const GROWTH_UNIT: u64 = 64 << 10;
 const GRACE: Duration = Duration::from_secs(10);
 
 struct Item {
-    used: SystemTime,
+    last_used: SystemTime,
     bytes: u64,
     path: PathBuf,
 }
@@ -44,15 +44,17 @@ impl Cache {
     }
 
     fn trim_to(&self, target: u64) -> u64 {
+        self.release_old_pins();
         let mut items = self.items();
-        items.sort_by_key(|item| item.used);
+        items.sort_by_key(|item| item.last_used);
         let total: u64 = items.iter().map(|item| item.bytes).sum();
         let mut freed = 0;
         for item in items {
             let is_staging = item.path.starts_with(self.root.join(STAGING));
-            let is_due = match is_staging {
-                true => item.used.elapsed().is_ok_and(|age| age > GRACE),
-                false => total - freed > target,
+            let is_due = if is_staging {
+                item.last_used.elapsed().is_ok_and(|age| age > GRACE)
+            } else {
+                total - freed > target
             };
             if is_due && self.remove(&item.path).is_some() {
                 freed += item.bytes;
@@ -79,8 +81,9 @@ impl Cache {
             kind.file_name() != LAUNCHERS && kind.file_type().is_ok_and(|t| t.is_dir())
         };
         let measure = |entry: fs::DirEntry| {
-            let (used, path) = (entry.metadata().ok()?.modified().ok()?, entry.path());
-            Some(Item { used, bytes: files::disk_usage(&path).0, path })
+            let last_used = entry.metadata().ok()?.modified().ok()?;
+            let path = entry.path();
+            Some(Item { last_used, bytes: files::disk_usage(&path).0, path })
         };
         let kinds = entries(&self.root).filter(is_kind);
         kinds.flat_map(|kind| entries(&kind.path())).filter_map(measure).collect()

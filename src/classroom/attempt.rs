@@ -16,15 +16,10 @@ use crate::compare::Rules;
 use crate::engine::{self, Trust};
 use crate::error::{Context, Error, Result};
 use crate::evaluate::exceeded;
-use crate::exec::Access;
-use crate::exec::PolicyBuilder;
-use crate::exec::linux::terminal::Terminal;
-use crate::exec::{Exit, Job, Lease, Stdin};
+use crate::exec::{Invocation, Workspace};
 use crate::model::{Limits, Verdict};
-use crate::os::files;
 use crate::report::failure;
 use crate::text::shell_line;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -34,7 +29,6 @@ const SETUP_LIMITS: Limits = Limits::new(60, 2048, 256);
 /// What a program may print on a terminal, unless the problem says more.
 const MOST_OUTPUT: u64 = 1 << 20;
 const MOST_OUTPUT_FOR_CHECK50: u64 = 16 << 20;
-const LONGEST_MESSAGE: u64 = 64 << 10;
 
 /// What a check starts from, and leaves for those that need it.
 #[derive(Clone, Default)]
@@ -55,7 +49,7 @@ pub struct Attempt<'a> {
     pub cancel: &'a Cancel,
     desk: Desk,
     /// While programs run, their working folder holds the files, and the desk's are out of date.
-    lease: Option<Lease<'a>>,
+    workspace: Option<Workspace<'a>>,
     pub log: Vec<String>,
 }
 
@@ -66,7 +60,7 @@ impl<'a> Attempt<'a> {
         desk: Desk,
         cancel: &'a Cancel,
     ) -> Self {
-        Self { examiner, submission, cancel, desk, lease: None, log: Vec::new() }
+        Self { examiner, submission, cancel, desk, workspace: None, log: Vec::new() }
     }
 
     pub fn take(&mut self, step: &Step) -> Checked {
@@ -88,24 +82,23 @@ impl<'a> Attempt<'a> {
     }
 
     fn tree(&mut self) -> Checked<&mut Tree> {
-        if let Some(lease) = self.lease.take() {
+        if let Some(workspace) = self.workspace.take() {
             let mut reader = Reader::new(FOLDER_LIMITS, &Some);
             let blame = |error| Failure::new(format!("the working folder cannot be kept: {error}"));
-            reader.add(&lease.work(), Path::new("")).map_err(blame)?;
+            reader.add(&workspace.path(), Path::new("")).map_err(blame)?;
             self.desk.tree = reader.tree;
         }
         Ok(&mut self.desk.tree)
     }
 
-    /// A launcher whose working folder holds the files. Put it back after use.
-    fn take_lease(&mut self) -> Result<Lease<'a>> {
-        if let Some(lease) = self.lease.take() {
-            return Ok(lease);
+    /// A working folder that holds the files. Put it back after use.
+    fn take_workspace(&mut self) -> Result<Workspace<'a>> {
+        if let Some(workspace) = self.workspace.take() {
+            return Ok(workspace);
         }
-        let lease = self.examiner.session.host.launchers.lease()?;
-        lease.make_room(self.desk.tree.size())?;
-        self.desk.tree.write(&lease.work())?;
-        Ok(lease)
+        let mut workspace = self.examiner.session.host.executor.workspace()?;
+        workspace.add_files(&self.desk.tree.to_file_set())?;
+        Ok(workspace)
     }
 
     fn find(&mut self, name: &str) -> Checked {
@@ -145,16 +138,15 @@ impl<'a> Attempt<'a> {
     }
 
     /// `program` is what the built source is called by in a command.
-    fn shell_job(
+    fn shell_invocation(
         &self,
-        lease: &Lease,
         command: &str,
         program: Option<&Runnable>,
         limits: Limits,
-    ) -> Result<Job> {
+    ) -> Result<Invocation> {
         let name = self.desk.build.as_ref().map(|build| self.program_name(build));
         let shell = Shell { examiner: self.examiner, tree: &self.desk.tree, cancel: self.cancel };
-        shell.job(lease, command, name.as_deref().zip(program), limits)
+        shell.invocation(command, name.as_deref().zip(program), limits)
     }
 
     /// The same in every language and letter case, where the checks name the program.
@@ -170,21 +162,18 @@ impl<'a> Attempt<'a> {
 
     fn set_up(&mut self, command: &str) -> Checked {
         self.log.push(format!("running {command}..."));
-        let mut lease = self.take_lease()?;
         let program = self.desk.build.as_ref().map(|build| &*build.runnable);
-        let job = self.shell_job(&lease, command, program, SETUP_LIMITS)?;
-        let (completed, stdout) = lease.run(job, Stdin::Empty, self.cancel)?;
-        self.lease = Some(lease);
-        let what = match (exceeded(&completed, &SETUP_LIMITS), completed.ending) {
-            (None, Exit::Exited(0)) => return Ok(()),
-            (limit, ending) => limit.and_then(|limit| limit.message).unwrap_or(ending.to_string()),
-        };
-        let mut text = Vec::new();
-        let mut start = files::read_from_start(&stdout).take(LONGEST_MESSAGE);
-        start.read_to_end(&mut text).doing("read a command's output")?;
-        text.extend(completed.stderr);
+        let invocation = self.shell_invocation(command, program, SETUP_LIMITS)?;
+        let mut workspace = self.take_workspace()?;
+        let completed = workspace.run(&invocation, self.cancel)?;
+        self.workspace = Some(workspace);
+        if completed.succeeded() {
+            return Ok(());
+        }
+        let limit = exceeded(&completed).and_then(|judgement| judgement.message);
+        let what = limit.unwrap_or(completed.exit.to_string());
         let reason = format!("`{}` {what}", command.trim());
-        Err(Failure::with_message(reason, &text).into())
+        Err(Failure::with_message(reason, completed.messages(&[])?.as_bytes()).into())
     }
 
     fn run(&mut self, run: &Run) -> Checked {
@@ -193,30 +182,24 @@ impl<'a> Attempt<'a> {
             Some(build) if run.checks_memory => Some(build.for_memory_check(session)?),
             _ => build.as_ref().map(|build| build.runnable.clone()),
         };
-        let mut lease = self.take_lease()?;
         let limits = session.settings.limits();
-        let (mut job, command) = match &run.start {
+        let (invocation, command) = match &run.start {
             Start::Program(arguments) => {
                 let build = self.built()?;
                 let name = format!("./{}", self.program_name(&build));
-                let job =
-                    runnable.as_ref().unwrap_or(&build.runnable).job(&lease, arguments, limits)?;
-                (job, shell_line(&[&[name], &arguments[..]].concat()))
+                let program = runnable.as_ref().unwrap_or(&build.runnable);
+                (program.invocation(arguments, limits), shell_line(&[&[name], &arguments[..]].concat()))
             }
             Start::Shell(command) | Start::Check50(command) => (
-                self.shell_job(&lease, command, runnable.as_deref(), limits)?,
+                self.shell_invocation(command, runnable.as_deref(), limits)?,
                 command.trim().into(),
             ),
         };
-        let terminal = Terminal::open().doing("open a pseudo-terminal")?;
-        let mut policy = PolicyBuilder::new(&session.builder.secrets);
-        job.policy.grants.iter().for_each(|grant| policy.grant(grant.path.as_ref(), grant.access));
-        policy.grant(&terminal.path, Access::Write);
-        job.policy = policy.finish();
-        let work = lease.work_inside().to_owned();
-        let folders = build.iter().map(|build| build.folder()).chain([&*work]);
-        let tidy = |bytes: &[u8]| {
-            folders.clone().fold(bytes.to_vec(), |bytes, folder| without_folder(&bytes, folder))
+        let mut workspace = self.take_workspace()?;
+        let shorten = workspace.path_shortener();
+        let tidy = |bytes: &[u8]| match &build {
+            Some(build) => shorten(&without_folder(bytes, build.folder())),
+            None => shorten(bytes),
         };
         let stage = Stage {
             command,
@@ -225,8 +208,8 @@ impl<'a> Attempt<'a> {
             tidy: &tidy,
             cancel: self.cancel,
         };
-        let held = dialogue::hold(run, (&mut lease, job, terminal), &stage, &mut self.log);
-        self.lease = Some(lease);
+        let held = dialogue::hold(run, &mut workspace, invocation, &stage, &mut self.log);
+        self.workspace = Some(workspace);
         // A crash may be the toolchain's fault.
         if let (Err(_), Some(language)) =
             (&held, runnable.as_ref().and_then(|r| r.language.as_ref()))
@@ -299,8 +282,7 @@ impl<'a> Attempt<'a> {
         }
         let mut printed = Vec::new();
         if let Some(output) = &outcome.output {
-            let mut start = files::read_from_start(output).take(MOST_OUTPUT);
-            start.read_to_end(&mut printed).doing("read the output")?;
+            printed = output.head(MOST_OUTPUT)?;
         }
         printed.extend(&outcome.completed.stderr);
         // The reason stands for the title and for the difference's summary.

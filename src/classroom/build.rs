@@ -5,6 +5,7 @@ use super::tree::Tree;
 use crate::build::{Builder, CompileFailure, ProblemBuilder, Runnable};
 use crate::cache::Entry;
 use crate::engine::Session;
+use crate::error::Context;
 use crate::model::{Program, Recipe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,7 +30,8 @@ impl Build {
             return Err(Failure::new("the source is larger than the limit of 16 MiB").into());
         }
         let cache = &session.host.cache;
-        let entry = cache.get_or_make("submission", &tree.digest(), |folder| tree.write(folder))?;
+        let fill = |folder: &Path| tree.to_file_set().write_to(folder).doing("copy the submission");
+        let entry = cache.get_or_make("submission", &tree.digest(), fill)?;
         let sources = Sources { entry, files };
         Ok(Self { runnable: sources.compile(session, false)?, sources })
     }

@@ -3,21 +3,14 @@
 use super::Examiner;
 use super::tree::Tree;
 use crate::build::{Runnable, library};
-use crate::cache::Key;
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::exec::Access;
-use crate::exec::PolicyBuilder;
-use crate::exec::{Exit, Job, Launcher, Stdin};
+use crate::exec::{FileSet, Invocation, PolicyBuilder};
 use crate::language::{Language, SYSTEM_PATH, Toolchain};
 use crate::model::Limits;
-use crate::os::files;
 use crate::text::shell_line;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 const LIBRARY_LIMITS: Limits = Limits::new(60, 2048, 64);
@@ -31,13 +24,12 @@ pub struct Shell<'a> {
 
 impl Shell<'_> {
     /// With `program`, the command can start it as `./NAME`.
-    pub fn job(
+    pub fn invocation(
         &self,
-        launcher: &Launcher,
         command: &str,
         program: Option<(&str, &Runnable)>,
         limits: Limits,
-    ) -> Result<Job> {
+    ) -> Result<Invocation> {
         let session = &self.examiner.session;
         let shell = Toolchain::of_command("bash", &session.host.cache)?;
         let mut policy = session.builder.policy_for(&shell);
@@ -50,17 +42,19 @@ impl Shell<'_> {
             }
         }
         environment.add(&shell.environment);
+        let mut files = FileSet::default();
         if let Some((name, runnable)) = program {
-            let job = runnable.job(launcher, &[""; 0], limits)?;
-            job.policy
-                .grants
-                .iter()
-                .for_each(|grant| policy.grant(grant.path.as_ref(), grant.access));
-            write_starter(&launcher.work().join(name), &job.words);
+            let direct = runnable.invocation(&[""; 0], limits);
+            policy.include(&direct.policy);
+            files = direct.files_in;
+            // If the student has a folder of that name, the command fails, as it would for them.
+            files.add_executable(name, starter_script(&direct.argv).as_str());
         }
         self.offer_library(&mut policy, &mut environment)?;
-        let words = vec![shell.program.into(), "-c".into(), command.into()];
-        Ok(Job::new(words, environment.finish(), policy.finish(), limits))
+        let argv = vec![shell.program.into(), "-c".into(), command.into()];
+        let mut invocation = Invocation::new(argv, environment.finish(), policy.finish(), limits);
+        invocation.files_in = files;
+        Ok(invocation)
     }
 
     /// Those whose tools `command` names, and those of the files, which a script or make may use.
@@ -93,45 +87,43 @@ impl Shell<'_> {
             Some(file) => (file.with_file_name(""), ["LD_RUN_PATH", "LIBRARY_PATH"]),
             None => (self.stand_in()?, ["CPATH", "LIBRARY_PATH"]),
         };
-        policy.grant(&folder, Access::Read);
+        policy.read(&folder);
         environment.add(&names.map(|name| format!("{name}={}", folder.display()).into()));
         Ok(())
     }
 
     /// A folder with the stand-in's header and its object, which a linker takes as a library.
     fn stand_in(&self) -> Result<PathBuf> {
-        let (session, host) = (&self.examiner.session, self.examiner.session.host);
+        let session = &self.examiner.session;
+        let host = session.host;
         let toolchain = host.toolchain(host.languages.named("c")?)?;
-        let mut key = Key::new("cs50");
-        key.add(&toolchain.identity).add(format!("{:?}", library::STAND_IN));
+        let mut argv = vec![toolchain.program.clone().into()];
+        argv.extend(["-c", "-fPIC", library::SOURCE_NAME, "-o", ARCHIVE].map(OsString::from));
+        let policy = session.builder.policy_for(&toolchain).finish();
+        let env = toolchain.environment.clone();
+        let mut compile = Invocation::new(argv, env, policy, LIBRARY_LIMITS);
+        for (name, text) in library::STAND_IN {
+            compile.files_in.add(name, text);
+        }
+        compile.files_out = vec![ARCHIVE.into(), library::HEADER_NAME.into()];
         let fill = |folder: &Path| {
-            let mut launcher = host.launchers.lease()?;
-            for (name, text) in library::STAND_IN {
-                fs::write(launcher.work().join(name), text).doing("prepare the working folder")?;
-            }
-            let mut words = vec![toolchain.program.clone().into()];
-            words.extend(["-c", "-fPIC", library::SOURCE_NAME, "-o", ARCHIVE].map(OsString::from));
-            let policy = session.builder.policy_for(&toolchain).finish();
-            let job = Job::new(words, toolchain.environment.clone(), policy, LIBRARY_LIMITS);
-            let (completed, _) = launcher.run(job, Stdin::Empty, self.cancel)?;
-            if completed.ending != Exit::Exited(0) {
+            let completed = host.executor.run(&compile, self.cancel)?;
+            if !completed.succeeded() {
                 let message =
                     format!("cannot build the cs50 library:\n{}", completed.stderr_text());
                 return Err(Error::of_kind(ErrorKind::MissingToolchain, message));
             }
-            files::copy_folder(&launcher.work(), folder).at(folder)
+            completed.files.write_to(folder).doing("keep the cs50 library")
         };
-        Ok(host.cache.pin(host.cache.get_or_make("library", &key.finish(), fill)?))
+        let key = compile.digest()?.add(&toolchain.identity).finish();
+        Ok(host.cache.pin(host.cache.get_or_make("library", &key, fill)?))
     }
 }
 
-/// If the student has a folder of that name, the command fails, as it would for them.
-fn write_starter(path: &Path, words: &[OsString]) {
-    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-    let _ = fs::remove_file(path);
-    if let Ok(mut file) = File::options().write(true).create_new(true).mode(0o755).open(path) {
-        let _ = writeln!(file, "#!/bin/sh\nexec {} \"$@\"", shell_line(&words));
-    }
+/// A script that runs `argv`, followed by the script's own arguments.
+fn starter_script(argv: &[OsString]) -> String {
+    let argv: Vec<_> = argv.iter().map(|argument| argument.to_string_lossy()).collect();
+    format!("#!/bin/sh\nexec {} \"$@\"\n", shell_line(&argv))
 }
 
 /// Several toolchains' variables. Their own folders come first in PATH, then the system's.

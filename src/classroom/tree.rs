@@ -3,11 +3,12 @@
 use crate::archive::UnpackLimits;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
+use crate::exec::{FileEntry, FileSet};
 use crate::os::files;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::fs;
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -151,17 +152,17 @@ impl Tree {
         key.finish()
     }
 
-    /// `folder` must be empty.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let write = |(path, node): (&PathBuf, &Node)| match node {
-            Node::Folder => fs::create_dir(folder.join(path)),
-            Node::File { bytes, is_executable } => {
-                let mode = if *is_executable { 0o755 } else { 0o644 };
-                let mut options = File::options();
-                options.write(true).create_new(true).mode(mode);
-                options.open(folder.join(path))?.write_all(bytes)
-            }
-        };
-        self.0.iter().try_for_each(write).doing("copy the submission")
+    pub fn to_file_set(&self) -> FileSet {
+        let mut files = FileSet::default();
+        for (path, node) in &self.0 {
+            let entry = match node {
+                Node::Folder => FileEntry::Folder,
+                Node::File { bytes, is_executable } => {
+                    FileEntry::File { contents: bytes.clone().into(), is_executable: *is_executable }
+                }
+            };
+            files.insert(path, entry);
+        }
+        files
     }
 }

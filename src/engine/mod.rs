@@ -1,5 +1,6 @@
 //! Plans, schedules and cancels the work of judging.
 
+mod contender;
 mod produce;
 mod run;
 mod schedule;
@@ -8,6 +9,7 @@ mod select;
 mod session;
 mod timing;
 
+pub use contender::Contender;
 pub use produce::{ReadyCase, Trust};
 pub use schedule::in_order;
 pub use score::ScoreTracker;

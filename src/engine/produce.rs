@@ -5,19 +5,25 @@ use crate::build::{CompileFailure, Runnable};
 use crate::cache::{Entry, Key, sha256};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
-use crate::evaluate::{CaseFile, execute, fault};
+use crate::evaluate::{BatchRun, CaseFile, fault};
+use crate::exec::Blob;
 use crate::model::{Case, Data, Generated, Limits, Settings};
-use crate::os::files::read_from_start;
-use std::fs::File;
 
 const CASES: &str = "case";
 const FILE_NAME: &str = "data";
-const MAKER_LIMITS: Limits = Limits::new(60, 4096, 1024);
+const GENERATOR_LIMITS: Limits = Limits::new(60, 4096, 1024);
 
 /// A case whose data is all in files, which stay for as long as this lives.
 pub struct ReadyCase {
     pub case: Case,
-    _entries: Vec<Entry>,
+    entries: Vec<Entry>,
+}
+
+impl ReadyCase {
+    /// Whether generated data has since gone from the cache, or was changed there.
+    pub fn is_damaged(&self) -> bool {
+        self.entries.iter().any(Entry::is_damaged)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +51,7 @@ impl Session<'_> {
         let input = resolve(&case.input, None)?;
         let answer =
             case.answer.as_ref().map(|answer| resolve(answer, Some(&input))).transpose()?;
-        Ok(ReadyCase { case: Case { input, answer, ..case.clone() }, _entries: entries })
+        Ok(ReadyCase { case: Case { input, answer, ..case.clone() }, entries })
     }
 
     /// Makes an input or, given its `input`, an answer.
@@ -56,49 +62,23 @@ impl Session<'_> {
         trust: Trust,
         cancel: &Cancel,
     ) -> Result<Entry> {
-        let cache = &self.host.cache;
         let pinned = generated.sha256.as_ref();
-        if let Some(entry) =
-            pinned.filter(|_| trust == Trust::Hashes).and_then(|digest| cache.get(CASES, digest))
+        if trust == Trust::Hashes
+            && let Some(entry) = pinned.and_then(|digest| self.host.cache.get(CASES, digest))
         {
             return Ok(entry);
         }
         let program = self.helper(&generated.program)?;
-        let case_file =
-            input.map(|data| CaseFile::open(data, self.settings.cleans_cases())).transpose()?;
-        let interactor = self.settings.interactor.as_ref().filter(|_| input.is_some());
-        let mut recipe = Key::new("case");
-        if let Some(interactor) = interactor {
-            recipe
-                .add(&self.helper(interactor)?.identity)
-                .add(format!("{:?}", self.settings.passes));
-        }
-        generated.file.iter().for_each(|name| _ = recipe.add(name));
-        recipe.add(&program.identity).add(format!("{:?}", generated.arguments));
-        recipe.add(
-            case_file
-                .as_ref()
-                .map(|input| sha256(input.reader()))
-                .transpose()
-                .doing("read an input")?
-                .unwrap_or_default(),
-        );
-        let known = cache
-            .note::<String>(&recipe)
-            .and_then(|digest| Some((cache.get(CASES, &digest)?, digest)));
-        let (entry, digest) = match known {
-            Some(known) => known,
-            None => {
-                let output = match (interactor, input) {
-                    (Some(_), Some(input)) => self.summary_of(&program, input, cancel)?,
-                    _ => self.output_of(&program, generated, case_file, cancel)?,
-                };
-                let digest = sha256(read_from_start(&output)).doing("read generated data")?;
-                let entry =
-                    cache.store_file(CASES, &digest, FILE_NAME, read_from_start(&output))?;
-                cache.write_note(&recipe, &digest);
-                (entry, digest)
+        let batch = self.generating_run(&program, generated, input)?;
+        let mut recipe = batch.digest()?;
+        let (entry, digest) = match (&self.settings.interactor, input) {
+            (Some(interactor), Some(input)) => {
+                recipe.add(&self.helper(interactor)?.identity);
+                recipe.add_value(&(self.settings.passes, self.settings.protocol));
+                recipe.add_value(&self.settings.usual_options().jury_arguments);
+                self.cached(&recipe, || self.summary_of(&program, input, cancel))?
             }
+            _ => self.cached(&recipe, || self.output_of(&batch, &program, cancel))?,
         };
         match pinned {
             Some(pinned) if *pinned != digest => Err(Error::new(format!(
@@ -110,51 +90,57 @@ impl Session<'_> {
         }
     }
 
-    fn output_of(
+    /// The data that `recipe` stands for, with its hash.
+    fn cached(&self, recipe: &Key, make: impl FnOnce() -> Result<Blob>) -> Result<(Entry, String)> {
+        let cache = &self.host.cache;
+        if let Some(digest) = cache.note::<String>(recipe)
+            && let Some(entry) = cache.get(CASES, &digest)
+        {
+            return Ok((entry, digest));
+        }
+        let data = make()?;
+        let digest = sha256(data.reader()).doing("read generated data")?;
+        let entry = cache.store_file(CASES, &digest, FILE_NAME, data.reader())?;
+        cache.write_note(recipe, &digest);
+        Ok((entry, digest))
+    }
+
+    /// A solution keeps to the problem's named files; a generator prints, or has a file of its own.
+    fn generating_run<'p>(
         &self,
-        program: &Runnable,
+        program: &'p Runnable,
         generated: &Generated,
-        input: Option<CaseFile>,
-        cancel: &Cancel,
-    ) -> Result<File> {
-        let mut launcher = self.host.launchers.lease()?;
-        // A solution keeps to the problem's named files; a generator prints, or has a file of its own.
-        let generating = Settings { output_file: generated.file.clone(), ..Settings::default() };
-        generating.validate().map_err(Error::new)?;
-        let settings = if input.is_some() { &self.settings } else { &generating };
-        let input = input.unwrap_or_else(CaseFile::empty);
-        let (completed, output) = execute(
-            &mut launcher,
-            program,
-            &generated.arguments,
-            &input,
-            settings,
-            MAKER_LIMITS,
-            cancel,
-        )?;
-        let failure =
-            fault(&completed, &MAKER_LIMITS, program).and_then(|judgement| judgement.message);
-        output.filter(|_| failure.is_none()).ok_or_else(|| {
-            let cause = failure.unwrap_or_else(|| "it wrote no output file".into());
-            Error::new(
-                format!("{} failed: {cause}\n{}", program.label, completed.stderr_text())
-                    .trim_end(),
-            )
-        })
+        input: Option<&Data>,
+    ) -> Result<BatchRun<'p>> {
+        let batch = BatchRun::new(program, &generated.arguments, GENERATOR_LIMITS);
+        if let Some(input) = input {
+            let input = CaseFile::open(input, self.settings.cleans_cases())?;
+            return Ok(batch.as_solution(input.blob()?, &self.settings));
+        }
+        let naming = Settings { output_file: generated.file.clone(), ..Settings::default() };
+        naming.validate().map_err(Error::new)?;
+        Ok(batch.output_file(generated.file.as_deref()))
+    }
+
+    fn output_of(&self, batch: &BatchRun, program: &Runnable, cancel: &Cancel) -> Result<Blob> {
+        let (completed, output) = batch.run(self.host, cancel)?;
+        let cause = match (fault(&completed, program), output) {
+            (None, Some(output)) => return Ok(output),
+            (None, None) => "it wrote no output file".into(),
+            (Some(fault), _) => fault.message.unwrap_or_default(),
+        };
+        let message = format!("{} failed: {cause}\n{}", program.label, completed.stderr_text());
+        Err(Error::new(message.trim_end()))
     }
 
     /// An interactive problem's answer: what the interactor writes after talking to `solution`.
-    fn summary_of(&self, solution: &Runnable, input: &Data, cancel: &Cancel) -> Result<File> {
+    fn summary_of(&self, solution: &Runnable, input: &Data, cancel: &Cancel) -> Result<Blob> {
         let mut evaluator = self.evaluator()?.map_err(|CompileFailure(text)| Error::new(text))?;
-        evaluator.settings.time_limit = Some(MAKER_LIMITS.cpu.as_secs_f64());
-        evaluator.summarise(solution, &Case::new("", input.clone(), None), cancel)?.map_err(
-            |judgement| {
-                Error::new(format!(
-                    "{} failed: {}",
-                    solution.label,
-                    judgement.message.unwrap_or_default()
-                ))
-            },
-        )
+        evaluator.settings.time_limit = Some(GENERATOR_LIMITS.cpu.as_secs_f64());
+        let summary = evaluator.summarise(solution, &Case::new("", input.clone(), None), cancel)?;
+        summary.map_err(|judgement| {
+            let cause = judgement.message.unwrap_or_default();
+            Error::new(format!("{} failed: {cause}", solution.label))
+        })
     }
 }

@@ -1,16 +1,15 @@
 //! Judges one solution on a problem's cases.
 
-use super::{ScoreTracker, Session, TestOptions, Trust, in_order};
-use crate::build::{CompileFailure, Runnable};
+use super::{Contender, ScoreTracker, Session, TestOptions, in_order};
+use crate::build::CompileFailure;
 use crate::cache::sha256;
 use crate::error::{Context, Result};
-use crate::evaluate::{Evaluator, Outcome};
+use crate::evaluate::Evaluation;
+use crate::exec::Blob;
 use crate::model::{Case, CaseResult, Event, Program, Run, RunPlan, Verdict};
-use crate::os::files::read_from_start;
 use crate::sync::lock;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -28,13 +27,9 @@ impl Session<'_> {
     ) -> Result<Run> {
         let cases = options.select(self.problem)?;
         let mut run = self.blank_run(solution)?;
-        self.host
-            .isolation_warning()?
-            .into_iter()
-            .chain(self.problem.warnings.clone())
-            .chain(self.warnings.clone())
-            .chain(self.language_warning(&run))
-            .for_each(|text| emit(Event::Warning(text)));
+        for warning in self.warnings_for(&run)? {
+            emit(Event::Warning(warning));
+        }
         emit(Event::Started(Box::new(self.plan(&run, &cases))));
         let built = {
             let emit = RefCell::new(&mut *emit);
@@ -42,31 +37,24 @@ impl Session<'_> {
                 emit.borrow_mut()(Event::Working(format!("compiling {}", run.solution)))
             })?
         };
-        let ready = match built {
-            Ok(runnable) => {
-                if self.settings.checker.is_some() || self.settings.interactor.is_some() {
-                    emit(Event::Working("building the problem's programs".into()));
-                }
-                self.evaluator()?
-                    .map(|evaluator| (runnable, evaluator))
-                    .map_err(|failure| (Verdict::JudgeError, failure))
-            }
-            Err(failure) => Err((Verdict::CompileError, failure)),
+        let runnable = match built {
+            Ok(runnable) => runnable,
+            Err(failure) => return Ok(unbuilt(run, Verdict::CompileError, failure)),
         };
-        match ready {
-            Ok((runnable, evaluator)) => {
-                let stops = |result: &CaseResult| options.fail_fast && result.verdict.is_failure();
-                let results =
-                    self.run_cases(&evaluator, &runnable, &cases, options.debug, &stops, emit)?;
-                let is_cut_short = results.iter().rev().skip(1).any(stops);
-                run.conclude(results);
-                if cases.len() == self.problem.cases.len() && !is_cut_short {
-                    self.score(&mut run)?;
-                }
-            }
-            Err((verdict, CompileFailure(text))) => {
-                (run.verdict, run.message) = (verdict, Some(text))
-            }
+        if self.settings.checker.is_some() || self.settings.interactor.is_some() {
+            emit(Event::Working("building the problem's programs".into()));
+        }
+        let evaluator = match self.evaluator()? {
+            Ok(evaluator) => evaluator,
+            Err(failure) => return Ok(unbuilt(run, Verdict::JudgeError, failure)),
+        };
+        let contender = Contender::new(self, solution, options.debug, runnable, evaluator);
+        let stops = |result: &CaseResult| options.fail_fast && result.verdict.is_failure();
+        let results = self.run_cases(&contender, &cases, &stops, emit)?;
+        let is_cut_short = results.iter().rev().skip(1).any(stops);
+        run.conclude(results);
+        if cases.len() == self.problem.cases.len() && !is_cut_short {
+            self.score(&mut run)?;
         }
         Ok(run)
     }
@@ -83,10 +71,20 @@ impl Session<'_> {
         Ok(Run::new(&self.problem.name, self.label(solution), language, self.host.protections()?))
     }
 
-    fn language_warning(&self, run: &Run) -> Option<String> {
-        let (taken, language) = (&self.builder.build_config.languages, run.language.as_ref()?);
-        (!taken.is_empty() && !taken.contains(language))
-            .then(|| format!("the contest did not take {language}, only {}", taken.join(", ")))
+    fn warnings_for(&self, run: &Run) -> Result<Vec<String>> {
+        let mut warnings = Vec::from_iter(self.host.isolation_warning()?);
+        warnings.extend(self.host.executor.ulimit_warnings(&self.settings.limits()));
+        warnings.extend_from_slice(&self.problem.warnings);
+        warnings.extend_from_slice(&self.warnings);
+        let taken = &self.builder.build_config.languages;
+        if let Some(language) = &run.language
+            && !taken.is_empty()
+            && !taken.contains(language)
+        {
+            warnings
+                .push(format!("the contest did not take {language}, only {}", taken.join(", ")));
+        }
+        Ok(warnings)
     }
 
     fn plan(&self, run: &Run, cases: &[&Case]) -> RunPlan {
@@ -107,10 +105,8 @@ impl Session<'_> {
     /// The cases after a result for which `stops` holds are skipped.
     pub(super) fn run_cases(
         &self,
-        evaluator: &Evaluator,
-        solution: &Runnable,
+        contender: &Contender,
         cases: &[&Case],
-        debug: bool,
         stops: &dyn Fn(&CaseResult) -> bool,
         emit: &mut dyn FnMut(Event),
     ) -> Result<Vec<CaseResult>> {
@@ -120,29 +116,31 @@ impl Session<'_> {
             if let Some(result) = tracker.known_result(index) {
                 return Ok((result, None));
             }
-            let ready = self.produce(cases[index], Trust::Hashes, cancel)?;
-            let Outcome { mut result, output, .. } =
-                evaluator.judge(solution, &ready.case, cancel)?;
+            let Evaluation { mut result, output, .. } = contender.judge(cases[index], cancel)?;
             if result.verdict == Verdict::Accepted {
                 return Ok((result, None));
             }
-            // Failures outrank unchecked cases for the room that there is.
+            // Keep evidence for failed cases first, then for unchecked ones.
             let place = (!result.verdict.is_failure(), index);
             let mut noteworthy = lock(&noteworthy);
             noteworthy.insert(place);
             let rank = noteworthy.range(..place).take(EVIDENCE_KEPT).count();
-            result.evidence.take_if(|_| rank >= EVIDENCE_KEPT);
-            Ok((result, output.filter(|_| rank < OUTPUTS_KEPT)))
+            if rank >= EVIDENCE_KEPT {
+                result.evidence = None;
+            }
+            Ok((result, if rank < OUTPUTS_KEPT { output } else { None }))
         };
         let mut results: Vec<CaseResult> = Vec::with_capacity(cases.len());
-        let mut is_proven = false;
-        let deliver = |index, (result, output): (CaseResult, Option<File>)| {
+        let mut has_checked_toolchain = false;
+        let deliver = |index, (result, output): (CaseResult, Option<Blob>)| {
             let mut result = tracker.record(index, result);
-            if let (Verdict::RuntimeError, Some(language), false) =
-                (result.verdict, &solution.language, is_proven)
+            // A runtime that cannot start any program is not the solution's crash.
+            if result.verdict == Verdict::RuntimeError
+                && !has_checked_toolchain
+                && let Some(language) = &contender.runnable().language
             {
-                self.builder.check_toolchain(language, debug)?;
-                is_proven = true;
+                self.builder.check_toolchain(language, contender.debug)?;
+                has_checked_toolchain = true;
             }
             if let (Some(evidence), Some(output)) = (&mut result.evidence, output) {
                 evidence.output_path = self.keep_output(&output);
@@ -153,23 +151,27 @@ impl Session<'_> {
             Ok(if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         in_order(cases.len(), self.host.config.job_count(), self.cancel, work, deliver)?;
-        results.extend(
-            cases[results.len()..]
-                .iter()
-                .map(|case| CaseResult::unrun(&case.name, Verdict::Skipped, None)),
-        );
+        for case in &cases[results.len()..] {
+            results.push(CaseResult::unrun(&case.name, Verdict::Skipped, None));
+        }
         Ok(results)
     }
 
     /// A full disk costs the copy, not the verdict.
-    fn keep_output(&self, output: &File) -> Option<PathBuf> {
-        output.metadata().ok().filter(|metadata| metadata.len() > 0)?;
-        let digest = sha256(read_from_start(output)).ok()?;
-        let entry = self
-            .host
-            .cache
-            .store_file("output", &digest[..16], "output.txt", read_from_start(output))
-            .ok()?;
-        Some(entry.path().join("output.txt"))
+    fn keep_output(&self, output: &Blob) -> Option<PathBuf> {
+        const NAME: &str = "output.txt";
+        if output.size() == 0 {
+            return None;
+        }
+        let digest = sha256(output.reader()).ok()?;
+        let entry = self.host.cache.store_file("output", &digest[..16], NAME, output.reader());
+        Some(entry.ok()?.path().join(NAME))
     }
+}
+
+/// `run`, ended by a program that does not compile.
+fn unbuilt(mut run: Run, verdict: Verdict, CompileFailure(message): CompileFailure) -> Run {
+    run.verdict = verdict;
+    run.message = Some(message);
+    run
 }

@@ -2,6 +2,7 @@
 
 use crate::cancel::Cancel;
 use crate::error::Result;
+use crate::os;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,33 +23,32 @@ pub fn in_order<T: Send>(
 ) -> Result<()> {
     let jobs = jobs.min(count);
     if jobs <= 1 {
-        for index in 0..count {
-            cancel.check()?;
-            if deliver(index, work(index, cancel)?)?.is_break() {
-                break;
-            }
-        }
-        return Ok(());
+        return one_by_one(count, cancel, work, deliver);
     }
-    let (stop, next) = (cancel.child()?, AtomicUsize::new(0));
+    let stop = cancel.child()?;
+    let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
+    let worker = |sender: mpsc::Sender<_>| loop {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        if index >= count
+            || stop.is_cancelled()
+            || sender.send((index, work(index, &stop))).is_err()
+        {
+            return;
+        }
+    };
     std::thread::scope(|scope| {
-        let hire = |sender: mpsc::Sender<_>| {
-            let (stop, next, work) = (&stop, &next, &work);
-            scope.spawn(move || {
-                loop {
-                    let index = next.fetch_add(1, Ordering::Relaxed);
-                    if index >= count
-                        || stop.is_cancelled()
-                        || sender.send((index, work(index, stop))).is_err()
-                    {
-                        return;
-                    }
-                }
-            });
+        // If the system refuses a thread, the work goes on with fewer.
+        let start_worker = |sender: &mpsc::Sender<_>| {
+            let sender = sender.clone();
+            os::spawn_scoped(scope, move || worker(sender)).is_ok()
         };
-        hire(sender.clone());
-        let (mut spare, started) = (Some(sender), Instant::now());
+        if !start_worker(&sender) {
+            return one_by_one(count, cancel, &work, deliver);
+        }
+        let started = Instant::now();
+        // Kept until the other workers are started.
+        let mut spare_sender = Some(sender);
         let mut early: BTreeMap<usize, Result<T>> = BTreeMap::new();
         let mut collect = || {
             for wanted in 0..count {
@@ -56,15 +56,15 @@ pub fn in_order<T: Send>(
                     if let Some(result) = early.remove(&wanted) {
                         break result;
                     }
-                    if let Some(sender) = spare.take_if(|_| started.elapsed() >= SOLO) {
-                        (1..jobs).for_each(|_| hire(sender.clone()));
+                    let mut timeout = Duration::MAX;
+                    if started.elapsed() < SOLO {
+                        timeout = SOLO.saturating_sub(started.elapsed());
+                    } else if let Some(sender) = spare_sender.take() {
+                        for _ in 1..jobs {
+                            start_worker(&sender);
+                        }
                     }
-                    let patience = if spare.is_some() {
-                        SOLO.saturating_sub(started.elapsed())
-                    } else {
-                        Duration::MAX
-                    };
-                    match receiver.recv_timeout(patience) {
+                    match receiver.recv_timeout(timeout) {
                         Ok((index, result)) => drop(early.insert(index, result)),
                         Err(RecvTimeoutError::Timeout) => {}
                         Err(RecvTimeoutError::Disconnected) => return cancel.check(),
@@ -80,6 +80,21 @@ pub fn in_order<T: Send>(
         stop.cancel();
         result
     })
+}
+
+fn one_by_one<T>(
+    count: usize,
+    cancel: &Cancel,
+    work: impl Fn(usize, &Cancel) -> Result<T>,
+    mut deliver: impl FnMut(usize, T) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    for index in 0..count {
+        cancel.check()?;
+        if deliver(index, work(index, cancel)?)?.is_break() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

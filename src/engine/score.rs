@@ -1,22 +1,19 @@
 //! Keeps one solution's score as its results come in, and spares it the cases that cannot matter.
 
 use super::Session;
+use crate::cache::Key;
 use crate::error::{Error, ErrorKind, Result};
-use crate::evaluate::{CaseFile, execute, fault};
+use crate::evaluate::{BatchRun, fault};
 use crate::model::{
-    Case, CaseOptions, CaseResult, CaseScoring, Data, Limits, Problem, Program, Run, Settings,
-    Verdict,
+    Case, CaseOptions, CaseResult, CaseScoring, Data, Limits, Problem, Program, Run, Verdict,
 };
-use crate::os::files::read_from_start;
 use crate::score::{self, Grade, SkipTracker};
 use crate::sync::lock;
 use std::collections::HashMap;
-use std::io::Read;
-use std::path::PathBuf;
 use std::sync::Mutex;
 
 const GRADER_LIMITS: Limits = Limits::new(60, 2048, 8);
-/// A grader's words for verdicts. It knows no others.
+/// A grader's codes for verdicts. It knows no others.
 const GRADER_CODES: [(&str, Verdict); 7] = [
     ("AC", Verdict::Accepted),
     ("WA", Verdict::WrongAnswer),
@@ -33,7 +30,7 @@ pub struct ScoreTracker<'a>(Option<Scored<'a>>);
 struct Scored<'a> {
     cases: Vec<&'a Case>,
     scorings: HashMap<&'a str, Vec<CaseScoring>>,
-    /// For each case, the first that is the same files under the same terms. Groups share cases by links.
+    /// For each case, the first that is the same files under the same options. Groups share cases by links.
     originals: Vec<usize>,
     skip_tracker: Mutex<SkipTracker<'a>>,
     judged: Mutex<HashMap<usize, CaseResult>>,
@@ -47,7 +44,7 @@ impl<'a> ScoreTracker<'a> {
                 scorings.entry(name).or_default().push(scoring);
             }
             let mut firsts = HashMap::new();
-            let mut original = |(index, case): (usize, &&'a Case)| {
+            let mut original = |(index, case): (usize, &&Case)| {
                 identity(case).map_or(index, |identity| *firsts.entry(identity).or_insert(index))
             };
             Scored {
@@ -74,7 +71,8 @@ impl<'a> ScoreTracker<'a> {
     /// `result` as it counts. Call this in case order, so that the number of jobs changes nothing.
     pub fn record(&self, index: usize, mut result: CaseResult) -> CaseResult {
         let Some(scored) = &self.0 else { return result };
-        let (name, mut skip_tracker) = (&scored.cases[index].name, lock(&scored.skip_tracker));
+        let name = &scored.cases[index].name;
+        let mut skip_tracker = lock(&scored.skip_tracker);
         if skip_tracker.can_skip(name) || result.verdict == Verdict::Skipped {
             return CaseResult::unrun(name, Verdict::Skipped, None);
         }
@@ -84,12 +82,14 @@ impl<'a> ScoreTracker<'a> {
             match score::of_case(scoring, ruled, result.checker_score) {
                 Ok((verdict, points)) => {
                     let is_own = result.checker_score.is_some() && scoring.uses_checker_score();
-                    (result.verdict, result.score) =
-                        (verdict, result.score.or(is_own.then_some(points)));
+                    result.verdict = verdict;
+                    if is_own {
+                        result.score.get_or_insert(points);
+                    }
                 }
                 Err(cause) => {
-                    (result.verdict, result.message) =
-                        (Verdict::JudgeError, Some(format!("the checker {cause}")));
+                    result.verdict = Verdict::JudgeError;
+                    result.message = Some(format!("the checker {cause}"));
                     break;
                 }
             }
@@ -101,17 +101,13 @@ impl<'a> ScoreTracker<'a> {
     }
 }
 
-type Identity<'a> = ([PathBuf; 2], [&'a [String]; 2], String);
-
 /// Equal for cases on which any solution fares alike.
-fn identity(case: &Case) -> Option<Identity<'_>> {
+fn identity(case: &Case) -> Option<String> {
     let real = |data: &Data| data.path()?.canonicalize().ok();
-    let case_options = case.case_options.as_deref().unwrap_or(CaseOptions::PLAIN);
-    Some((
-        [real(&case.input)?, real(case.answer.as_ref()?)?],
-        [&case_options.solution_arguments, &case_options.jury_arguments],
-        format!("{:?}", (&case_options.comparison, &case_options.files)),
-    ))
+    let options = case.case_options.as_deref().unwrap_or(CaseOptions::PLAIN);
+    let mut key = Key::new("same case");
+    key.add(real(&case.input)?).add(real(case.answer.as_ref()?)?).add_value(options);
+    Some(key.finish())
 }
 
 impl Session<'_> {
@@ -121,7 +117,10 @@ impl Session<'_> {
         let mut obstacle = None;
         run.groups = score::of_groups(root, &run.cases, &mut |program, arguments, grades| {
             self.ask_grader(program, arguments, grades).map_err(|error| {
-                obstacle = Some(error.clone()).filter(|error| error.kind() != ErrorKind::Other);
+                // Only the grader's own failure is a judge error; the machine's is no verdict at all.
+                if error.kind() != ErrorKind::Other {
+                    obstacle.get_or_insert(error.clone());
+                }
                 error.to_string()
             })
         });
@@ -133,7 +132,7 @@ impl Session<'_> {
             run.message = case.map_or(&total.message, |case| &case.message).clone();
         }
         run.verdict = score::verdict(run.verdict, root, total);
-        run.score = Some(total.score).filter(|_| !is_fault(run.verdict));
+        run.score = if is_fault(run.verdict) { None } else { Some(total.score) };
         Ok(())
     }
 
@@ -154,27 +153,16 @@ impl Session<'_> {
             format!("{code} {score}\n")
         };
         let lines: String = grades.iter().map(line).collect();
-        let input = CaseFile::open(&Data::Bytes(lines.into_bytes().into()), false)?;
-        let (grader, mut launcher) = (self.helper(program)?, self.host.launchers.lease()?);
-        let (completed, output) = execute(
-            &mut launcher,
-            &grader,
-            arguments,
-            &input,
-            &Settings::default(),
-            GRADER_LIMITS,
-            self.cancel,
-        )?;
-        if let Some(cause) =
-            fault(&completed, &GRADER_LIMITS, &grader).and_then(|judgement| judgement.message)
-        {
-            return Err(Error::new(
-                format!("the grader failed: {cause}\n{}", completed.stderr_text()).trim_end(),
-            ));
+        let grader = self.helper(program)?;
+        let (completed, _) = BatchRun::new(&grader, arguments, GRADER_LIMITS)
+            .stdin(lines.as_str().into())
+            .run(self.host, self.cancel)?;
+        if let Some(fault) = fault(&completed, &grader) {
+            let cause = fault.message.unwrap_or_default();
+            let message = format!("the grader failed: {cause}\n{}", completed.stderr_text());
+            return Err(Error::new(message.trim_end()));
         }
-        let printed =
-            output.and_then(|file| std::io::read_to_string(read_from_start(&file).take(1000)).ok());
-        let printed = printed.unwrap_or_default();
+        let printed = String::from_utf8_lossy(&completed.stdout.head(1000)?).into_owned();
         let grade = printed.trim().split_once(char::is_whitespace).and_then(|(code, score)| {
             let (_, verdict) = GRADER_CODES.iter().find(|(own, _)| *own == code)?;
             Some((*verdict, score.trim().parse().ok().filter(|score: &f64| score.is_finite())?))

@@ -21,7 +21,7 @@ pub struct Session<'a> {
     pub warnings: Vec<String>,
     /// The submissions' results, by name, if they were just run to infer the time limit.
     pub measured: HashMap<String, Vec<CaseResult>>,
-    helpers: Memo<Program, Result<Helper>>,
+    helpers: Memo<Program, Helper>,
 }
 
 type Helper = std::result::Result<Arc<Runnable>, CompileFailure>;
@@ -109,6 +109,11 @@ impl<'a> Session<'a> {
         self.try_helper(program)?.map_err(|CompileFailure(text)| Error::new(text))
     }
 
+    /// Lets the programs that the cache has lost be built again. Returns whether there were any.
+    pub fn forget_damaged_helpers(&self) -> bool {
+        self.helpers.forget_if(|helper| helper.as_ref().is_ok_and(|built| built.is_damaged()))
+    }
+
     fn try_helper(&self, program: &Program) -> Result<Helper> {
         self.helpers.get(program, || {
             if let Some(embedded) = self.builder.embedded(program) {
@@ -118,9 +123,10 @@ impl<'a> Session<'a> {
                 CompileFailure(format!("{} does not compile:\n{text}", program.label()))
             };
             let is_solution = self.problem.submissions.iter().any(|one| one.program == *program);
-            let built = match is_solution {
-                true => self.builder.build(program, false, &|| {})?,
-                false => self.builder.build_helper(program)?,
+            let built = if is_solution {
+                self.builder.build(program, false, &|| {})?
+            } else {
+                self.builder.build_helper(program)?
             };
             Ok(built.map(Arc::new).map_err(named))
         })
@@ -131,10 +137,8 @@ impl<'a> Session<'a> {
         let build = |program: &Option<Program>| {
             program.as_ref().map(|program| self.try_helper(program)).transpose()
         };
-        let (checker, interactor) = (
-            build(&self.settings.checker)?.transpose(),
-            build(&self.settings.interactor)?.transpose(),
-        );
+        let checker = build(&self.settings.checker)?.transpose();
+        let interactor = build(&self.settings.interactor)?.transpose();
         let more = self.settings.more_checkers.iter().map(|program| self.try_helper(program));
         let more_checkers: std::result::Result<_, _> =
             more.collect::<Result<Vec<_>>>()?.into_iter().collect();
@@ -152,10 +156,10 @@ impl<'a> Session<'a> {
 
     /// A program's name in reports: the files of a bundled or zipped problem are named without the cache's path.
     pub fn label(&self, program: &Program) -> String {
-        let within = program
-            .path()
-            .filter(|_| self.problem.is_bundled || self.problem.archive.is_some())
-            .and_then(|path| path.strip_prefix(&self.problem.root).ok());
-        within.map_or_else(|| program.label(), |path| path.display().to_string())
+        let is_in_cache = self.problem.is_bundled || self.problem.archive.is_some();
+        match program.path().and_then(|path| path.strip_prefix(&self.problem.root).ok()) {
+            Some(within) if is_in_cache => within.display().to_string(),
+            _ => program.label(),
+        }
     }
 }

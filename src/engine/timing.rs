@@ -1,6 +1,6 @@
 //! Infers a time limit that a package does not store, from the times of its own solutions.
 
-use super::Session;
+use super::{Contender, Session};
 use crate::build::files_under;
 use crate::cache::Key;
 use crate::error::{ErrorKind, Result};
@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 /// CPU seconds that a solution gets on each case while it is timed.
-const PATIENCE: f64 = 30.0;
+const TIMING_LIMIT: f64 = 30.0;
 const LONGEST_LIMIT: f64 = 3600.0;
 
 impl<'a> Session<'a> {
@@ -27,7 +27,7 @@ impl<'a> Session<'a> {
 
     pub(super) fn infer_time_limit(&mut self, emit: &mut dyn FnMut(Event)) -> Result<()> {
         let problem = self.problem.whole();
-        let patient = Settings { time_limit: Some(PATIENCE), ..Settings::default() };
+        let patient = Settings { time_limit: Some(TIMING_LIMIT), ..Settings::default() };
         let timer = Session::as_stated(self.host, problem, &patient, self.cancel)?;
         self.settings.time_source = TimeSource::Stated;
         // A checker that does not build is reported by whatever comes next.
@@ -35,24 +35,30 @@ impl<'a> Session<'a> {
             return Ok(());
         };
         let mut slowest_ms: Option<f64> = None;
-        for (submission, scope) in self.bounding() {
+        for (submission, case_set) in self.bounding() {
             emit(Event::Working(format!("inferring the time limit from {}", submission.name)));
             let runnable = match timer.builder.build(&submission.program, false, &|| {}) {
                 Ok(Ok(runnable)) => runnable,
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                // The limit must not depend on which solutions the machine happened to fail.
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::Machine) =>
+                {
+                    return Err(error);
+                }
                 _ => continue,
             };
             let cases: Vec<&Case> =
-                problem.cases.iter().filter(|case| scope.contains(&case.name)).collect();
+                problem.cases.iter().filter(|case| case_set.contains(&case.name)).collect();
             let is_late = |result: &CaseResult| result.verdict == Verdict::TimeLimit;
-            let results =
-                timer.run_cases(&evaluator, &runnable, &cases, false, &is_late, &mut |_| {})?;
+            let contender =
+                Contender::new(&timer, &submission.program, false, runnable, evaluator.clone());
+            let results = timer.run_cases(&contender, &cases, &is_late, &mut |_| {})?;
             if results.iter().any(is_late) {
                 continue;
             }
             slowest_ms =
                 results.iter().map(|result| result.cpu_ms).chain(slowest_ms).reduce(f64::max);
-            if *scope == CaseSet::All && self.problem.base.is_none() {
+            if *case_set == CaseSet::All && self.problem.base.is_none() {
                 self.measured.insert(submission.name.clone(), results);
             }
         }
@@ -68,11 +74,10 @@ impl<'a> Session<'a> {
             )),
         }
         // Those results hold only under the package's own rules, and only if they fit.
-        let rules = |settings: &Settings| {
-            format!(
-                "{:?}",
-                Settings { time_limit: None, time_source: TimeSource::Stated, ..settings.clone() }
-            )
+        let rules = |settings: &Settings| Settings {
+            time_limit: None,
+            time_source: TimeSource::Stated,
+            ..settings.clone()
         };
         if rules(&self.settings) != rules(&timer.settings) || timing.accepted_margin < 1.0 {
             self.measured.clear();
@@ -81,8 +86,8 @@ impl<'a> Session<'a> {
     }
 
     fn set_inferred(&mut self, seconds: f64) {
-        (self.settings.time_limit, self.settings.time_source) =
-            (Some(seconds), TimeSource::Inferred);
+        self.settings.time_limit = Some(seconds);
+        self.settings.time_source = TimeSource::Inferred;
     }
 
     /// The submissions that must fit the limit, each with the cases on which it must.
@@ -94,8 +99,9 @@ impl<'a> Session<'a> {
 
     /// Changes with the cases, the solutions that are timed, their toolchains and the margins.
     fn timing_key(&self) -> Key {
-        let (problem, mut key) = (self.problem.whole(), Key::new("time limit"));
-        key.add(format!("{:?}", (problem.timing, &problem.build_config.constants)));
+        let problem = self.problem.whole();
+        let mut key = Key::new("time limit");
+        key.add_value(&(problem.timing, &problem.build_config.constants));
         let add_file = |key: &mut Key, data: &Data| {
             // The same package is the same wherever the user stands.
             let path = data.path().and_then(|path| path.canonicalize().ok());
@@ -105,7 +111,7 @@ impl<'a> Session<'a> {
             add_file(key.add(&case.name), &case.input);
             key.add(self.settings.options_of(case).solution_arguments.join("\0"));
         }
-        for (submission, scope) in self.bounding() {
+        for (submission, case_set) in self.bounding() {
             let Program::Source { path, language } = &submission.program else { continue };
             let mut files = files_under(path).unwrap_or_default();
             if let Ok(language) = self.builder.language_of(path, language.as_deref()) {
@@ -113,7 +119,7 @@ impl<'a> Session<'a> {
                 key.add(language.flags.join("\0")).add(toolchain.unwrap_or_default());
                 files.extend(problem.build_config.included_in(&language.id).clone());
             }
-            add_file(key.add(format!("{scope:?}")), &Data::File(path.clone()));
+            add_file(key.add_value(case_set), &Data::File(path.clone()));
             files.values().for_each(|data| add_file(&mut key, data));
         }
         key

@@ -1,70 +1,24 @@
 //! A solution that reads its whole input and writes one output, and the checking of that output.
 
-use super::CaseFile;
-use super::case_file::copy_into;
-use super::checker::{CheckerCall, OUTPUT_FILE};
-use super::fault::{Judgement, fault};
-use super::{Attempt, Trial};
+use super::checker::feedback_of;
+use super::fault::{Judgement, fault, thread_fault};
+use super::{BatchRun, CaseEvaluator, CaseFile, Pass, files_in_folders};
 use crate::build::Runnable;
-use crate::cancel::Cancel;
 use crate::compare::{Rules, first_mismatch};
 use crate::diff;
 use crate::error::{Context, Result};
-use crate::exec::{Completed, Launcher, Stdin};
-use crate::model::{Difference, Limits, Protocol, Settings, Verdict};
-use crate::os::files::{self, read_from_start};
-use std::fs::File;
+use crate::exec::Blob;
+use crate::model::{Difference, Verdict};
 
-/// Runs `program` on `input`, through the named files if `settings` have any.
-/// The output is `None` if the program did not write its file.
-pub fn execute(
-    launcher: &mut Launcher,
-    program: &Runnable,
-    arguments: &[String],
-    input: &CaseFile,
-    settings: &Settings,
-    limits: Limits,
-    cancel: &Cancel,
-) -> Result<(Completed, Option<File>)> {
-    let stdin = match &settings.input_file {
-        Some(name) => input.copy_into(launcher, name).map(|_| Stdin::Empty)?,
-        None => input.stdin(launcher)?,
-    };
-    let mut job = program.job(launcher, arguments, limits)?;
-    if settings.input_file.is_some() || settings.output_file.is_some() {
-        job.current_folder = None;
-    }
-    let (mut completed, stdout) = launcher.run(job, stdin, cancel)?;
-    let Some(name) = &settings.output_file else {
-        return Ok((completed, Some(stdout)));
-    };
-    let written = files::open_written(&launcher.work().join(name)).ok();
-    let output = written
-        .map(|mut file| files::sealed_copy(&mut file))
-        .transpose()
-        .doing("read the output file")?;
-    let size =
-        output.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
-    completed.output_bytes = completed.output_bytes.max(size);
-    Ok((completed, output))
-}
-
-impl Trial<'_> {
-    pub(super) fn run_batch(&self, solution: &Runnable) -> Result<Attempt> {
+impl CaseEvaluator<'_> {
+    pub(super) fn run_batch(&mut self, solution: &Runnable) -> Result<Pass> {
         let settings = &self.evaluator.settings;
-        let mut launcher = self.evaluator.host.launchers.lease()?;
-        self.supply_files(&launcher)?;
-        let (completed, output) = execute(
-            &mut launcher,
-            solution,
-            &self.case_options.solution_arguments,
-            &self.input,
-            settings,
-            self.limits,
-            self.cancel,
-        )?;
-        drop(launcher);
-        let (judgement, difference) = match (fault(&completed, &self.limits, solution), &output) {
+        let (completed, output) =
+            BatchRun::new(solution, &self.case_options.solution_arguments, self.limits)
+                .with_files(&files_in_folders(self.case_options.files.as_slice())?)
+                .as_solution(self.input.blob()?, settings)
+                .run(self.evaluator.host, self.cancel)?;
+        let (mut judgement, mut difference) = match (fault(&completed, solution), &output) {
             (Some(fault), _) => (fault, None),
             (None, Some(output)) => self.check(output)?,
             (None, None) => {
@@ -72,23 +26,23 @@ impl Trial<'_> {
                 (Judgement::new(Verdict::WrongAnswer, format!("did not write {name}")), None)
             }
         };
-        Ok(Attempt {
-            completed,
-            judgement,
-            output,
-            difference,
-            transcript: Vec::new(),
-            summary: None,
-        })
+        if judgement.verdict == Verdict::WrongAnswer
+            && let Some(fault) = thread_fault(&completed, solution)
+        {
+            judgement = fault;
+            difference = None;
+        }
+        Ok(Pass { completed, judgement, output, difference, transcript: Vec::new(), summary: None })
     }
 
-    pub(super) fn check(&self, output: &File) -> Result<(Judgement, Option<Difference>)> {
-        if let Some(checker) = &self.evaluator.checker {
+    pub(super) fn check(&mut self, output: &Blob) -> Result<(Judgement, Option<Difference>)> {
+        let evaluator = self.evaluator;
+        if let Some(checker) = &evaluator.checker {
             let mut judgement = self.ask_checker(checker, output)?;
-            for checker in &self.evaluator.more_checkers {
+            for checker in &evaluator.more_checkers {
                 if judgement.verdict == Verdict::Accepted {
                     let next = self.ask_checker(checker, output)?;
-                    judgement = Judgement { mark: next.mark.or(judgement.mark), ..next };
+                    judgement = Judgement { score: next.score.or(judgement.score), ..next };
                 }
             }
             return Ok((judgement, None));
@@ -96,49 +50,33 @@ impl Trial<'_> {
         let Some(answer) = &self.answer else {
             return Ok((Judgement::new(Verdict::Unchecked, "the case has no answer"), None));
         };
-        let rules = Rules::under(&self.evaluator.settings, self.case_options);
+        let rules = Rules::under(&evaluator.settings, self.case_options);
         Ok(match compare(answer, output, &rules).doing("compare the output")? {
             None => (Judgement::new(Verdict::Accepted, ""), None),
             Some(found) => (Judgement::new(Verdict::WrongAnswer, found.message()), Some(found)),
         })
     }
 
-    fn ask_checker(&self, checker: &Runnable, output: &File) -> Result<Judgement> {
-        let jury = CheckerCall::new(self, checker, "checker");
-        let mut launcher = self.evaluator.host.launchers.lease()?;
-        let arguments = jury.arguments(&launcher)?;
-        let stdin = match jury.protocol {
-            Protocol::Testlib => {
-                launcher.make_room(output.metadata().map_or(0, |metadata| metadata.len()))?;
-                copy_into(read_from_start(output), &launcher, OUTPUT_FILE).map(|_| Stdin::Empty)?
-            }
-            Protocol::Icpc => Stdin::Open(
-                files::sealed_copy(&mut read_from_start(output)).doing("copy the output")?.into(),
-            ),
-        };
-        let job = checker.job(&launcher, &arguments, jury.limits)?;
-        let (completed, stdout) = launcher.run(job, stdin, self.cancel)?;
-        let judgement = jury.judgement(&completed, &launcher, read_from_start(&stdout))?;
+    fn ask_checker(&mut self, checker: &Runnable, output: &Blob) -> Result<Judgement> {
+        let invocation = self.jury_invocation(checker, Some(output))?;
+        let completed = self.evaluator.host.executor.run(&invocation, self.cancel)?;
+        let feedback = feedback_of(&completed);
+        let judgement = self.jury_result(checker, "checker", &completed, &feedback).judgement();
+        self.keep_feedback(feedback);
         // Some checkers need no answer; the others fail on the empty one that they were given.
-        Ok(match (&self.answer, &self.evaluator.interactor, judgement.verdict) {
-            (None, None, Verdict::JudgeError) => Judgement::new(
-                Verdict::Unchecked,
-                format!("the case has no answer, and {}", judgement.message.unwrap_or_default()),
-            ),
-            _ => judgement,
-        })
+        let lacks_answer = self.answer.is_none() && self.evaluator.interactor.is_none();
+        if lacks_answer && judgement.verdict == Verdict::JudgeError {
+            let cause = judgement.message.unwrap_or_default();
+            let message = format!("the case has no answer, and {cause}");
+            return Ok(Judgement::new(Verdict::Unchecked, message));
+        }
+        Ok(judgement)
     }
 }
 
-fn compare(answer: &CaseFile, output: &File, rules: &Rules) -> std::io::Result<Option<Difference>> {
-    let mismatch = first_mismatch(answer.reader(), read_from_start(output), rules)?;
-    let explain = |mismatch| {
-        diff::explain(
-            &|| Ok(answer.reader()),
-            &|| Ok(Box::new(read_from_start(output))),
-            mismatch,
-            rules,
-        )
+fn compare(answer: &CaseFile, output: &Blob, rules: &Rules) -> std::io::Result<Option<Difference>> {
+    let Some(mismatch) = first_mismatch(answer.reader(), output.reader(), rules)? else {
+        return Ok(None);
     };
-    mismatch.map(explain).transpose()
+    diff::explain(&|| Ok(answer.reader()), &|| Ok(output.reader()), mismatch, rules).map(Some)
 }

@@ -1,67 +1,51 @@
-//! Turns the facts of a run into a verdict. Every kind of trial asks here.
+//! Turns the facts of a run into a verdict. Every kind of run asks here.
 
 use crate::build::Runnable;
-use crate::exec::denial_hint;
-use crate::exec::{Completed, Exit, LimitExceeded, MAX_TASKS};
-use crate::model::{CheckerScore, Limits, Verdict};
-use crate::os::signals::{self, SIGXCPU, SIGXFSZ};
+use crate::exec::{Completed, Exit, LimitExceeded, MAX_TASKS, denial_hint};
+use crate::model::{CheckerScore, Verdict};
+use crate::os::signals;
+use std::sync::Arc;
 
-/// A verdict and the words that go with it.
+/// A verdict and the message that goes with it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Judgement {
     pub verdict: Verdict,
     pub message: Option<String>,
-    pub mark: Option<CheckerScore>,
+    pub score: Option<CheckerScore>,
     /// The whole of a checker's judgemessage.txt.
-    pub feedback: Option<std::sync::Arc<str>>,
+    pub feedback: Option<Arc<str>>,
 }
 
 impl Judgement {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            verdict,
-            message: Some(message.into()).filter(|text| !text.is_empty()),
-            mark: None,
-            feedback: None,
-        }
+        let message = Some(message.into()).filter(|text| !text.is_empty());
+        Self { verdict, message, score: None, feedback: None }
     }
 }
 
-/// The limit that a program passed, if any. The one that stopped it comes first.
-pub fn exceeded(completed: &Completed, limits: &Limits) -> Option<Judgement> {
-    let killed_by = |signal| completed.ending == Exit::Signalled(signal);
-    let passed = [
-        (completed.output_bytes > limits.output || killed_by(SIGXFSZ), LimitExceeded::Output),
-        (completed.peak_memory > limits.memory, LimitExceeded::Memory),
-        (completed.cpu > limits.cpu || killed_by(SIGXCPU), LimitExceeded::Cpu),
-    ];
-    let afterwards = passed.into_iter().find_map(|(applies, stop)| applies.then_some(stop));
-    let mebibytes = |bytes: u64| bytes >> 20;
-    let (verdict, message) = match completed
-        .stop
-        .filter(|stop| *stop != LimitExceeded::Requested)
-        .or(afterwards)?
-    {
+/// The limit that a program passed, if any.
+pub fn exceeded(completed: &Completed) -> Option<Judgement> {
+    let limits = &completed.limits;
+    let (verdict, message) = match completed.limit_exceeded? {
         LimitExceeded::Output => {
-            (Verdict::OutputLimit, format!("wrote more than {} MiB", mebibytes(limits.output)))
+            (Verdict::OutputLimit, format!("wrote more than {} MiB", limits.output >> 20))
         }
         LimitExceeded::Folder => (Verdict::OutputLimit, "filled its working folder".into()),
         LimitExceeded::Memory => {
-            let hint = if completed.stack_bytes > limits.memory / 4 {
-                ", much of it stack; is a recursion endless?"
-            } else {
-                ""
-            };
-            (Verdict::MemoryLimit, format!("used more than {} MiB{hint}", mebibytes(limits.memory)))
+            let mut message = format!("used more than {} MiB", limits.memory >> 20);
+            if completed.stack_bytes > limits.memory / 4 {
+                message += ", much of it stack; is a recursion endless?";
+            }
+            (Verdict::MemoryLimit, message)
         }
-        LimitExceeded::Cpu => (
-            Verdict::TimeLimit,
-            format!("used more than {} s of CPU time", limits.cpu.as_secs_f64()),
-        ),
-        LimitExceeded::Wall | LimitExceeded::Requested => (
-            Verdict::TimeLimit,
-            format!("was still sleeping or waiting after {:.1} s", completed.wall.as_secs_f64()),
-        ),
+        LimitExceeded::Cpu => {
+            let seconds = limits.cpu.as_secs_f64();
+            (Verdict::TimeLimit, format!("used more than {seconds} s of CPU time"))
+        }
+        LimitExceeded::Wall => {
+            let seconds = completed.wall.as_secs_f64();
+            (Verdict::TimeLimit, format!("was still sleeping or waiting after {seconds:.1} s"))
+        }
         LimitExceeded::Tasks => {
             (Verdict::RuntimeError, format!("had more than {MAX_TASKS} processes and threads"))
         }
@@ -70,22 +54,73 @@ pub fn exceeded(completed: &Completed, limits: &Limits) -> Option<Judgement> {
 }
 
 /// What went wrong in a run, apart from its output.
-pub fn fault(completed: &Completed, limits: &Limits, program: &Runnable) -> Option<Judgement> {
-    if let Some(judgement) = exceeded(completed, limits) {
+pub fn fault(completed: &Completed, program: &Runnable) -> Option<Judgement> {
+    if let Some(judgement) = exceeded(completed) {
         return Some(judgement);
     }
-    let cause = match completed.ending {
+    let mut cause = match completed.exit {
         Exit::Exited(0) => return None,
         Exit::Exited(status) => format!("exit status {status}"),
         Exit::Signalled(signal) => signals::describe(signal),
     };
     let stderr = completed.stderr_text();
     if program.reports_no_memory(&stderr) {
-        return Some(Judgement::new(
-            Verdict::MemoryLimit,
-            format!("ran out of memory under a limit of {} MiB", limits.memory >> 20),
-        ));
+        return Some(out_of_memory(completed));
     }
-    let hint = denial_hint(&stderr).map_or(String::new(), |hint| format!("; {hint}"));
-    Some(Judgement::new(Verdict::RuntimeError, cause + &hint))
+    if let Some(hint) = denial_hint(&stderr) {
+        cause = format!("{cause}; {hint}");
+    }
+    Some(Judgement::new(Verdict::RuntimeError, cause))
+}
+
+/// Why a run that exited with status 0 gave a wrong output, if one of its threads died. Solutions
+/// start a thread to get a large stack, and most runtimes do not pass its failure on.
+pub fn thread_fault(completed: &Completed, program: &Runnable) -> Option<Judgement> {
+    let stderr = completed.stderr_text();
+    if !program.reports_thread_crash(&stderr) {
+        return None;
+    }
+    if program.reports_no_memory(&stderr) {
+        return Some(out_of_memory(completed));
+    }
+    Some(Judgement::new(Verdict::RuntimeError, "a thread ended with an uncaught error"))
+}
+
+fn out_of_memory(completed: &Completed) -> Judgement {
+    let limit = completed.limits.memory >> 20;
+    Judgement::new(Verdict::MemoryLimit, format!("ran out of memory under a limit of {limit} MiB"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn past(limit: LimitExceeded) -> Completed {
+        let mut run = Completed::for_test(Exit::Signalled(signals::SIGKILL), "");
+        run.limit_exceeded = Some(limit);
+        run
+    }
+
+    #[test]
+    fn each_limit_has_its_verdict() {
+        for (limit, verdict) in [
+            (LimitExceeded::Cpu, Verdict::TimeLimit),
+            (LimitExceeded::Wall, Verdict::TimeLimit),
+            (LimitExceeded::Memory, Verdict::MemoryLimit),
+            (LimitExceeded::Output, Verdict::OutputLimit),
+            (LimitExceeded::Folder, Verdict::OutputLimit),
+            (LimitExceeded::Tasks, Verdict::RuntimeError),
+        ] {
+            assert_eq!(exceeded(&past(limit)).unwrap().verdict, verdict);
+        }
+        assert_eq!(exceeded(&Completed::for_test(Exit::Exited(1), "")), None);
+    }
+
+    #[test]
+    fn recursion_is_suspected_only_when_the_stack_is_large() {
+        let mut run = past(LimitExceeded::Memory);
+        assert_eq!(exceeded(&run).unwrap().message.unwrap(), "used more than 64 MiB");
+        run.stack_bytes = 32 << 20;
+        assert!(exceeded(&run).unwrap().message.unwrap().contains("recursion"));
+    }
 }

@@ -1,32 +1,33 @@
 //! One solution on one case gives a result.
+//!
+//! An [`Evaluator`] holds a problem's rules. For each case it makes a `CaseEvaluator`, which runs
+//! the solution once or in several passes. A pass is a batch run whose output is checked afterwards,
+//! or a dialogue with an interactor.
 
 mod batch;
+mod batch_run;
 mod case_file;
 mod checker;
 mod dialogue;
 mod fault;
 mod passes;
-mod relay;
-mod transcript;
+mod protocol;
 
-pub use batch::execute;
-pub use case_file::{CaseFile, supply_files};
-pub use fault::{Judgement, exceeded, fault};
+pub use batch_run::{BatchRun, files_in_folders};
+pub use case_file::CaseFile;
+pub use fault::{Judgement, exceeded, fault, thread_fault};
 
 use crate::build::Runnable;
-use crate::cache::Staging;
 use crate::cancel::Cancel;
 use crate::diff;
-use crate::error::{Context, Result};
-use crate::exec::{Completed, Launcher};
+use crate::error::{Context, Error, Result};
+use crate::exec::{Blob, Completed, FileSet};
 use crate::host::Host;
 use crate::model::{
     Case, CaseOptions, CaseResult, Data, Difference, Evidence, Limits, Settings, Utterance, Verdict,
 };
-use crate::os::files::{self, read_from_start};
-
-use std::fs::File;
 use std::sync::Arc;
+use std::time::Duration;
 
 const SHOWN_LINES: u64 = 8;
 
@@ -41,65 +42,81 @@ pub struct Evaluator<'a> {
     pub more_checkers: Vec<Arc<Runnable>>,
 }
 
-pub struct Outcome {
+pub struct Evaluation {
     pub result: CaseResult,
     pub completed: Completed,
     /// All that the solution wrote, unless it was in a dialogue.
-    pub output: Option<File>,
+    pub output: Option<Blob>,
 }
 
-struct Trial<'a> {
+struct CaseEvaluator<'a> {
     evaluator: &'a Evaluator<'a>,
     case_options: &'a CaseOptions,
     input: CaseFile,
     answer: Option<CaseFile>,
     limits: Limits,
     cancel: &'a Cancel,
-    /// Keeps the jury's feedback files from one pass to the next.
-    kept_feedback: Option<Staging>,
+    /// The jury's feedback files, as the last pass left them.
+    feedback: FileSet,
 }
 
-/// What a trial of either kind found.
-struct Attempt {
+/// What one run of the solution showed.
+struct Pass {
     completed: Completed,
     judgement: Judgement,
-    output: Option<File>,
+    output: Option<Blob>,
     difference: Option<Difference>,
     transcript: Vec<Utterance>,
     /// What an interactor wrote for the checker.
-    summary: Option<File>,
+    summary: Option<Blob>,
 }
 
 impl Evaluator<'_> {
     /// `case` must already be generated. An error means that nothing can be said of the solution.
-    pub fn judge(&self, solution: &Runnable, case: &Case, cancel: &Cancel) -> Result<Outcome> {
-        let mut trial = self.trial(case, cancel)?;
-        let mut attempt = trial.run_passes(solution)?;
-        if let (Verdict::Accepted, Some(summary), Some(_)) =
-            (attempt.judgement.verdict, &attempt.summary, &self.checker)
-        {
-            attempt.judgement = trial.check(summary)?.0;
+    pub fn judge(&self, solution: &Runnable, case: &Case, cancel: &Cancel) -> Result<Evaluation> {
+        let evaluation = self.evaluate(solution, case, cancel);
+        let has_passed =
+            evaluation.as_ref().is_ok_and(|done| done.result.verdict == Verdict::Accepted);
+        if !has_passed && (solution.is_damaged() || self.is_damaged()) {
+            cancel.check()?;
+            return Err(Error::machine(
+                "a built program or its toolchain was changed or removed while in use; try again",
+            ));
         }
-        let verdict = attempt.judgement.verdict;
-        let evidence =
-            (verdict != Verdict::Accepted).then(|| trial.evidence(&mut attempt).map(Box::new));
-        let milliseconds = |time: std::time::Duration| time.as_micros() as f64 / 1000.0;
-        let result = CaseResult {
-            cpu_ms: milliseconds(attempt.completed.cpu),
-            wall_ms: milliseconds(attempt.completed.wall),
-            memory_kib: attempt.completed.peak_memory >> 10,
-            checker_score: attempt.judgement.mark,
-            feedback: attempt.judgement.feedback,
-            evidence: evidence.transpose().doing("read a case")?,
-            ..CaseResult::unrun(&case.name, verdict, attempt.judgement.message)
-        };
-        Ok(Outcome { result, completed: attempt.completed, output: attempt.output })
+        evaluation
     }
 
-    /// The ruling on an output that no solution made.
+    fn evaluate(&self, solution: &Runnable, case: &Case, cancel: &Cancel) -> Result<Evaluation> {
+        let mut on_case = self.on_case(case, cancel)?;
+        let mut pass = on_case.run_passes(solution)?;
+        if pass.judgement.verdict == Verdict::Accepted
+            && self.checker.is_some()
+            && let Some(summary) = &pass.summary
+        {
+            pass.judgement = on_case.check(summary)?.0;
+        }
+        let verdict = pass.judgement.verdict;
+        let mut evidence = None;
+        if verdict != Verdict::Accepted {
+            evidence = Some(Box::new(on_case.evidence(&mut pass).doing("read a case")?));
+        }
+        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+        let result = CaseResult {
+            cpu_ms: milliseconds(pass.completed.cpu),
+            wall_ms: milliseconds(pass.completed.wall),
+            memory_kib: pass.completed.peak_memory >> 10,
+            checker_score: pass.judgement.score,
+            feedback: pass.judgement.feedback,
+            evidence,
+            ..CaseResult::unrun(&case.name, verdict, pass.judgement.message)
+        };
+        Ok(Evaluation { result, completed: pass.completed, output: pass.output })
+    }
+
+    /// Checks an output that no solution made.
     pub fn check(&self, case: &Case, output: &Data, cancel: &Cancel) -> Result<Judgement> {
-        let output = files::sealed_copy(&mut CaseFile::open(output, false)?.reader());
-        Ok(self.trial(case, cancel)?.check(&output.doing("copy the output")?)?.0)
+        let output = CaseFile::open(output, false)?.blob()?;
+        Ok(self.on_case(case, cancel)?.check(&output)?.0)
     }
 
     /// What the interactor writes for the checker after talking to `solution`; else why it does not.
@@ -108,51 +125,54 @@ impl Evaluator<'_> {
         solution: &Runnable,
         case: &Case,
         cancel: &Cancel,
-    ) -> Result<std::result::Result<File, Judgement>> {
-        let Attempt { judgement, summary, .. } = self.trial(case, cancel)?.run_passes(solution)?;
-        Ok(summary.filter(|_| judgement.verdict == Verdict::Accepted).ok_or(judgement))
+    ) -> Result<std::result::Result<Blob, Judgement>> {
+        let pass = self.on_case(case, cancel)?.run_passes(solution)?;
+        Ok(match pass.summary {
+            Some(summary) if pass.judgement.verdict == Verdict::Accepted => Ok(summary),
+            _ => Err(pass.judgement),
+        })
     }
 
-    fn trial<'t>(&'t self, case: &'t Case, cancel: &'t Cancel) -> Result<Trial<'t>> {
+    /// Whether the checker or the interactor has gone from the cache, or was damaged there.
+    pub fn is_damaged(&self) -> bool {
+        let mut programs = self.checker.iter().chain(&self.interactor).chain(&self.more_checkers);
+        programs.any(|program| program.is_damaged())
+    }
+
+    fn on_case<'c>(&'c self, case: &'c Case, cancel: &'c Cancel) -> Result<CaseEvaluator<'c>> {
         let case_options = self.settings.options_of(case);
         let open = |data| CaseFile::open(data, self.settings.cleans_under(case_options));
-        let (input, answer) = (open(&case.input)?, case.answer.as_ref().map(open).transpose()?);
-        let limits = self.settings.limits_for(answer.as_ref().map_or(0, |answer| answer.size));
-        Ok(Trial {
-            evaluator: self,
-            case_options,
-            input,
-            answer,
-            limits,
-            cancel,
-            kept_feedback: None,
-        })
+        let input = open(&case.input)?;
+        let answer = case.answer.as_ref().map(open).transpose()?;
+        let limits = self.settings.limits_for(answer.as_ref().map_or(0, CaseFile::size));
+        let feedback = FileSet::default();
+        Ok(CaseEvaluator { evaluator: self, case_options, input, answer, limits, cancel, feedback })
     }
 }
 
-impl Trial<'_> {
-    /// Puts the files that come with the case in `launcher`'s working folder.
-    fn supply_files(&self, launcher: &Launcher) -> Result<()> {
-        self.case_options.files.iter().try_for_each(|folder| supply_files(folder, launcher))
-    }
-
-    fn evidence(&self, attempt: &mut Attempt) -> std::io::Result<Evidence> {
-        let output = attempt.output.as_ref().filter(|_| attempt.difference.is_none());
-        let is_checkers_word = matches!(
-            attempt.judgement.verdict,
-            Verdict::WrongAnswer | Verdict::Partial | Verdict::JudgeError
-        );
-        let answer = self.answer.as_ref().filter(|_| output.is_some() && is_checkers_word);
+impl CaseEvaluator<'_> {
+    fn evidence(&self, pass: &mut Pass) -> std::io::Result<Evidence> {
+        // A diff shows the output and the answer better than their first lines do.
+        let mut output = None;
+        let mut answer = None;
+        if let (Some(written), None) = (&pass.output, &pass.difference) {
+            output = Some(diff::head(written.reader(), SHOWN_LINES)?);
+            let was_checked = matches!(
+                pass.judgement.verdict,
+                Verdict::WrongAnswer | Verdict::Partial | Verdict::JudgeError
+            );
+            if was_checked && let Some(expected) = &self.answer {
+                answer = Some(diff::head(expected.reader(), SHOWN_LINES)?);
+            }
+        }
         Ok(Evidence {
             input: diff::head(self.input.reader(), SHOWN_LINES)?,
             input_path: self.input.path().map(ToOwned::to_owned),
-            output: output
-                .map(|file| diff::head(read_from_start(file), SHOWN_LINES))
-                .transpose()?,
-            answer: answer.map(|answer| diff::head(answer.reader(), SHOWN_LINES)).transpose()?,
-            difference: attempt.difference.take(),
-            stderr: diff::ends(&attempt.completed.stderr, 5, 7),
-            transcript: std::mem::take(&mut attempt.transcript),
+            output,
+            answer,
+            difference: pass.difference.take(),
+            stderr: diff::ends(&pass.completed.stderr, 5, 7),
+            transcript: std::mem::take(&mut pass.transcript),
             output_path: None,
         })
     }

@@ -1,77 +1,72 @@
 //! Runs a solution once or, where the jury hands it a new input, several times.
 
-use super::{Attempt, CaseFile, Judgement, Trial};
+use super::{CaseEvaluator, Judgement, Pass};
 use crate::build::Runnable;
-use crate::error::{Context, Result};
+use crate::error::Result;
+use crate::exec::{Blob, FileSet};
 use crate::model::{Protocol, Verdict};
-use std::fs::{self, File};
 
 const NEXT_INPUT: &str = "nextpass.in";
 
-impl Trial<'_> {
+impl CaseEvaluator<'_> {
     /// The last pass, with the highest time and memory of any.
-    pub(super) fn run_passes(&mut self, solution: &Runnable) -> Result<Attempt> {
-        let Some(most) = self.evaluator.settings.passes else {
-            return self.run_once(solution);
+    pub(super) fn run_passes(&mut self, solution: &Runnable) -> Result<Pass> {
+        let mut pass = self.run_once(solution)?;
+        let Some(max_passes) = self.evaluator.settings.passes else {
+            return Ok(pass);
         };
-        let is_asked_for = self.evaluator.settings.protocol == Some(Protocol::Icpc);
-        self.kept_feedback = is_asked_for.then(|| self.evaluator.host.cache.stage()).transpose()?;
-        let (mut first_input, mut pass) = (None, 1);
-        let mut attempt = self.run_once(solution)?;
-        loop {
-            let next = match is_asked_for {
-                true => self.take_next_input()?,
-                false => attempt.summary.take_if(|_| pass < most),
-            };
-            let failed = |cause: String| {
-                Judgement::new(Verdict::JudgeError, format!("the validator {cause}"))
-            };
-            match (next, attempt.judgement.verdict) {
-                (Some(_), Verdict::WrongAnswer) => {
-                    attempt.judgement =
-                        failed(format!("wrote {NEXT_INPUT} for an output that it rejected"))
-                }
-                (Some(_), Verdict::Accepted) if pass >= most => {
-                    attempt.judgement = failed(format!("asked for more than {most} passes"))
-                }
-                (Some(next), Verdict::Accepted) => {
-                    let next = CaseFile::of_file(next).doing("read the next pass's input")?;
-                    first_input.get_or_insert(std::mem::replace(&mut self.input, next));
-                    let earlier =
-                        std::mem::replace(&mut attempt, self.run_once(solution)?).completed;
-                    let latest = &mut attempt.completed;
-                    latest.cpu = latest.cpu.max(earlier.cpu);
-                    latest.wall = latest.wall.max(earlier.wall);
-                    latest.peak_memory = latest.peak_memory.max(earlier.peak_memory);
-                    pass += 1;
-                    continue;
-                }
-                _ => {}
-            }
-            break;
+        let mut first_input = None;
+        let mut number = 1;
+        while let Some(next_input) = self.next_input(&mut pass, number, max_passes) {
+            let previous_input = std::mem::replace(&mut self.input, next_input.into());
+            first_input.get_or_insert(previous_input);
+            let earlier = pass.completed;
+            pass = self.run_once(solution)?;
+            pass.completed.cpu = pass.completed.cpu.max(earlier.cpu);
+            pass.completed.wall = pass.completed.wall.max(earlier.wall);
+            pass.completed.peak_memory = pass.completed.peak_memory.max(earlier.peak_memory);
+            number += 1;
         }
-        if attempt.judgement.verdict.is_failure() {
-            let words = attempt.judgement.message.take().unwrap_or_default();
-            attempt.judgement.message = Some(format!("pass {pass}: {words}"));
+        if pass.judgement.verdict.is_failure() {
+            let message = pass.judgement.message.take().unwrap_or_default();
+            pass.judgement.message = Some(format!("pass {number}: {message}"));
         } else if let Some(input) = first_input {
             // A checker that follows is given the case as it was.
             self.input = input;
         }
-        Ok(attempt)
+        Ok(pass)
     }
 
-    fn run_once(&self, solution: &Runnable) -> Result<Attempt> {
+    /// Only a problem with several passes carries the feedback folder from one run to the next.
+    pub(super) fn keep_feedback(&mut self, feedback: FileSet) {
+        if self.evaluator.settings.passes.is_some() {
+            self.feedback = feedback;
+        }
+    }
+
+    fn run_once(&mut self, solution: &Runnable) -> Result<Pass> {
         match &self.evaluator.interactor {
             Some(interactor) => self.converse(solution, interactor),
             None => self.run_batch(solution),
         }
     }
 
-    fn take_next_input(&self) -> Result<Option<File>> {
-        let path = self.kept_feedback.as_ref().map(|kept| kept.path().join(NEXT_INPUT));
-        let take = |path: &std::path::PathBuf| {
-            File::open(path).and_then(|file| fs::remove_file(path).map(|()| file)).at(path)
+    /// The input of the pass after `pass`, if there is to be one. A validator that asks for one
+    /// against the rules turns the verdict into a judge error.
+    fn next_input(&mut self, pass: &mut Pass, number: u32, max_passes: u32) -> Option<Blob> {
+        // An ICPC validator asks for each further pass; under testlib their number is fixed.
+        let next_input = if self.evaluator.settings.protocol == Some(Protocol::Icpc) {
+            self.feedback.take_file(NEXT_INPUT)?
+        } else {
+            pass.summary.take_if(|_| number < max_passes)?
         };
-        path.as_ref().filter(|path| path.exists()).map(take).transpose()
+        let mistake = match pass.judgement.verdict {
+            Verdict::Accepted if number < max_passes => return Some(next_input),
+            Verdict::Accepted => format!("asked for more than {max_passes} passes"),
+            Verdict::WrongAnswer => format!("wrote {NEXT_INPUT} for an output that it rejected"),
+            _ => return None,
+        };
+        pass.judgement = Judgement::new(Verdict::JudgeError, format!("the validator {mistake}"));
+        None
     }
 }

@@ -1,18 +1,45 @@
-//! Runs programs under limits and measures them. Knows no verdicts.
+//! Runs every program that the judge runs, isolated and under limits. It knows no verdicts.
+//!
+//! A caller describes a run as an [`Invocation`], hands it to the [`Executor`], and gets back a
+//! [`Completed`]: how the program exited, what it used and what it wrote. An `Err` always means
+//! that the machine or the judge failed, and says nothing of the program.
+//!
+//! Three callers need more than one finished run:
+//! - a [`Workspace`] runs several programs in one folder, one after another;
+//! - a [`Conversation`] joins a solution and an interactor by pipes;
+//! - a [`TerminalRun`] puts a program on a terminal, at which the judge types.
+//!
+//! Everything particular to Linux, and all of the crate's `unsafe`, is in `linux`.
 
+mod blob;
 mod capabilities;
+mod completed;
+mod conversation;
 mod embedded;
-mod job;
-pub mod linux;
+mod executor;
+mod file_set;
+mod invocation;
+mod linux;
+mod meter;
 mod policy;
+mod relay;
 mod secrets;
+mod slots;
+mod terminal;
+mod ulimits;
+mod workspace;
 
-pub use capabilities::{Features, SandboxMode, denial_hint};
+pub use blob::Blob;
+pub use capabilities::{Capabilities, SandboxMode};
+pub use completed::{Activity, Completed, Exit, LimitExceeded};
+pub use conversation::{Conversation, Silence};
 pub use embedded::stand_in_for;
-pub use job::{Completed, Exit, Job, LimitExceeded, MAX_TASKS};
-pub use linux::client::{Launcher, Stdin};
-pub use linux::landlock::Access;
-pub use linux::launcher::serve_if_launcher;
-pub use linux::pool::{Launchers, Lease};
-pub use policy::{Grant, Policy, PolicyBuilder};
+pub use executor::{Executor, retry_if_disturbed};
+pub use file_set::{FileEntry, FileSet};
+pub use invocation::{Invocation, MAX_TASKS, in_workspace};
+pub use linux::serve_if_launcher;
+pub use policy::{Policy, PolicyBuilder, denial_hint};
+pub use relay::Relay;
 pub use secrets::Secrets;
+pub use terminal::{TerminalRun, Typed};
+pub use workspace::Workspace;

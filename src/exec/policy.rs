@@ -1,7 +1,6 @@
 //! The paths granted to one program. Everything else is denied.
 
 use super::Secrets;
-use crate::exec::Access;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::Path;
@@ -23,6 +22,14 @@ const SYSTEM_READABLE: &[&str] = &[
     "/dev/urandom",
 ];
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Access {
+    /// See the names in a folder, but not their contents.
+    List,
+    Read,
+    Write,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Grant {
     pub path: OsString,
@@ -32,8 +39,34 @@ pub struct Grant {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Policy {
     /// Lets a launcher reuse its ruleset. Equal paths would not do: a path may name a new file.
-    pub id: u64,
-    pub grants: Vec<Grant>,
+    pub(super) id: u64,
+    pub(super) grants: Vec<Grant>,
+}
+
+impl Policy {
+    /// Whether a program may read the file at `real_path`, in which no link is left.
+    pub fn allows_reading(&self, real_path: &Path) -> bool {
+        let covers =
+            |grant: &Grant| grant.access != Access::List && real_path.starts_with(&grant.path);
+        self.grants.iter().any(covers)
+    }
+}
+
+impl std::fmt::Display for Policy {
+    /// Follows "allowed to".
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("use its working folder")?;
+        for (access, verb) in
+            [(Access::Write, "write"), (Access::Read, "read"), (Access::List, "list")]
+        {
+            let granted = self.grants.iter().filter(|grant| grant.access == access);
+            let paths: Vec<_> = granted.map(|grant| grant.path.to_string_lossy()).collect();
+            if !paths.is_empty() {
+                write!(formatter, "; {verb} {}", paths.join(" "))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone)]
@@ -45,8 +78,7 @@ pub struct PolicyBuilder<'a> {
 impl<'a> PolicyBuilder<'a> {
     /// Starts from what every program needs.
     pub fn new(secrets: &'a Secrets) -> Self {
-        let grants = Vec::new();
-        let mut builder = Self { secrets, grants };
+        let mut builder = Self { secrets, grants: Vec::new() };
         for folder in SYSTEM_FOLDERS {
             builder.read_except_secrets(Path::new(folder));
         }
@@ -57,12 +89,30 @@ impl<'a> PolicyBuilder<'a> {
         builder
     }
 
-    pub fn grant(&mut self, path: &Path, access: Access) {
-        let path = path.into();
-        self.grants.push(Grant { path, access });
+    /// Grants a file, or everything beneath a folder, secrets included.
+    pub fn read(&mut self, path: &Path) {
+        self.grant(path, Access::Read);
     }
 
-    /// Grants a file or folder. Landlock has no exceptions, so a folder that holds a secret is
+    /// Grants the names in a folder and beneath it, but no file's contents.
+    pub fn list(&mut self, folder: &Path) {
+        self.grant(folder, Access::List);
+    }
+
+    pub fn write(&mut self, path: &Path) {
+        self.grant(path, Access::Write);
+    }
+
+    /// Grants all that `other` does.
+    pub fn include(&mut self, other: &Policy) {
+        self.grants.extend(other.grants.iter().cloned());
+    }
+
+    fn grant(&mut self, path: &Path, access: Access) {
+        self.grants.push(Grant { path: path.into(), access });
+    }
+
+    /// Grants a file or folder. A grant can have no exceptions, so a folder that holds a secret is
     /// granted entry by entry.
     pub fn read_except_secrets(&mut self, path: &Path) {
         if let Ok(real) = path.canonicalize() {
@@ -89,5 +139,28 @@ impl<'a> PolicyBuilder<'a> {
     pub fn finish(self) -> Arc<Policy> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Arc::new(Policy { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), grants: self.grants })
+    }
+}
+
+/// Advice for a program whose complaint, `text`, looks like the sandbox's doing.
+pub fn denial_hint(text: &str) -> Option<&'static str> {
+    const NOT_WRITABLE: &[&str] = &["Read-only file system", "EROFS"];
+    const NOT_READABLE: &[&str] = &[
+        "Permission denied",
+        "permission denied",
+        "EACCES",
+        "AccessDenied",
+        "ModuleNotFoundError",
+        "MODULE_NOT_FOUND",
+    ];
+    let says = |markers: &[&str]| markers.iter().any(|marker| text.contains(marker));
+    if says(NOT_WRITABLE) {
+        Some("the sandbox lets a program write only in its working folder")
+    } else if says(NOT_READABLE) {
+        Some(
+            "if the sandbox hid a file that the program needs, add its folder to `readable` in judge.toml",
+        )
+    } else {
+        None
     }
 }

@@ -154,7 +154,7 @@ impl Writer<'_> {
             let case_file = data.map(|data| CaseFile::open(data, session.settings.cleans_cases()));
             let case_file = case_file.transpose()?;
             let path = self.root.join(format!("{name}.{extension}"));
-            let case_file = case_file.unwrap_or_else(CaseFile::empty);
+            let case_file = case_file.unwrap_or_default();
             let file =
                 fs::create_dir_all(path.with_file_name("")).and_then(|()| File::create(&path));
             size = file

@@ -73,6 +73,9 @@ impl Writer<'_> {
                     "an ICPC interactor with a separate checker cannot be exported",
                 ));
             }
+            (Protocol::Cms, _) => {
+                return Err(Error::new("a checker of the cms protocol cannot be exported"));
+            }
             (Protocol::Testlib, _) => {
                 let names: Vec<&str> = roles.iter().map(|(role, _)| *role).collect();
                 format!("roles='{}'\n{}", names.join(" "), include_str!("testlib.sh"))

@@ -3,7 +3,7 @@
 //! Asking a tool runs it outside the sandbox, so the questions are fixed here, are put only to
 //! programs on the user's own PATH, and are asked far from any project's version files.
 
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, Stamp};
 use crate::error::{Context, Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 use std::env;
@@ -34,6 +34,20 @@ const SELECTING_FILES: &[&str] = &[
 const ASK_PYTHON: &str = "import site, sys; assert sys.version_info[0] > 2; \
     print(sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, site.getusersitepackages(), sep='\\n')";
 
+/// Asks the program that was found under a tool's name where its installation is.
+type Inquiry = fn(tool: &str, found: &Path) -> Result<Installation>;
+
+/// By the tool's name without its version. Any other tool is taken to be where it was found.
+const INQUIRIES: &[(&[&str], Inquiry)] = &[
+    (&["python", "pypy"], ask_python),
+    (&["java", "javac"], ask_java),
+    (&["rustc"], |tool, found| Ok(Installation::under(&ask(found, &["--print", "sysroot"])?, tool))),
+    (&["go"], |tool, found| Ok(Installation::under(&ask(found, &["env", "GOROOT"])?, tool))),
+    (&["node", "nodejs"], |_, found| {
+        Ok(Installation::around(ask(found, &["-p", "process.execPath"])?.as_ref()))
+    }),
+];
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Installation {
     pub program: PathBuf,
@@ -44,65 +58,33 @@ pub struct Installation {
 impl Installation {
     /// `found` is where the search for `name` ended.
     pub fn of(name: &str, found: &Path, cache: &Cache) -> Result<Self> {
-        let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        if !matches!(
-            family,
-            "python" | "pypy" | "rustc" | "node" | "nodejs" | "go" | "java" | "javac"
-        ) {
+        let tool = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let Some((_, inquire)) = INQUIRIES.iter().find(|(names, _)| names.contains(&tool)) else {
             return Ok(Self::around(found));
-        }
+        };
         let mut key = Key::new("installation");
-        key.add_stamp(found);
+        key.add(tool).add_stamp(found);
         for variable in SELECTING_VARIABLES {
             key.add(env::var_os(variable).unwrap_or_default());
         }
         for file in SELECTING_FILES {
             key.add_stamp(&env::home_dir().unwrap_or_default().join(file));
         }
-        if let Some(known) = cache.note::<Self>(&key).filter(|known| known.program.is_file()) {
+        // A shim stays the same when the program behind it is upgraded.
+        if let Some((known, stamp)) = cache.note::<(Self, Stamp)>(&key)
+            && Stamp::of(&known.program) == stamp
+            && known.program.is_file()
+        {
             return Ok(known);
         }
-        let installation = Self::inquire(family, found)?;
-        cache.write_note(&key, &installation);
+        log::debug!("asking {} where it is installed", found.display());
+        let installation = inquire(tool, found)?;
+        cache.write_note(&key, &(&installation, Stamp::of(&installation.program)));
         Ok(installation)
     }
 
-    fn inquire(family: &str, found: &Path) -> Result<Self> {
-        let within = |root: &str, name: &str| Self::around(&Path::new(root).join("bin").join(name));
-        Ok(match family {
-            "rustc" => within(ask(found, &["--print", "sysroot"])?.trim(), "rustc"),
-            "node" | "nodejs" => {
-                Self::around(Path::new(ask(found, &["-p", "process.execPath"])?.trim()))
-            }
-            "go" => within(ask(found, &["env", "GOROOT"])?.trim(), "go"),
-            "java" | "javac" => {
-                let options = ["-XshowSettings:properties", "-version"];
-                let java = found.canonicalize().at(found)?.with_file_name("java");
-                let settings = ask(&java, &options)?;
-                let home =
-                    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
-                let mut installation = home.map_or_else(
-                    || Self::around(found),
-                    |home| within(home.trim_end_matches("/jre"), family),
-                );
-                // Distributions move a JDK's settings out of its folder.
-                let settings = glob::glob("/etc/java*").into_iter().flatten().flatten();
-                installation.readable.extend(settings.chain(["/etc/crypto-policies".into()]));
-                installation
-            }
-            _ => {
-                let answer = ask(found, &["-c", ASK_PYTHON])?;
-                let mut lines = answer.lines();
-                let mut installation = Self::around(Path::new(lines.next().unwrap_or_default()));
-                installation
-                    .environment
-                    .extend(lines.next().map(|base| format!("PYTHONUSERBASE={base}")));
-                installation
-                    .readable
-                    .extend(lines.flat_map(|folder| installed_files(Path::new(folder))));
-                installation
-            }
-        })
+    fn under(root: &str, tool: &str) -> Self {
+        Self::around(&Path::new(root).join("bin").join(tool))
     }
 
     /// A program in a `bin` folder may read the installation around that folder.
@@ -115,14 +97,39 @@ impl Installation {
     }
 }
 
+fn ask_python(_tool: &str, found: &Path) -> Result<Installation> {
+    let answer = ask(found, &["-c", ASK_PYTHON])?;
+    let mut lines = answer.lines();
+    let mut installation = Installation::around(Path::new(lines.next().unwrap_or_default()));
+    if let Some(user_base) = lines.next() {
+        installation.environment.push(format!("PYTHONUSERBASE={user_base}"));
+    }
+    installation.readable.extend(lines.flat_map(|folder| installed_files(Path::new(folder))));
+    Ok(installation)
+}
+
+fn ask_java(tool: &str, found: &Path) -> Result<Installation> {
+    let java = found.canonicalize().at(found)?.with_file_name("java");
+    let properties = ask(&java, &["-XshowSettings:properties", "-version"])?;
+    let home = properties.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+    let mut installation = match home {
+        Some(home) => Installation::under(home.trim_end_matches("/jre"), tool),
+        None => Installation::around(found),
+    };
+    // Distributions move a JDK's settings out of its folder.
+    installation.readable.extend(glob::glob("/etc/java*").into_iter().flatten().flatten());
+    installation.readable.push("/etc/crypto-policies".into());
+    Ok(installation)
+}
+
 /// All of `prefix`, unless the user's own files share it.
 fn installed_files(prefix: &Path) -> Vec<PathBuf> {
     let is_shared =
         prefix.parent().is_none() || prefix.ends_with(".local") || prefix.ends_with(".cargo");
-    match is_shared || env::home_dir().is_some_and(|home| home.starts_with(prefix)) {
-        true => ["bin", "lib", "lib64", "libexec", "include"].map(|name| prefix.join(name)).into(),
-        false => vec![prefix.to_owned()],
+    if is_shared || env::home_dir().is_some_and(|home| home.starts_with(prefix)) {
+        return ["bin", "lib", "lib64", "libexec", "include"].map(|name| prefix.join(name)).into();
     }
+    vec![prefix.to_owned()]
 }
 
 /// What `program` prints: on stdout, or on stderr if that is empty.
@@ -133,15 +140,15 @@ fn ask(program: &Path, arguments: &[&str]) -> Result<String> {
         .stdin(Stdio::null())
         .output()
         .at(program)?;
-    let is_answered = output.status.success();
-    let bytes =
-        if is_answered && !output.stdout.is_empty() { output.stdout } else { output.stderr };
-    let text = String::from_utf8_lossy(&bytes).into_owned();
-    match is_answered {
-        true => Ok(text),
-        false => Err(Error::of_kind(
+    let stdout = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+    let stderr = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+    match output.status.code() {
+        Some(0) if stdout.is_empty() => Ok(stderr),
+        Some(0) => Ok(stdout),
+        Some(_) => Err(Error::of_kind(
             ErrorKind::MissingToolchain,
-            format!("{} does not work: {}", program.display(), text.trim()),
+            format!("{} does not work: {stderr}", program.display()),
         )),
+        None => Err(Error::machine(format!("{} was killed ({})", program.display(), output.status))),
     }
 }

@@ -4,7 +4,7 @@ mod installation;
 mod row;
 mod toolchain;
 
-pub use row::{Language, Row, Words};
+pub use row::{Argv, Language, Row};
 pub use toolchain::{SYSTEM_PATH, Toolchain, find_on_path};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -18,7 +18,7 @@ pub struct Layer {
     pub rows: BTreeMap<String, Row>,
 }
 
-/// Later languages win a contested file ending.
+/// Later languages win a contested file extension.
 #[derive(Debug, Clone)]
 pub struct Languages(Vec<Language>);
 
@@ -42,12 +42,12 @@ impl Languages {
     fn add(&mut self, id: &str, row: &Row) -> std::result::Result<(), String> {
         let fresh = Language { id: id.into(), name: id.into(), ..Language::default() };
         let mut language = match &row.like {
-            Some(model) => Language {
+            Some(base) => Language {
                 id: fresh.id,
                 name: fresh.name,
                 aliases: Vec::new(),
                 extensions: Vec::new(),
-                ..self.named(model).map_err(|error| error.to_string())?.clone()
+                ..self.named(base).map_err(|error| error.to_string())?.clone()
             },
             None => self.find(id).cloned().unwrap_or(fresh),
         };
@@ -82,14 +82,14 @@ impl Languages {
         by_id.or_else(|| self.0.iter().find(has_alias))
     }
 
-    /// By id, alias or file ending.
+    /// By id, alias or file extension.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        let found = self.find(name).or_else(|| self.with_ending(name));
+        let found = self.find(name).or_else(|| self.with_extension(name));
         found.ok_or_else(|| self.unknown(format!("there is no language {name:?}")))
     }
 
     pub fn of_path(&self, path: &Path) -> Option<&Language> {
-        self.with_ending(path.extension()?.to_str()?)
+        self.with_extension(path.extension()?.to_str()?)
     }
 
     pub fn of_source(&self, path: &Path, chosen: Option<&str>) -> Result<&Language> {
@@ -97,17 +97,17 @@ impl Languages {
             (Some(name), _) => self.named(name),
             (None, Some(language)) => Ok(language),
             (None, None) => Err(self.unknown(format!(
-                "{}: its ending names no language; pass --lang, or -c to run it as a command",
+                "{}: its file extension names no language; pass --lang, or -c to run it as a command",
                 path.display()
             ))),
         }
     }
 
-    fn with_ending(&self, ending: &str) -> Option<&Language> {
-        let exactly = |ending: &str| {
-            self.0.iter().rfind(|language| language.extensions.iter().any(|e| e == ending))
+    fn with_extension(&self, extension: &str) -> Option<&Language> {
+        let exactly = |extension: &str| {
+            self.0.iter().rfind(|language| language.extensions.iter().any(|own| own == extension))
         };
-        exactly(ending).or_else(|| exactly(&ending.to_ascii_lowercase()))
+        exactly(extension).or_else(|| exactly(&extension.to_ascii_lowercase()))
     }
 
     fn unknown(&self, problem: String) -> Error {

@@ -3,11 +3,11 @@
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
-/// A command: a list of words, or a string that is split as a shell would.
+/// A command: a list of arguments, or a string that is split as a shell would.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Words(pub Vec<String>);
+pub struct Argv(pub Vec<String>);
 
-impl<'de> Deserialize<'de> for Words {
+impl<'de> Deserialize<'de> for Argv {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Either;
         impl<'de> Visitor<'de> for Either {
@@ -56,9 +56,9 @@ macro_rules! row {
     };
 }
 
-impl From<Words> for Vec<String> {
-    fn from(words: Words) -> Self {
-        words.0
+impl From<Argv> for Vec<String> {
+    fn from(argv: Argv) -> Self {
+        argv.0
     }
 }
 
@@ -66,24 +66,32 @@ row! {
     name: String => String,
     aliases: Vec<String> => Vec<String>,
     extensions: Vec<String> => Vec<String>,
+    /// The compiler refuses a source with any other file extension, so it is given a renamed copy.
+    needs_extension: bool => bool,
     /// The first of these that is installed is `{tool}`.
     tools: Vec<String> => Vec<String>,
     /// Other programs that the tool calls.
     needs: Vec<String> => Vec<String>,
     install: String => String,
-    compile: Words => Vec<String>,
-    flags: Words => Vec<String>,
-    debug_flags: Words => Vec<String>,
-    run: Words => Vec<String>,
+    compile: Argv => Vec<String>,
+    flags: Argv => Vec<String>,
+    debug_flags: Argv => Vec<String>,
+    run: Argv => Vec<String>,
     /// Names of the files beside a source that it may read. One that ends in `/` is a folder.
     modules: Vec<String> => Vec<String>,
     env: Vec<String> => Vec<String>,
+    /// Variables for the program but not its compiler. They may hold placeholders, as `run` does.
+    run_env: Vec<String> => Vec<String>,
+    /// The MiB that its runtime takes for itself, which are allowed on top of the memory limit.
+    runtime_memory: u16 => u16,
     /// What the runtime prints when an allocation fails.
     out_of_memory: Vec<String> => Vec<String>,
     /// What the runtime prints on an uncaught error, whose exit status may look like a verdict.
     crash: Vec<String> => Vec<String>,
+    /// What the runtime prints on an uncaught error in a thread, which leaves the exit status 0.
+    thread_crash: Vec<String> => Vec<String>,
     /// The formatter, which reads the source from stdin and prints it.
-    format: Words => Vec<String>,
+    format: Argv => Vec<String>,
     /// A program that prints `hello`.
     hello: String => String,
 }
@@ -92,5 +100,19 @@ impl Language {
     /// Whether it is of C's family, with headers and separately named sources.
     pub fn has_headers(&self) -> bool {
         self.modules.iter().any(|pattern| pattern == "*.h")
+    }
+
+    /// Whether `compile` holds `placeholder`, such as `{deps}`.
+    pub fn compiles_with(&self, placeholder: &str) -> bool {
+        self.compile.iter().any(|argument| argument.contains(placeholder))
+    }
+
+    pub fn runs_with(&self, placeholder: &str) -> bool {
+        self.run.iter().any(|argument| argument.contains(placeholder))
+    }
+
+    /// Whether a running program reads its source.
+    pub fn is_interpreted(&self) -> bool {
+        self.runs_with("{source}") || self.runs_with("{dir}")
     }
 }

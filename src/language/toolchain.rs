@@ -28,26 +28,31 @@ impl Toolchain {
                 format!("{} needs `{what}`, which was not found; install {install}", language.name);
             Error::of_kind(ErrorKind::MissingToolchain, message)
         };
-        let mut failure = None;
-        let mut inspect = |name: &String| {
-            let found = Installation::of(name, &find_on_path(name)?, cache);
-            found.map_err(|error| failure.get_or_insert(error)).ok()
-        };
-        let Some(tool) = language.tools.iter().find_map(&mut inspect) else {
-            return Err(failure.unwrap_or_else(|| missing(&language.tools[0])));
-        };
-        let mut installations = vec![tool];
+        let mut installations = Vec::new();
+        let mut first_failure = None;
+        for name in &language.tools {
+            let Some(found) = find_on_path(name) else { continue };
+            match Installation::of(name, &found, cache) {
+                Ok(installation) => {
+                    installations.push(installation);
+                    break;
+                }
+                // A passing shortage must not change which tool is used.
+                Err(error) if error.kind() == ErrorKind::Machine => return Err(error),
+                Err(error) => first_failure = first_failure.or(Some(error)),
+            }
+        }
+        if installations.is_empty() {
+            return Err(first_failure.unwrap_or_else(|| missing(&language.tools[0])));
+        }
         for name in &language.needs {
-            installations.push(Installation::of(
-                name,
-                &find_on_path(name).ok_or_else(|| missing(name))?,
-                cache,
-            )?);
+            let found = find_on_path(name).ok_or_else(|| missing(name))?;
+            installations.push(Installation::of(name, &found, cache)?);
         }
         Ok(Self::from_installations(&installations, &language.env))
     }
 
-    /// The toolchain behind a command's first word.
+    /// The toolchain behind a command's first argument.
     pub fn of_command(name: &str, cache: &Cache) -> Result<Self> {
         let Some(found) = find_on_path(name) else {
             let cause = if Path::new(name).is_file() && name.contains('/') {
@@ -65,7 +70,7 @@ impl Toolchain {
         let mut search_path = OsString::from("PATH=");
         let mut environment: Vec<OsString> = vec!["LANG=C.UTF-8".into(), "ONLINE_JUDGE=1".into()];
         for installation in installations {
-            identity.add_stamp(&installation.program);
+            identity.add_stamp(&installation.program).add_value(&installation.environment);
             search_path.push(installation.program.parent().unwrap_or(Path::new("/")));
             search_path.push(":");
             environment.extend(installation.environment.iter().map(OsString::from));
@@ -79,7 +84,7 @@ impl Toolchain {
         }
         Self {
             program: installations[0].program.clone(),
-            readable: installations.iter().flat_map(|i| i.readable.clone()).collect(),
+            readable: installations.iter().flat_map(|one| one.readable.clone()).collect(),
             environment,
             identity: identity.finish(),
         }

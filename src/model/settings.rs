@@ -31,6 +31,8 @@ pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
+    /// A checker that prints a score from 0 to 1 on stdout, and its message on stderr.
+    Cms,
 }
 
 /// Where a time limit came from.
@@ -141,6 +143,9 @@ impl Settings {
         }
         if let Some(tolerance) = self.tolerance.filter(|t| !t.is_finite() || *t < 0.0) {
             return Err(format!("the tolerance is {tolerance}; it must be a number, 0 or more"));
+        }
+        if self.protocol == Some(Protocol::Cms) && self.interactor.is_some() {
+            return Err("the cms protocol is for checkers; an interactor needs testlib or icpc".into());
         }
         for name in self.input_file.iter().chain(&self.output_file) {
             let first = Path::new(name).components().next();

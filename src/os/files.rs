@@ -25,7 +25,15 @@ fn unopened_memory_file() -> io::Result<File> {
 pub fn sealed_copy(source: &mut impl Read) -> io::Result<File> {
     let mut file = unopened_memory_file()?;
     io::copy(source, &mut file)?;
-    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+    seal(&file)
+}
+
+/// Makes a memory file unchangeable, and opens it afresh at its start.
+pub fn seal(file: &File) -> io::Result<File> {
+    let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK;
+    if !rustix::fs::fcntl_get_seals(file)?.contains(seals) {
+        rustix::fs::fcntl_add_seals(file, seals)?;
+    }
     // Before Linux 6.7, a shared mapping of a sealed file needs a read-only descriptor.
     File::open(path_of(file.as_fd()))
 }
@@ -160,12 +168,4 @@ pub fn is_executable(path: &Path) -> bool {
 pub fn terminal_width(descriptor: BorrowedFd) -> Option<usize> {
     let size = rustix::termios::tcgetwinsize(descriptor).ok()?;
     (size.ws_col > 0).then_some(size.ws_col.into())
-}
-
-/// Lets this process open as many files as it may, since every cache entry in use holds one.
-pub fn raise_open_file_limit() {
-    use rustix::process::{Resource, getrlimit, setrlimit};
-    let mut limit = getrlimit(Resource::Nofile);
-    limit.current = limit.maximum;
-    let _ = setrlimit(Resource::Nofile, limit);
 }

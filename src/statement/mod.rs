@@ -111,6 +111,6 @@ impl SampleText {
         let mut bytes = Vec::new();
         file.reader().take(MAX_SAMPLE_BYTES).read_to_end(&mut bytes).doing("read a sample")?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
-        Ok(Self { text, is_cut: file.size > MAX_SAMPLE_BYTES })
+        Ok(Self { text, is_cut: file.size() > MAX_SAMPLE_BYTES })
     }
 }

@@ -5,13 +5,11 @@ use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
 use crate::engine::Session;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::exec::Exit;
-use crate::model::{Case, CaseOptions, CaseResult, CheckerScore, Data, Program, Settings, Verdict};
-use crate::os::files::read_from_start;
+use crate::exec::{Blob, Exit};
+use crate::model::{Case, CaseOptions, CaseResult, CheckerScore, Data, Program, Verdict};
 
-use crate::evaluate::{CaseFile, Evaluator, execute, fault, supply_files};
+use crate::evaluate::{BatchRun, CaseFile, Evaluator, fault, files_in_folders};
 use crate::{diff, verify};
-use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
@@ -201,10 +199,8 @@ impl<'a> Rig<'a> {
         Ok(Made { output, cpu: Duration::ZERO })
     }
 
-    fn contents(&self, file: &File) -> Result<Bytes> {
-        let mut bytes = Vec::new();
-        read_from_start(file).read_to_end(&mut bytes).doing("read a program's output")?;
-        self.read(&Data::Bytes(bytes.into()))
+    fn contents(&self, output: &Blob) -> Result<Bytes> {
+        self.read(&Data::Bytes(output.to_vec()?.into()))
     }
 
     fn case_options(&self) -> &CaseOptions {
@@ -226,17 +222,14 @@ impl<'a> Rig<'a> {
     ) -> Checked<Made<Bytes>> {
         let rules = &self.patient.settings;
         let limits = rules.limits();
+        let mut run = BatchRun::new(program, arguments, limits);
         // A reference keeps to the problem's named files; a generator prints.
-        let (case_file, settings) = match input {
-            Some(input) => (CaseFile::open(&Data::Bytes(input.clone()), false)?, rules),
-            None => (CaseFile::empty(), &Settings::default()),
-        };
-        let mut launcher = self.session.host.launchers.lease()?;
-        let files = self.case_options().files.iter().filter(|_| input.is_some());
-        files.into_iter().try_for_each(|folder| supply_files(folder, &launcher))?;
-        let (completed, output) =
-            execute(&mut launcher, program, arguments, &case_file, settings, limits, cancel)?;
-        let judgement = fault(&completed, &limits, program);
+        if let Some(input) = input {
+            let files = files_in_folders(self.case_options().files.as_slice())?;
+            run = run.with_files(&files).as_solution(input.clone().into(), rules);
+        }
+        let (completed, output) = run.run(self.session.host, cancel)?;
+        let judgement = fault(&completed, program);
         let Some(file) = output.filter(|_| judgement.is_none()) else {
             let may_be_size = judgement
                 .as_ref()
@@ -262,7 +255,7 @@ impl<'a> Rig<'a> {
         cancel: &Cancel,
     ) -> Checked<Option<Failure>> {
         let outcome = evaluator.judge(&self.solution, &self.case(input, &answer), cancel)?;
-        let (mut result, ending) = (outcome.result, outcome.completed.ending);
+        let (mut result, ending) = (outcome.result, outcome.completed.exit);
         if is_partial(&result) {
             result.verdict = Verdict::Partial;
         }

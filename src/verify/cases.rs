@@ -5,11 +5,10 @@ use crate::cache::sha256;
 use crate::cancel::Cancel;
 use crate::engine::{ReadyCase, Session, Trust, in_order};
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::evaluate::{CaseFile, exceeded, execute, supply_files};
+use crate::evaluate::{BatchRun, CaseFile, exceeded, files_in_folders};
 use crate::exec::Exit;
-use crate::model::{Case, CaseOptions, Data, Event, Generated, Limits, Settings};
+use crate::model::{Case, CaseOptions, Data, Event, Generated, Limits};
 use std::collections::HashMap;
-use std::io::Read;
 use std::ops::ControlFlow;
 
 const VALIDATOR_LIMITS: Limits = Limits::new(60, 2048, 64);
@@ -147,31 +146,21 @@ pub fn objection_under(
         calls.filter(|(index, _)| *index < validators.len() && !unusable.contains(index))
     {
         let program = session.helper(&validators[index])?;
-        let mut launcher = session.host.launchers.lease()?;
-        case_options.files.iter().try_for_each(|folder| supply_files(folder, &launcher))?;
-        let (completed, stdout) = execute(
-            &mut launcher,
-            &program,
-            arguments,
-            &input,
-            &Settings::default(),
-            VALIDATOR_LIMITS,
-            cancel,
-        )?;
-        if let Some(limit) = exceeded(&completed, &VALIDATOR_LIMITS) {
+        let run = BatchRun::new(&program, arguments, VALIDATOR_LIMITS)
+            .with_files(&files_in_folders(case_options.files.as_slice())?)
+            .stdin(input.blob()?);
+        let (completed, _) = run.run(session.host, cancel)?;
+        if let Some(limit) = exceeded(&completed) {
             return Ok(Some(format!("the validator {}", limit.message.unwrap_or_default())));
         }
         // testlib's validators pass with 0, ICPC's with 42.
         let passing = case_options.valid_status.map_or([0, 42], |status| [status; 2]);
-        if !passing.map(Exit::Exited).contains(&completed.ending) {
-            let mut printed = Vec::new();
-            let _ = stdout.map(|file| {
-                crate::os::files::read_from_start(&file).take(2000).read_to_end(&mut printed)
-            });
+        if !passing.map(Exit::Exited).contains(&completed.exit) {
+            let printed = completed.stdout.head(2000)?;
             let candidates = [
                 completed.stderr_text(),
                 String::from_utf8_lossy(&printed).trim().into(),
-                format!("the validator {}", completed.ending),
+                format!("the validator {}", completed.exit),
             ];
             return Ok(candidates.into_iter().find(|words| !words.is_empty()));
         }

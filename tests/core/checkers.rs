@@ -65,3 +65,14 @@ fn a_crashed_solution_is_not_checked() {
     folder.write("checker.c", c_main("")).expect("-c false", "RE");
     folder.expect("-c 'echo anything'", "AC");
 }
+
+#[test]
+fn cms_gets_input_answer_and_output_and_prints_its_score() {
+    assert_eq!(
+        expect(&format!(r#"int last = 3; {SHOW} puts("0.0");"#), "--protocol cms", "WA"),
+        "1\n3\n7"
+    );
+    expect(r#"puts("1.0");"#, "--protocol cms", "AC");
+    expect(r#"puts("0.5");"#, "--protocol cms", "PARTIAL");
+    assert!(expect(r#"puts("0.0");"#, "", "JE").contains("set the protocol to cms"));
+}

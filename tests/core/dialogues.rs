@@ -64,7 +64,43 @@ fn a_broken_interactor_is_not_the_solutions_fault() {
     expect(waits, "abort();", "JE");
     expect(waits, "return 0;", "JE");
     expect(waits, "sleep(100);", "JE");
+    expect("", "usleep(50000); abort();", "JE");
+    // It reads to the end only to be sure that nothing follows, and then has a bug of its own.
+    expect(r#"puts("21");"#, "while (getchar() != EOF) {} abort();", "JE");
+}
+
+#[test]
+fn an_interactor_that_never_ends_is_a_judge_error() {
     expect("", "sleep(100);", "JE");
+}
+
+#[test]
+fn a_slow_interactor_costs_the_solution_nothing() {
+    expect(r#"scanf("%d", &n); puts("21");"#, &format!("sleep(3); {JURY}"), "AC");
+}
+
+#[test]
+fn an_interactor_that_the_solution_leaves_waiting_is_not_blamed() {
+    let careless =
+        r#"int n; puts("20"); fflush(stdout); if (scanf("%d", &n) != 1) abort(); return 42;"#;
+    assert!(expect("", careless, "WA").starts_with("ended while the interactor was waiting"));
+    expect("return 9;", careless, "RE");
+}
+
+#[test]
+fn an_interactor_that_the_solution_floods_is_not_blamed() {
+    let flood = r#"for (int i = 0; i < 1000000; i++) puts("? 1");"#;
+    let drowns = r#"char line[9]; for (int i = 0; i < 200000 && fgets(line, 9, stdin); i++) puts("<"); fflush(stdout); sleep(1); abort();"#;
+    assert!(expect(flood, drowns, "WA").starts_with("kept writing without reading"));
+}
+
+#[test]
+fn each_side_sees_the_other_close_its_output() {
+    let closes =
+        r#"int n = 0; puts("20"); fclose(stdout); scanf("%d", &n); return n == 21 ? 42 : 43;"#;
+    expect(r#"while (getchar() != EOF) {} puts("21");"#, closes, "AC");
+    let drains = r#"while (getchar() != EOF) {} puts("1"); return 42;"#;
+    expect(r#"fclose(stdout); return scanf("%d", &n) != 1;"#, drains, "AC");
 }
 
 #[test]

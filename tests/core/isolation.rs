@@ -3,6 +3,7 @@
 
 use crate::cleanup::{is_running, litter, with_straggler};
 use crate::common::{Folder, JUDGE, Ran, c_main, skip};
+use crate::needs;
 use serde_json::Value;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
@@ -13,13 +14,13 @@ const ORDINARY_USER: u32 = 65534;
 
 /// A way to start the judge.
 #[derive(Clone, Copy, Debug)]
-struct Machine {
+pub struct Machine {
     lacks: &'static str,
     is_ordinary_user: bool,
 }
 
 /// Root tries both users.
-fn machines(lacks: &'static str) -> impl Iterator<Item = Machine> {
+pub fn machines(lacks: &'static str) -> impl Iterator<Item = Machine> {
     let users = if rustix::process::geteuid().is_root() { &[false, true][..] } else { &[false] };
     users.iter().map(move |&is_ordinary_user| Machine { lacks, is_ordinary_user })
 }
@@ -32,8 +33,24 @@ impl Machine {
         command
     }
 
-    fn judge(self, folder: &Folder, arguments: &str) -> Ran {
-        let (scratch, tool) = (folder.root().join(".."), folder.home().join("without"));
+    /// Asks the kernel itself, since some systems deny namespaces to ordinary users.
+    fn allows_namespaces(self) -> bool {
+        let is_root = rustix::process::geteuid().is_root() && !self.is_ordinary_user;
+        let mut unshare = self.as_user(Command::new("unshare"));
+        if !is_root {
+            unshare.arg("--map-root-user");
+        }
+        unshare.args(["--pid", "--fork", "--mount-proc", "true"]).output().unwrap().status.success()
+    }
+
+    pub fn judge(self, folder: &Folder, arguments: &str) -> Ran {
+        self.judge_after(folder, "true", arguments)
+    }
+
+    /// Runs the judge from a shell that has first run `preparation`.
+    pub fn judge_after(self, folder: &Folder, preparation: &str, arguments: &str) -> Ran {
+        let scratch = folder.root().join("..");
+        let tool = folder.home().join("without");
         if !tool.exists() {
             folder.write("../without.c", include_str!("without.c"));
             assert!(
@@ -50,7 +67,9 @@ impl Machine {
         if self.is_ordinary_user {
             // The build folder may be closed to other users. `cp` keeps the copy from being busy.
             judge = folder.home().join("judge");
-            assert!(Command::new("cp").args(["-n", JUDGE]).arg(&judge).status().is_ok());
+            if !judge.exists() {
+                assert!(Command::new("cp").arg(JUDGE).arg(&judge).status().unwrap().success());
+            }
             assert!(
                 Command::new("chown")
                     .arg("-R")
@@ -61,8 +80,10 @@ impl Machine {
                     .success()
             );
         }
-        let mut command = self.as_user(folder.command_of(tool));
+        let mut command = self.as_user(folder.command_of("bash"));
         command
+            .args(["-c", &format!(r#"{preparation} && exec "$@""#), "bash"])
+            .arg(tool)
             .arg(self.lacks)
             .arg(judge)
             .args(shlex::split(arguments).unwrap())
@@ -143,29 +164,25 @@ fn whatever_is_claimed_holds_with_each_feature_missing() {
     if !is_fully_isolated() {
         return;
     }
+    needs!("unshare");
+    // What is missing, and the protections that remain with namespaces and without them.
     let expectations = [
-        ("", "files network processes"),
-        ("namespaces", "files network processes"),
-        ("landlock", "network processes"),
-        ("seccomp", "files processes"),
-        ("landlock,namespaces", "network"),
-        ("landlock,seccomp,namespaces", ""),
+        ("", "files network processes", "files network processes"),
+        ("namespaces", "files network processes", "files network processes"),
+        ("landlock", "network processes", "network"),
+        ("seccomp", "files processes", ""),
+        ("landlock,namespaces", "network", "network"),
+        ("landlock,seccomp,namespaces", "", ""),
     ];
-    let has_namespaces =
-        |machine: Machine| machine.judge(&Folder::new(), "doctor").stdout.contains("namespaces)");
-    for (lacks, protections) in expectations {
+    for (lacks, with_namespaces, without) in expectations {
         for machine in machines(lacks) {
             let (claimed, escaped) = attempts(machine, "");
             assert!(
                 escaped.iter().all(|kind| kind != "always" && !claimed.contains(kind)),
                 "{machine:?} {claimed:?} {escaped:?}"
             );
-            // Some systems deny namespaces to ordinary users.
-            assert!(
-                claimed.join(" ") == protections
-                    || !has_namespaces(Machine { lacks: "", ..machine }),
-                "{machine:?} {claimed:?}"
-            );
+            let expected = if machine.allows_namespaces() { with_namespaces } else { without };
+            assert_eq!(claimed.join(" "), expected, "{machine:?}");
         }
     }
 }
@@ -255,5 +272,37 @@ fn a_program_can_build_and_run_another_without_namespaces() {
         let folder = Folder::with_case(c_main(r#"puts("3");"#), "3");
         let run = machine.test(&folder, "-c \"sh -c 'cc -x c - -o made && ./made'\" -t 20");
         assert_eq!(run["verdict"], "AC", "{machine:?} {run}");
+    }
+}
+
+#[test]
+fn tmpfile_works_and_opens_nothing_else_in_tmp() {
+    if !is_fully_isolated() {
+        return;
+    }
+    let body = r#"int n = 0; FILE *file = tmpfile(); fputs("3", file); rewind(file); fscanf(file, "%d", &n);
+        printf("%d %d\n", n, open("/var/tmp", O_TMPFILE | O_RDWR, 0600));"#;
+    for machine in machines("").chain(machines("namespaces")) {
+        let folder = Folder::with_case("", "3 -1");
+        folder.write("a.c", format!("#define _GNU_SOURCE\n{}", c_main(body)));
+        let run = machine.test(&folder, "a.c");
+        assert_eq!(run["verdict"], "AC", "{machine:?} {run}");
+    }
+}
+
+#[test]
+fn children_that_nobody_waits_for_count_towards_the_time() {
+    let ignoring = [
+        "signal(SIGCHLD, SIG_IGN);",
+        "sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, 0);",
+    ];
+    let children = "for (int i = 0; i < 200; i++) { if (!fork()) { while (clock() < 4000) {} _exit(0); } wait(0); }";
+    for (machine, ignore) in machines("").chain(machines("namespaces")).zip(ignoring.iter().cycle())
+    {
+        let folder = Folder::with_case("", "");
+        folder.write("a.c", c_main(&format!("{ignore} {children}")));
+        assert_eq!(machine.test(&folder, "a.c -t 0.4")["verdict"], "TLE", "{machine:?}");
+        // They use 0.8 s, and must not be counted twice.
+        assert_eq!(machine.test(&folder, "a.c -t 1.5")["verdict"], "AC", "{machine:?}");
     }
 }

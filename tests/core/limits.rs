@@ -170,3 +170,36 @@ fn flags_override_the_problem_which_overrides_the_settings() {
     folder.judge("test -c true").says("3 s · 55 MiB · compared by tokens");
     folder.judge("test -c true -t 1.5").says("1.5 s · 55 MiB");
 }
+
+#[test]
+fn a_program_may_raise_its_own_stack_limit() {
+    let raise = r#"struct rlimit limit; getrlimit(RLIMIT_STACK, &limit); limit.rlim_cur = 1L << 32;
+        if (!setrlimit(RLIMIT_STACK, &limit)) puts("3");"#;
+    let folder = Folder::with_case("", "3");
+    folder
+        .write("a.c", format!("#include <sys/resource.h>\n{}", c_main(raise)))
+        .expect("a.c", "AC");
+}
+
+#[test]
+fn a_parent_that_waits_for_a_sleeping_vfork_child_is_asleep_and_shares_its_memory() {
+    let body = format!(
+        "static volatile char cells[80 << 20]; {TOUCH} if (!vfork()) {{ sleep(100); _exit(0); }}"
+    );
+    assert!(expect(&body, "-t 0.5 -m 128", "TLE").contains("sleeping"));
+}
+
+#[test]
+fn a_thread_that_dies_is_no_wrong_answer() {
+    needs!("python3");
+    let in_thread = |body: &str| {
+        format!(
+            "import threading\ndef main():\n    {body}\nthreading.Thread(target=main).start()\n"
+        )
+    };
+    let folder = Folder::with_case("", "3");
+    folder.write("a.py", in_thread("print(1 // 0)")).expect("a.py", "RE");
+    folder.write("a.py", in_thread("print(len(bytearray(1 << 60)))")).expect("a.py", "MLE");
+    folder.write("a.py", in_thread("print(4)")).expect("a.py", "WA");
+    folder.write("a.py", in_thread("print(3); 1 // 0")).expect("a.py", "AC");
+}

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod architecture;
 mod bad_input;
 mod building;
 mod checkers;
@@ -14,6 +15,7 @@ mod isolation;
 mod languages;
 mod library;
 mod limits;
+mod machine;
 mod problems;
 mod screens;
 mod trust;

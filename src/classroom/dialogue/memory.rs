@@ -5,10 +5,10 @@ use crate::error::Error;
 use crate::stress::Diagnosis;
 
 /// Leaks are looked for, and a stale pointer on the stack does not hide one.
-pub const OPTIONS: [&str; 3] = [
-    "LSAN_OPTIONS=use_stacks=0:use_registers=0",
-    "ASAN_OPTIONS=detect_leaks=1:color=never",
-    "UBSAN_OPTIONS=color=never",
+pub const OPTIONS: [(&str, &str); 3] = [
+    ("LSAN_OPTIONS", "use_stacks=0:use_registers=0"),
+    ("ASAN_OPTIONS", "detect_leaks=1:color=never"),
+    ("UBSAN_OPTIONS", "color=never"),
 ];
 const LEAK: &str = "ERROR: LeakSanitizer: ";
 const UNDEFINED: &str = ": runtime error: ";

@@ -2,7 +2,6 @@
 
 mod memory;
 mod output;
-mod program;
 mod screen;
 
 pub use output::{Matcher, is_number};
@@ -11,13 +10,10 @@ use super::failure::{Checked, Failure, Halt, quote};
 use super::suite::{Run, Start, Status, Turn};
 use crate::cancel::Cancel;
 use crate::evaluate::exceeded;
-use crate::exec::linux::terminal::Terminal;
-use crate::exec::{Exit, Job, Launcher, LimitExceeded};
-use crate::model::{Limits, Verdict};
+use crate::exec::{Exit, Invocation, LimitExceeded, TerminalRun, Workspace};
 use crate::os::signals::SIGSEGV;
 use output::before_prompt;
-use program::{EVENT_LOOP_GRACE, Program};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long check50 waits for a text, and then for the program's end.
 const CHECK50_OUTPUT: Duration = Duration::from_secs(3);
@@ -39,26 +35,25 @@ pub struct Stage<'a> {
 /// Adds to `log` what is done, in check50's words.
 pub fn hold(
     run: &Run,
-    (launcher, mut job, terminal): (&mut Launcher, Job, Terminal),
+    workspace: &mut Workspace,
+    mut invocation: Invocation,
     stage: &Stage,
     log: &mut Vec<String>,
 ) -> Checked {
     let is_check50 = matches!(run.start, Start::Check50(_));
     if is_check50 {
-        job.limits.cpu = CHECK50_OUTPUT + CHECK50_EXIT;
-        job.wall = job.limits.wall();
+        invocation.limits.cpu = CHECK50_OUTPUT + CHECK50_EXIT;
+        invocation.wall = invocation.limits.wall();
     }
-    job.wall += EVENT_LOOP_GRACE * 2 * run.turns.len() as u32;
     if run.checks_memory {
-        job.environment.retain(|entry| !entry.as_encoded_bytes().starts_with(b"ASAN_OPTIONS="));
-        job.environment.extend(memory::OPTIONS.map(Into::into));
+        for (name, value) in memory::OPTIONS {
+            invocation.set_env(name, value);
+        }
     }
-    job.environment.push("TERM=dumb".into());
+    invocation.set_env("TERM", "dumb");
     log.push(format!("running {}...", stage.command));
-    let limits = job.limits;
-    let program =
-        Program::start(launcher, job, terminal, stage.most_output as usize, stage.cancel)?;
-    let mut dialogue = Dialogue { program, stage, limits, is_check50, claimed: 0, last_said: None };
+    let program = workspace.start_on_terminal(invocation, stage.most_output as usize, stage.cancel)?;
+    let mut dialogue = Dialogue { program, stage, is_check50, claimed: 0, last_said: None };
     let result = dialogue.follow(run, log);
     dialogue.program.end()?;
     let output = &dialogue.program.output;
@@ -79,10 +74,9 @@ pub fn hold(
     Err(Halt::Failed(failure))
 }
 
-struct Dialogue<'a> {
-    program: Program<'a>,
+struct Dialogue<'a, 'e> {
+    program: TerminalRun<'a, 'e>,
     stage: &'a Stage<'a>,
-    limits: Limits,
     is_check50: bool,
     /// The bytes of output that turns have accounted for.
     claimed: usize,
@@ -90,7 +84,7 @@ struct Dialogue<'a> {
     last_said: Option<(&'a Turn, usize)>,
 }
 
-impl<'a> Dialogue<'a> {
+impl<'a> Dialogue<'a, '_> {
     fn follow(&mut self, run: &'a Run, log: &mut Vec<String>) -> Checked {
         for (index, turn) in run.turns.iter().enumerate() {
             log.push(describe(turn));
@@ -146,7 +140,7 @@ impl<'a> Dialogue<'a> {
         let (following, next) = (next, next.filter(|_| is_complete));
         let claim =
             |output: &[u8], next| matcher.claim(turn, before_prompt(&output[start..], next));
-        let deadline = self.is_check50.then(|| Instant::now() + CHECK50_OUTPUT);
+        let deadline = self.is_check50.then(|| self.program.clock() + CHECK50_OUTPUT);
         self.program.wait(&|output| claim(output, next).is_ok(), deadline)?;
         let has_ended = self.program.completed.is_some();
         if let (Turn::Prompt(text), true) = (turn, has_ended) {
@@ -156,7 +150,7 @@ impl<'a> Dialogue<'a> {
         let next = next.filter(|_| !has_ended);
         let length = claim(&self.program.output, next).map_err(|mut failure| {
             if !has_ended && failure.advice.is_none() && !matches!(turn, Turn::Prompt(_)) {
-                failure.advice = Some(match deadline.is_some_and(|end| Instant::now() >= end) {
+                failure.advice = Some(match deadline.is_some_and(|end| self.program.clock() >= end) {
                     true => "The program was still running after 3 s.",
                     false => "The program was waiting for more input.",
                 });
@@ -193,10 +187,10 @@ impl<'a> Dialogue<'a> {
     }
 
     fn expect_exit(&mut self, wanted: Status) -> Checked {
-        let deadline = self.is_check50.then(|| Instant::now() + CHECK50_EXIT);
+        let deadline = self.is_check50.then(|| self.program.clock() + CHECK50_EXIT);
         self.program.wait(&|_| false, deadline)?;
         let Some(completed) = &self.program.completed else {
-            let doing = match deadline.is_some_and(|end| Instant::now() >= end) {
+            let doing = match deadline.is_some_and(|end| self.program.clock() >= end) {
                 true => "was still running after 5 s",
                 false => "was waiting for more input",
             };
@@ -204,8 +198,8 @@ impl<'a> Dialogue<'a> {
                 Failure::new(format!("expected the program to exit, but it {doing}")).into()
             );
         };
-        let reason = match (wanted, completed.ending) {
-            _ if self.program.has_flooded() || exceeded(completed, &self.limits).is_some() => {
+        let reason = match (wanted, completed.exit) {
+            _ if self.program.has_flooded() || exceeded(completed).is_some() => {
                 "the program passed a limit".into()
             }
             _ if self.is_check50 && str::from_utf8(&self.program.output).is_err() => {
@@ -240,16 +234,15 @@ impl<'a> Dialogue<'a> {
     /// A crash or a limit, which explains a failure better than the turn that noticed it.
     fn mishap(&self) -> Option<Failure> {
         let completed = self.program.completed.as_ref()?;
-        let (what, is_endless) = match (exceeded(completed, &self.limits), completed.ending) {
+        let (what, is_endless) = match (exceeded(completed), completed.exit) {
             _ if self.program.has_flooded() => {
                 (format!("printed more than {} MiB", self.stage.most_output >> 20), true)
             }
             (Some(judgement), _) => {
-                let is_endless = judgement.verdict == Verdict::TimeLimit
-                    && completed.stop != Some(LimitExceeded::Wall);
+                let is_endless = completed.limit_exceeded == Some(LimitExceeded::Cpu);
                 (judgement.message?, is_endless)
             }
-            (None, ending @ Exit::Signalled(_)) if completed.stop.is_none() => {
+            (None, ending @ Exit::Signalled(_)) if !completed.was_stopped => {
                 (ending.to_string(), false)
             }
             _ => return None,

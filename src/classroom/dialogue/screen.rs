@@ -1,6 +1,6 @@
 //! Draws a dialogue as the student would have seen it, with what was typed in ‹brackets›.
 
-use super::program::Typed;
+use crate::exec::Typed;
 use crate::report::{Line, Tone, View};
 use crate::text::count;
 use std::collections::VecDeque;

@@ -1,19 +1,22 @@
 //! The judge's end of one launcher.
 
-use super::protocol::{LAUNCHER_ARGUMENT, Reply, Request, SHARED_FOLDER, Setup, WORK_FOLDER};
+use super::Pty;
+use super::channel::Channel;
+use super::features::Features;
+use super::protocol::{
+    Job, LAUNCHER_ARGUMENT, Probe, Reply, Report, Request, SHARED_FOLDER, Setup, WORK_FOLDER,
+    Wiring,
+};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
-use crate::exec::Features;
-use crate::exec::job::SMALLEST_FOLDER;
-use crate::exec::linux::channel::Channel;
-use crate::exec::linux::procfs::Activity;
-use crate::exec::{Completed, Job};
+use crate::model::Limits;
 use crate::os::files;
 use crate::os::poll::{self, Interest};
-use std::cell::Cell;
-use std::fs::File;
+use std::fs::{DirBuilder, File};
+use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -21,23 +24,41 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 const REACHING: &str = "reach the process that starts programs";
+/// The bytes that any job may write in its working folder.
+const SMALLEST_FOLDER: u64 = 256 << 20;
 
 pub enum Stdin {
-    Empty,
-    /// A sealed file in memory, a pipe or a terminal.
+    /// A sealed file in memory.
     Open(OwnedFd),
     /// A file that the launcher opens, which spares copying a large one.
     Path(PathBuf),
+}
+
+/// The launcher enforces a job's `wall` only with `Files`. On pipes or a terminal a job also waits
+/// for others, and only the judge can tell whose time that is.
+pub enum Streams<'a> {
+    Files { stdin: Stdin, stdout: BorrowedFd<'a> },
+    Pipes { stdin: BorrowedFd<'a>, stdout: BorrowedFd<'a> },
+    Terminal(&'a Pty),
 }
 
 /// A launcher process, which may still be setting itself up.
 pub(super) struct Connection {
     channel: Channel,
     process: Child,
+    /// Held to notice its removal, which takes the launcher's working folder with it.
+    base: File,
 }
 
 impl Connection {
     pub fn open(executable: &Path, setup: &Setup) -> Result<Self> {
+        let base = Path::new(&setup.base);
+        let base = DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(base)
+            .and_then(|()| File::open(base))
+            .at(base)?;
         let (near, far) = UnixStream::pair().doing(REACHING)?;
         let channel = Channel(near);
         channel.send(setup, &[]).doing(REACHING)?;
@@ -51,12 +72,12 @@ impl Connection {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
-            .doing(REACHING)?;
-        Ok(Self { channel, process })
+            .doing("start the process that starts programs")?;
+        Ok(Self { channel, process, base })
     }
 
     pub fn into_launcher(self) -> Result<Launcher> {
-        match self.channel.receive().doing(REACHING)? {
+        match self.receive()? {
             (Reply::Ready { folder, features }, mut descriptors) if !descriptors.is_empty() => {
                 Ok(Launcher {
                     connection: self,
@@ -64,17 +85,31 @@ impl Connection {
                     work_inside: Path::new(&folder).join(WORK_FOLDER),
                     folder: descriptors.remove(0),
                     state: State::Idle,
-                    room: Cell::new(0),
+                    room: 0,
+                    has_failed: false,
                 })
             }
-            (Reply::Failed(cause), _) => Err(Error::new(cause)),
-            _ => Err(Error::new(format!("cannot {REACHING}"))),
+            (Reply::Failed(cause), _) => Err(Error::machine(cause)),
+            _ => Err(Error::machine(format!("cannot {REACHING}"))),
         }
+    }
+
+    pub fn has_lost_its_folder(&self) -> bool {
+        is_removed(self.base.as_fd())
     }
 
     /// Tells the launcher to end its program, remove its folder and exit.
     pub fn hang_up(&self) {
         let _ = self.channel.0.shutdown(Shutdown::Both);
+    }
+
+    fn receive(&self) -> Result<(Reply, Vec<OwnedFd>)> {
+        match self.channel.receive() {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Err(Error::machine("the process that starts programs was killed"))
+            }
+            received => received.doing(REACHING),
+        }
     }
 }
 
@@ -88,7 +123,7 @@ impl Drop for Connection {
 enum State {
     Idle,
     Running,
-    Ended(Result<Completed>),
+    Ended(Result<Report>),
 }
 
 /// Runs one job at a time. Files in its working folder last until its lease ends.
@@ -96,18 +131,16 @@ pub struct Launcher {
     /// Declared first, so that it is closed before the launcher is waited for.
     folder: OwnedFd,
     pub(super) connection: Connection,
-    features: Features,
+    pub(super) features: Features,
     work_inside: PathBuf,
     state: State,
     /// The bytes that the judge has put in the working folder, on top of what a job may.
-    room: Cell<u64>,
+    room: u64,
+    /// It could not start a job, perhaps because its sandbox is damaged.
+    has_failed: bool,
 }
 
 impl Launcher {
-    pub fn features(&self) -> Features {
-        self.features
-    }
-
     /// The working folder, as programs name it.
     pub fn work_inside(&self) -> &Path {
         &self.work_inside
@@ -118,50 +151,50 @@ impl Launcher {
         files::path_of(self.folder.as_fd()).join(WORK_FOLDER)
     }
 
-    /// Call this before putting a file of `bytes` in the working folder.
-    pub fn make_room(&self, bytes: u64) -> Result<()> {
-        self.room.set(self.room.get() + bytes);
-        if self.room.get() < SMALLEST_FOLDER / 2 {
+    /// Whether a job can be given the user's own file at `real_path` as its stdin. That needs a
+    /// read-only mount, or the job could change the file's mode. The launcher has its own /dev/shm.
+    pub fn can_open_safely(&self, real_path: &Path) -> bool {
+        self.features.namespaces && !real_path.starts_with("/dev")
+    }
+
+    /// Call this before putting files of `bytes` in the working folder.
+    pub fn make_room(&mut self, bytes: u64) -> Result<()> {
+        self.room += bytes;
+        if self.room < SMALLEST_FOLDER / 2 {
             return Ok(());
         }
-        self.send(&Request::Resize(SMALLEST_FOLDER + self.room.get()), &[])?;
-        self.connection.channel.receive::<Reply>().map(drop).doing(REACHING)
+        self.send(&Request::Resize(SMALLEST_FOLDER + self.room), &[])?;
+        self.receive().map(drop)
     }
 
-    /// Runs `job` to its end, and returns its output too.
-    pub fn run(&mut self, job: Job, stdin: Stdin, cancel: &Cancel) -> Result<(Completed, File)> {
-        let output = files::memory_file().doing("make room for a program's output")?;
-        self.start(job, stdin, output.as_fd(), None)?;
-        Ok((self.finish(cancel)?, output))
+    /// The most that the working folder holds during a job.
+    pub fn folder_bytes(&self, limits: &Limits) -> u64 {
+        // Rounding spares a change of size between most jobs.
+        SMALLEST_FOLDER.max(limits.output * 2) + self.room.next_multiple_of(64 << 20)
     }
 
-    /// Without `stderr`, it is captured in the `Completed`.
-    pub fn start(
-        &mut self,
-        mut job: Job,
-        stdin: Stdin,
-        stdout: BorrowedFd,
-        stderr: Option<BorrowedFd>,
-    ) -> Result<()> {
-        job.folder_bytes += self.room.get().next_multiple_of(64 << 20);
-        let (stdin, stdin_path) = match stdin {
-            Stdin::Empty => (
-                Some(files::sealed_copy(&mut std::io::empty()).doing("make an input")?.into()),
-                None,
-            ),
-            Stdin::Open(descriptor) => (Some(descriptor), None),
-            Stdin::Path(path) => (None, Some(path.into())),
+    pub fn start(&mut self, job: Job, streams: Streams) -> Result<()> {
+        let (wiring, descriptors) = match &streams {
+            Streams::Files { stdin: Stdin::Open(stdin), stdout } => {
+                (Wiring::Files, vec![stdin.as_fd(), *stdout])
+            }
+            Streams::Files { stdin: Stdin::Path(path), stdout } => {
+                (Wiring::NamedInput(path.into()), vec![*stdout])
+            }
+            Streams::Pipes { stdin, stdout } => (Wiring::Pipes, vec![*stdin, *stdout]),
+            Streams::Terminal(pty) => {
+                (Wiring::Terminal(pty.path.clone().into()), vec![pty.program_end.as_fd()])
+            }
         };
-        let streams = [stdin.as_ref().map(AsFd::as_fd), Some(stdout), stderr];
-        let streams: Vec<BorrowedFd> = streams.into_iter().flatten().collect();
-        self.send(&Request::Start { job, stdin_path }, &streams)?;
+        let folder_bytes = self.folder_bytes(&job.limits);
+        self.send(&Request::Start { job, wiring, folder_bytes }, &descriptors)?;
         self.state = State::Running;
         Ok(())
     }
 
     /// Waits for the started job.
-    pub fn finish(&mut self, cancel: &Cancel) -> Result<Completed> {
-        while matches!(self.state, State::Running) {
+    pub fn finish(&mut self, cancel: &Cancel) -> Result<Report> {
+        while self.is_running() {
             cancel.check()?;
             let sources = std::iter::once(self.as_fd()).chain(cancel.descriptors());
             if poll::wait(sources.map(Interest::Read), None).doing(REACHING)?[0] {
@@ -176,11 +209,10 @@ impl Launcher {
 
     /// Whether `finish` would return at once. Ask before waiting on this launcher's descriptor.
     pub fn has_ended(&mut self) -> Result<bool> {
-        let is_readable = |source| poll::wait([Interest::Read(source)], Some(Duration::ZERO));
-        if matches!(self.state, State::Running) && is_readable(self.as_fd()).doing(REACHING)?[0] {
+        if self.is_running() && self.is_readable()? {
             self.receive()?;
         }
-        Ok(!matches!(self.state, State::Running))
+        Ok(!self.is_running())
     }
 
     /// Asks for the job to be killed; `finish` still gives its figures.
@@ -188,41 +220,61 @@ impl Launcher {
         self.send(&Request::Stop, &[])
     }
 
-    pub fn activity(&mut self) -> Result<Activity> {
+    pub fn probe(&mut self) -> Result<Probe> {
         self.send(&Request::Probe, &[])?;
         loop {
-            if let Some(activity) = self.receive()? {
-                return Ok(activity);
+            if let Some(probe) = self.receive()? {
+                return Ok(probe);
             }
         }
     }
 
-    /// Ends any job and empties the folders, for the next user.
+    /// For an idle launcher, which sends nothing: a readable socket means that it has died.
+    pub(super) fn is_healthy(&self) -> bool {
+        self.is_readable().is_ok_and(|is_readable| !is_readable)
+            && !self.connection.has_lost_its_folder()
+    }
+
+    /// Ends any job and empties the folders, for the next user. An error means that there is none.
     pub(super) fn reset(&mut self) -> Result<()> {
-        if matches!(self.state, State::Running) {
+        if self.is_running() {
             self.stop()?;
             self.receive()?;
         }
+        if self.has_failed {
+            return Err(Error::machine("it failed to start a program"));
+        }
         self.state = State::Idle;
-        self.room.set(0);
-        let folder = files::path_of(self.folder.as_fd());
-        let empty = |name| files::empty_folder(&folder.join(name));
-        [WORK_FOLDER, SHARED_FOLDER]
-            .into_iter()
-            .filter(|name| !files::is_tidy(self.folder.as_fd(), name).unwrap_or(false))
-            .try_for_each(empty)
-            .doing("empty the working folder")
+        self.room = 0;
+        for name in [WORK_FOLDER, SHARED_FOLDER] {
+            if !files::is_tidy(self.folder.as_fd(), name).unwrap_or(false) {
+                let folder = files::path_of(self.folder.as_fd()).join(name);
+                files::empty_folder(&folder).doing("empty the working folder")?;
+            }
+        }
+        Ok(())
     }
 
-    fn send(&self, request: &Request, streams: &[BorrowedFd]) -> Result<()> {
-        self.connection.channel.send(request, streams).doing(REACHING)
+    fn is_running(&self) -> bool {
+        matches!(self.state, State::Running)
     }
 
-    fn receive(&mut self) -> Result<Option<Activity>> {
-        match self.connection.channel.receive().doing(REACHING)?.0 {
-            Reply::Activity(activity) => return Ok(Some(activity)),
-            Reply::Finished(completed) => self.state = State::Ended(Ok(completed)),
-            Reply::Failed(cause) => self.state = State::Ended(Err(Error::new(cause))),
+    fn is_readable(&self) -> Result<bool> {
+        Ok(poll::wait([Interest::Read(self.as_fd())], Some(Duration::ZERO)).doing(REACHING)?[0])
+    }
+
+    fn send(&self, request: &Request, descriptors: &[BorrowedFd]) -> Result<()> {
+        self.connection.channel.send(request, descriptors).doing(REACHING)
+    }
+
+    fn receive(&mut self) -> Result<Option<Probe>> {
+        match self.connection.receive()?.0 {
+            Reply::Probed(probe) => return Ok(Some(probe)),
+            Reply::Finished(report) => self.state = State::Ended(Ok(report)),
+            Reply::Failed(cause) => {
+                self.state = State::Ended(Err(Error::machine(cause)));
+                self.has_failed = true;
+            }
             Reply::Ready { .. } | Reply::Resized => {}
         }
         Ok(None)
@@ -234,4 +286,8 @@ impl AsFd for Launcher {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.connection.channel.as_fd()
     }
+}
+
+fn is_removed(folder: BorrowedFd) -> bool {
+    !rustix::fs::fstat(folder).is_ok_and(|status| status.st_nlink > 0)
 }

@@ -36,8 +36,10 @@ impl Footprint {
     /// Lets go of the code that has run so far, and forgets the peak that it made.
     pub fn shrink(&mut self) {
         const RESET_PEAK: &[u8] = b"5";
-        if let (Some(control), true) = (&mut self.peak_control, std::mem::take(&mut self.has_grown))
+        if self.has_grown
+            && let Some(control) = &mut self.peak_control
         {
+            self.has_grown = false;
             self.code.iter().cloned().for_each(release);
             let _ = control.write(RESET_PEAK);
         }

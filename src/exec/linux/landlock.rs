@@ -3,6 +3,7 @@
 //! A ruleset is built once and applied to many children between `vfork` and `exec`.
 
 use super::checked;
+use crate::exec::policy::Access;
 use rustix::fs::{FileType, Mode, OFlags};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -56,14 +57,6 @@ impl Abi {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Access {
-    /// See the names in a folder, but not their contents.
-    List,
-    Read,
-    Write,
-}
-
 pub struct Ruleset {
     descriptor: OwnedFd,
     rights: u64,
@@ -72,10 +65,7 @@ pub struct Ruleset {
 impl Ruleset {
     /// A ruleset that denies everything.
     pub fn new(abi: Abi) -> io::Result<Self> {
-        let scope = match abi.guards_signals() {
-            true => SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS,
-            false => 0,
-        };
+        let scope = if abi.guards_signals() { SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS } else { 0 };
         // File rights, network rights, scope. Older kernels accept a tail of zeros.
         let attribute = [abi.rights(), 0, scope];
         let size = size_of_val(&attribute);
@@ -107,8 +97,8 @@ impl Ruleset {
             rights &= FILE_RIGHTS;
         }
         if rights != 0 {
-            let (ruleset, rule) =
-                (self.as_fd().as_raw_fd(), PathBeneath(rights, target.as_raw_fd()));
+            let ruleset = self.as_fd().as_raw_fd();
+            let rule = PathBeneath(rights, target.as_raw_fd());
             // SAFETY: the rule outlives the call.
             checked(unsafe {
                 libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &rule, 0)

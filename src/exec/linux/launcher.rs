@@ -1,18 +1,20 @@
 //! The launcher's life: enter the best isolation on offer, then run jobs until the judge goes.
 
-use super::protocol::{LAUNCHER_ARGUMENT, Reply, Request, Setup};
+use super::channel::Channel;
+use super::footprint::Footprint;
+use super::namespace::{self, Namespaces};
+use super::protocol::{LAUNCHER_ARGUMENT, Probe, Reply, Request, Setup};
 use super::sandbox::Sandbox;
 use super::signals;
+use super::spawn::{self, Reaping};
 use super::supervise::Supervisor;
-use crate::exec::linux::channel::Channel;
-use crate::exec::linux::footprint::Footprint;
-use crate::exec::linux::namespace::{self, Namespaces};
-use crate::exec::linux::procfs::Activity;
-use crate::exec::linux::spawn::{self, Reaping};
+use crate::error::Context;
+use crate::exec::Activity;
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::process::exit;
+use std::time::Duration;
 
 /// The status by which a child says that its namespaces proved unusable.
 const TRY_ANOTHER_WAY: i32 = 75;
@@ -20,7 +22,7 @@ const TRY_ANOTHER_WAY: i32 = 75;
 /// Call this first in `main`. The judge starts programs through copies of the running
 /// executable; in such a copy, this function does that work and never returns.
 pub fn serve_if_launcher() {
-    if std::env::args_os().nth(1).is_some_and(|word| word == LAUNCHER_ARGUMENT) {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == LAUNCHER_ARGUMENT) {
         signals::block_and_reset_all();
         exit(i32::from(start().is_err()));
     }
@@ -67,16 +69,23 @@ fn serve(channel: &Channel, mut sandbox: Sandbox, proc: File) -> io::Result<()> 
     let mut supervisor = Supervisor::new(channel, sandbox)?;
     loop {
         let reply = match channel.receive()? {
-            (Request::Start { job, stdin_path }, streams) => supervisor
-                .run(&job, stdin_path.as_deref(), streams)
-                .map_or_else(|error| Reply::Failed(error.to_string()), Reply::Finished),
+            (Request::Start { job, wiring, folder_bytes }, streams) => {
+                let resized =
+                    supervisor.sandbox.resize(folder_bytes).doing("size a working folder");
+                match resized.and_then(|()| supervisor.run(&job, &wiring, streams)) {
+                    Ok(report) => Reply::Finished(report),
+                    Err(error) => Reply::Failed(error.to_string()),
+                }
+            }
             (Request::Resize(bytes), _) => {
                 // If this fails, so will the copy that needed it, with a better message.
                 let _ = supervisor.sandbox.resize(bytes);
                 Reply::Resized
             }
             // These two crossed with the end of a job.
-            (Request::Probe, _) => Reply::Activity(Activity::Blocked),
+            (Request::Probe, _) => {
+                Reply::Probed(Probe { activity: Activity::Running, cpu: Duration::ZERO })
+            }
             (Request::Stop, _) => continue,
         };
         channel.send(&reply, &[])?;

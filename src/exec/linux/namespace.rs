@@ -12,7 +12,6 @@ pub const SHARED_MEMORY: &str = "/dev/shm";
 /// The namespaces to fork into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Namespaces {
-    None,
     /// Needs root, and keeps root's view of file owners.
     Privileged,
     /// Gains the right to make the others through a user namespace.
@@ -24,7 +23,6 @@ pub enum Namespaces {
 /// The caller must have one thread, which is so in the launcher.
 pub fn fork_into(namespaces: Namespaces) -> io::Result<Option<i32>> {
     let flags = match namespaces {
-        Namespaces::None => 0,
         Namespaces::Privileged => libc::CLONE_NEWPID | libc::CLONE_NEWNS,
         Namespaces::Unprivileged => libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::CLONE_NEWUSER,
     };
@@ -97,11 +95,13 @@ fn set_read_only(path: &Path, read_only: bool) -> io::Result<()> {
     const READ_ONLY: u64 = 1;
     let path = CString::new(path.as_os_str().as_bytes())?;
     // Attributes to set, attributes to clear, propagation, user namespace.
-    let (attributes, flags): ([u64; 4], i32) = match read_only {
-        true => ([READ_ONLY, 0, 0, 0], libc::AT_RECURSIVE),
-        false => ([0, READ_ONLY, 0, 0], 0),
+    let (attributes, flags): ([u64; 4], i32) = if read_only {
+        ([READ_ONLY, 0, 0, 0], libc::AT_RECURSIVE)
+    } else {
+        ([0, READ_ONLY, 0, 0], 0)
     };
-    let (call, size) = (libc::SYS_mount_setattr, size_of_val(&attributes));
+    let call = libc::SYS_mount_setattr;
+    let size = size_of_val(&attributes);
     // SAFETY: the path and the attributes outlive the call.
     checked(unsafe { libc::syscall(call, libc::AT_FDCWD, path.as_ptr(), flags, &attributes, size) })
         .map(drop)

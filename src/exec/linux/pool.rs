@@ -1,9 +1,9 @@
-//! Launchers, started as needed and reused.
+//! Launchers, started as needed, reused, and replaced when they die.
 
 use super::client::{Connection, Launcher};
 use super::protocol::Setup;
 use crate::error::{Error, Result};
-use crate::exec::{Features, SandboxMode};
+use crate::exec::{Capabilities, SandboxMode};
 use crate::sync::lock;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
@@ -16,12 +16,13 @@ pub struct Launchers {
     /// Started ahead of need, so that it sets itself up while the judge loads the problem.
     early: Mutex<Option<Connection>>,
     idle: Mutex<Vec<Launcher>>,
-    features: OnceLock<Features>,
+    max_idle: usize,
+    capabilities: OnceLock<Capabilities>,
 }
 
 impl Launchers {
-    /// `base` is an existing folder that the launchers may have to themselves.
-    pub fn new(executable: &Path, base: &Path, mode: SandboxMode) -> Result<Self> {
+    /// `base` is a folder that the launchers may have to themselves.
+    pub fn new(executable: &Path, base: &Path, mode: SandboxMode, max_idle: usize) -> Result<Self> {
         let setup = Setup { is_confined: mode != SandboxMode::Off, base: base.into() };
         Ok(Self {
             early: Mutex::new(Some(Connection::open(executable, &setup)?)),
@@ -29,40 +30,63 @@ impl Launchers {
             setup,
             mode,
             idle: Mutex::default(),
-            features: OnceLock::new(),
+            max_idle,
+            capabilities: OnceLock::new(),
         })
     }
 
     /// A launcher with an empty working folder.
     pub fn lease(&self) -> Result<Lease<'_>> {
-        let idle = lock(&self.idle).pop();
-        let launcher = Some(idle.map_or_else(|| self.start(), Ok)?);
-        Ok(Lease { pool: self, launcher })
+        let launcher = loop {
+            let idle = lock(&self.idle).pop();
+            match idle {
+                Some(launcher) if launcher.is_healthy() => break launcher,
+                Some(_) => log::debug!("replacing a launcher that died or lost its folder"),
+                None => break self.start()?,
+            }
+        };
+        Ok(Lease { pool: self, launcher: Some(launcher) })
     }
 
-    pub fn features(&self) -> Result<Features> {
-        match self.features.get() {
-            Some(features) => Ok(*features),
-            None => Ok(self.lease()?.features()),
+    pub fn capabilities(&self) -> Result<Capabilities> {
+        match self.capabilities.get() {
+            Some(capabilities) => Ok(capabilities.clone()),
+            None => Ok(self.lease()?.features.capabilities()),
         }
     }
 
     fn start(&self) -> Result<Launcher> {
-        let early = lock(&self.early).take();
-        let connection =
-            early.map_or_else(|| Connection::open(&self.executable, &self.setup), Ok)?;
-        let launcher = connection.into_launcher()?;
-        let features = launcher.features();
-        if let (SandboxMode::Require, Some(shortfall)) = (self.mode, features.shortfall()) {
+        let early = lock(&self.early).take().filter(|early| !early.has_lost_its_folder());
+        let launcher = match early.map(Connection::into_launcher) {
+            Some(Ok(launcher)) => launcher,
+            _ => Connection::open(&self.executable, &self.setup)?.into_launcher()?,
+        };
+        let capabilities = launcher.features.capabilities();
+        if let (SandboxMode::Require, Some(shortfall)) = (self.mode, &capabilities.shortfall) {
             return Err(Error::new(format!("{shortfall}; `--sandbox auto` runs without it")));
         }
         // Reports state the first launcher's protections, so every other must have the same.
-        if self.features.get_or_init(|| features).protections() != features.protections() {
-            return Err(Error::new(
+        let stated = self.capabilities.get_or_init(|| capabilities.clone());
+        if stated.protections != capabilities.protections {
+            return Err(Error::machine(
                 "this system cannot isolate so many jobs at once; lower --jobs",
             ));
         }
         Ok(launcher)
+    }
+
+    fn take_back(&self, mut launcher: Launcher) {
+        if let Err(error) = launcher.reset() {
+            log::debug!("retiring a launcher: {error}");
+            // What broke this one may have broken the others, and a retry must get a sound one.
+            let others = std::mem::take(&mut *lock(&self.idle));
+            drop(others);
+            return;
+        }
+        let mut idle = lock(&self.idle);
+        if idle.len() < self.max_idle {
+            idle.push(launcher);
+        }
     }
 }
 
@@ -95,10 +119,8 @@ impl DerefMut for Lease<'_> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        if let Some(mut launcher) = self.launcher.take()
-            && launcher.reset().is_ok()
-        {
-            lock(&self.pool.idle).push(launcher);
+        if let Some(launcher) = self.launcher.take() {
+            self.pool.take_back(launcher);
         }
     }
 }

@@ -1,36 +1,22 @@
 //! Reading /proc: the descendants of this process, and what they are doing.
 
+use crate::exec::Activity;
+use crate::exec::meter::Usage;
 use std::collections::HashSet;
 use std::fs;
 use std::time::Duration;
 
 /// One live or unreaped process.
+#[derive(Clone)]
 pub struct Process {
     pub id: i32,
-    parent: i32,
-    /// With the id, this tells it from a later process that reuses the id.
-    pub started: u64,
-    pub cpu: Duration,
-    /// Of the children that it has waited for.
-    pub children_cpu: Duration,
-    pub resident: u64,
+    pub parent: i32,
+    pub usage: Usage,
     pub threads: u64,
-    is_runnable: bool,
-}
-
-/// What a group of processes is doing, from the least to the most active.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
-pub enum Activity {
-    /// Blocked on something that cannot be told.
-    Blocked,
-    /// In a timed sleep.
-    Sleeping,
-    /// Blocked in a read of standard input.
-    Reading,
-    /// Computing, or ready to.
-    Running,
+    /// The page faults of the children that it has waited for.
+    pub children_faults: u64,
+    /// Of its first thread, as a letter of proc_pid_stat(5).
+    state: u8,
 }
 
 /// Finds this process's descendants, remembering who is not one to keep each scan short.
@@ -69,17 +55,58 @@ impl Descendants {
     }
 }
 
+/// Whether any thread of a job is computing, or held up only by the machine.
+pub fn is_any_running(processes: &[Process]) -> bool {
+    processes.iter().any(|process| {
+        let has_child = processes.iter().any(|other| other.parent == process.id);
+        let is_running = |state: u8| match state {
+            // Waiting for a core, or for the launcher that traces it.
+            b'R' | b't' => true,
+            // Waiting for the disk; but a parent waits in the same way for the child of a `vfork`.
+            b'D' => !has_child,
+            _ => false,
+        };
+        let thread_runs =
+            |folder: String| read_stat(&folder, process.id).is_some_and(|t| is_running(t.state));
+        is_running(process.state)
+            || (process.threads > 1 && process.thread_folders().any(thread_runs))
+    })
+}
+
+/// What the most active thread of a job is doing.
+pub fn activity(processes: &[Process]) -> Activity {
+    // A job whose processes have all ended is about to be reported, and waits only for the judge.
+    if is_any_running(processes) || processes.iter().all(Process::has_ended) {
+        return Activity::Running;
+    }
+    processes.iter().map(Process::blocked_activity).max().unwrap_or(Activity::Blocked)
+}
+
+/// The resident bytes of `processes` together, with each shared page counted once.
+pub fn shared_memory(processes: &[Process]) -> u64 {
+    let owners = processes.iter().filter(|process| !process.borrows_memory());
+    owners.map(Process::proportional_memory).sum()
+}
+
 impl Process {
-    /// Whether any thread is computing or ready to.
-    pub fn is_running(&self) -> bool {
-        let runs = |thread: String| read_stat(&thread, self.id).is_some_and(|t| t.is_runnable);
-        self.is_runnable || (self.threads > 1 && self.thread_folders().any(runs))
+    pub fn has_ended(&self) -> bool {
+        self.state == b'Z' && self.threads <= 1
     }
 
-    pub fn activity(&self) -> Activity {
-        if self.is_running() {
-            return Activity::Running;
-        }
+    pub fn stack_bytes(&self) -> u64 {
+        kibibytes(&format!("/proc/{}/status", self.id), "VmStk:").unwrap_or(0)
+    }
+
+    pub fn thread_ids(&self) -> impl Iterator<Item = i32> + use<> {
+        numbered_entries(&format!("/proc/{}/task", self.id))
+    }
+
+    fn thread_folders(&self) -> impl Iterator<Item = String> {
+        self.thread_ids().map(|thread| format!("/proc/{}/task/{thread}", self.id))
+    }
+
+    /// What the system calls show, in which its threads were found blocked.
+    fn blocked_activity(&self) -> Activity {
         let of_thread = |thread: String| {
             let call = fs::read_to_string(format!("{thread}/syscall")).unwrap_or_default();
             let mut fields = call.split(' ');
@@ -99,23 +126,19 @@ impl Process {
     }
 
     /// Resident bytes, with shared pages divided among their sharers.
-    pub fn proportional_memory(&self) -> u64 {
-        self.kibibytes("smaps_rollup", "Pss:").unwrap_or(self.resident)
+    fn proportional_memory(&self) -> u64 {
+        // Once the first thread has exited, only the others show the memory.
+        let of_thread = |thread: String| kibibytes(&format!("{thread}/smaps_rollup"), "Pss:");
+        let measured = self.thread_folders().find_map(of_thread);
+        // A process can hide its maps. One that has just ended uses nothing.
+        measured.or_else(|| Some(read_process(self.id)?.usage.resident)).unwrap_or(0)
     }
 
-    pub fn stack_bytes(&self) -> u64 {
-        self.kibibytes("status", "VmStk:").unwrap_or(0)
-    }
-
-    fn kibibytes(&self, file: &str, key: &str) -> Option<u64> {
-        let text = fs::read_to_string(format!("/proc/{}/{file}", self.id)).ok()?;
-        let value = text.lines().find_map(|line| line.strip_prefix(key))?;
-        Some(value.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
-    }
-
-    fn thread_folders(&self) -> impl Iterator<Item = String> {
-        let folder = format!("/proc/{}/task", self.id);
-        numbered_entries(&folder).map(move |thread| format!("{folder}/{thread}"))
+    /// Whether it runs in its parent's memory, as the child of a `vfork` does.
+    fn borrows_memory(&self) -> bool {
+        const KCMP_VM: i32 = 1;
+        // SAFETY: no memory is passed.
+        unsafe { libc::syscall(libc::SYS_kcmp, self.id, self.parent, KCMP_VM, 0, 0) == 0 }
     }
 }
 
@@ -132,37 +155,87 @@ pub fn tasks_on_machine() -> Option<u64> {
     load.split(['/', ' ']).nth(4)?.parse().ok()
 }
 
+/// How many processes the kernel has killed for want of memory since the machine started.
+pub fn out_of_memory_kills() -> u64 {
+    number_after("/proc/vmstat", "oom_kill ").unwrap_or(0)
+}
+
+fn kibibytes(path: &str, key: &str) -> Option<u64> {
+    Some(number_after(path, key)? * 1024)
+}
+
+fn number_after(path: &str, key: &str) -> Option<u64> {
+    // A status file holds the program's name, which need not be UTF-8.
+    let bytes = fs::read(path).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let value = text.lines().find_map(|line| line.strip_prefix(key))?;
+    value.split_whitespace().next()?.parse().ok()
+}
+
 fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-fn read_process(id: i32) -> Option<Process> {
+pub fn read_process(id: i32) -> Option<Process> {
     let mut process = read_stat(&format!("/proc/{id}"), id)?;
     // Once the first thread has exited, only the others show the memory.
-    if process.resident == 0 && process.threads > 1 {
+    if process.usage.resident == 0 && process.threads > 1 {
         let threads = process.thread_folders().filter_map(|thread| read_stat(&thread, id));
-        process.resident = threads.map(|thread| thread.resident).max().unwrap_or(0);
+        process.usage.resident = threads.map(|thread| thread.usage.resident).max().unwrap_or(0);
     }
     Some(process)
 }
 
 fn read_stat(folder: &str, id: i32) -> Option<Process> {
-    let stat = fs::read(format!("{folder}/stat")).ok()?;
+    parse_stat(&fs::read(format!("{folder}/stat")).ok()?, id)
+}
+
+fn parse_stat(stat: &[u8], id: i32) -> Option<Process> {
     // The name before this bracket is the program's choice, and may hold anything.
-    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+    let after_name = str::from_utf8(&stat[memchr::memrchr(b')', stat)? + 1..]).ok()?;
     let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
     // Numbered as in proc_pid_stat(5).
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
+    let page = rustix::param::page_size() as u64;
     Some(Process {
         id,
         parent: field(4)? as i32,
-        started: field(22)?,
-        cpu: tick * (field(14)? + field(15)?) as u32,
-        children_cpu: tick * (field(16)? + field(17)?) as u32,
-        resident: field(24)? * rustix::param::page_size() as u64,
+        usage: Usage {
+            key: (id, field(22)?),
+            cpu: tick * (field(14)? + field(15)?) as u32,
+            children_cpu: tick * (field(16)? + field(17)?) as u32,
+            resident: field(24)? * page,
+            faulted: (field(10)? + field(12)?) * page,
+        },
         threads: field(20)?,
-        is_runnable: matches!(*fields.first()?, "R" | "D"),
+        children_faults: field(11)? + field(13)?,
+        state: *fields.first()?.as_bytes().first()?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn process(id: i32, parent: i32, state: char) -> Process {
+        let stat =
+            format!("{id} (a) R 9 ) {state} {parent} 1 1 0 -1 0 5 6 1 2 0 0 0 0 20 0 1 0 77 0 3");
+        parse_stat(stat.as_bytes(), id).unwrap()
+    }
+
+    #[test]
+    fn a_name_cannot_pass_for_the_fields_after_it() {
+        let parsed = process(2, 1, 'S');
+        assert_eq!((parsed.parent, parsed.state, parsed.threads), (1, b'S', 1));
+        assert_eq!((parsed.usage.key, parsed.children_faults), ((2, 77), 8));
+    }
+
+    #[test]
+    fn waiting_for_the_disk_is_running_but_waiting_for_a_sleeping_child_is_not() {
+        assert!(is_any_running(&[process(2, 1, 'D')]));
+        assert!(!is_any_running(&[process(2, 1, 'D'), process(3, 2, 'S')]));
+        assert!(is_any_running(&[process(2, 1, 'D'), process(3, 2, 'R')]));
+    }
 }

@@ -1,10 +1,12 @@
 //! Messages between the judge and a launcher.
 
-use crate::exec::Features;
-use crate::exec::linux::procfs::Activity;
-use crate::exec::{Completed, Job};
+use super::features::Features;
+use crate::exec::{Activity, Exit, LimitExceeded, Policy};
+use crate::model::Limits;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::Duration;
 
 pub const LAUNCHER_ARGUMENT: &str = "--serve-as-launcher";
 
@@ -20,12 +22,37 @@ pub struct Setup {
     pub base: OsString,
 }
 
+/// An invocation, once its files are in place and its paths are those inside the sandbox.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub argv: Vec<OsString>,
+    pub env: Vec<OsString>,
+    pub current_folder: OsString,
+    pub policy: Arc<Policy>,
+    pub limits: Limits,
+    pub wall: Duration,
+}
+
+/// What a job's standard streams are, and so which descriptors come with it.
+#[derive(Serialize, Deserialize)]
+pub enum Wiring {
+    /// Comes with stdin and stdout.
+    Files,
+    /// Comes with stdout. The launcher opens stdin from this path.
+    NamedInput(OsString),
+    /// Comes with stdin and stdout.
+    Pipes,
+    /// Comes with the terminal at this path, which is all three streams.
+    Terminal(OsString),
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with stdin (unless it is named here), stdout and, if not to be captured, stderr.
     Start {
         job: Job,
-        stdin_path: Option<OsString>,
+        wiring: Wiring,
+        /// The bytes that the working folder may hold.
+        folder_bytes: u64,
     },
     Stop,
     Probe,
@@ -40,9 +67,36 @@ pub enum Reply {
         folder: OsString,
         features: Features,
     },
-    Finished(Completed),
+    Finished(Report),
     /// The launcher's own failure, which must never look like the program's.
     Failed(String),
-    Activity(Activity),
+    Probed(Probe),
     Resized,
+}
+
+/// Why the launcher killed a job.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum StopReason {
+    Limit(LimitExceeded),
+    Asked,
+}
+
+/// A job that has ended.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub exit: Exit,
+    pub stopped: Option<StopReason>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak_memory: u64,
+    pub stack_bytes: u64,
+    pub output_bytes: u64,
+    pub stderr: Vec<u8>,
+}
+
+/// A job at one moment.
+#[derive(Serialize, Deserialize)]
+pub struct Probe {
+    pub activity: Activity,
+    pub cpu: Duration,
 }

@@ -1,16 +1,18 @@
 //! A launcher's working folder and isolation, and starting a program inside them.
 
-use super::protocol::{SHARED_FOLDER, Setup, WORK_FOLDER};
-use super::{modes, procfs, spawn};
-use crate::exec::linux::footprint::Footprint;
-use crate::exec::linux::landlock::{Abi, Access, Ruleset};
-use crate::exec::linux::namespace::{self, Namespaces, SHARED_MEMORY};
-use crate::exec::linux::seccomp::Filter;
-use crate::exec::{Features, Policy};
-use crate::exec::{Job, MAX_TASKS};
+use super::broker::Broker;
+use super::features::Features;
+use super::footprint::Footprint;
+use super::landlock::{Abi, Ruleset};
+use super::namespace::{self, Namespaces, SHARED_MEMORY};
+use super::protocol::{Job, SHARED_FOLDER, Setup, WORK_FOLDER};
+use super::seccomp::Filter;
+use super::{procfs, spawn};
+use crate::exec::policy::{Access, Grant};
+use crate::exec::{MAX_TASKS, Policy};
 use crate::os::files;
 use std::collections::VecDeque;
-use std::ffi::{CString, OsStr, OsString};
+use std::ffi::{CString, OsString};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -39,6 +41,8 @@ pub struct Sandbox {
     rulesets: VecDeque<(u64, Ruleset)>,
     jobs_started: u64,
     pub footprint: Footprint,
+    /// Set if the supervisor is to answer the calls that programs hand over.
+    pub broker: Option<Broker>,
 }
 
 impl Sandbox {
@@ -69,8 +73,15 @@ impl Sandbox {
         fs::create_dir(folder.join(SHARED_FOLDER))?;
         spawn::prepare_launcher(is_confined)?;
         let landlock = is_confined.then(Abi::probe).flatten();
-        let serves_modes = is_confined && !namespaces && modes::serve_within(&folder).is_ok();
-        let seccomp = is_confined && Filter::common(landlock).enforce().is_ok();
+        let serves_modes = is_confined && !namespaces && Broker::serve_on_thread(&folder).is_ok();
+        let mut broker = None;
+        if namespaces {
+            // This fails where a container or WSL listens already. Only `tmpfile` is then lost.
+            let filter = Filter::common(landlock).handing_over_temporary_files();
+            broker = Broker::listen(filter, &folder).ok();
+        }
+        let seccomp =
+            broker.is_some() || (is_confined && Filter::common(landlock).enforce().is_ok());
         Ok(Self {
             folder,
             features: Features { landlock, seccomp, namespaces },
@@ -84,6 +95,7 @@ impl Sandbox {
             rulesets: VecDeque::new(),
             jobs_started: 0,
             footprint: Footprint::default(),
+            broker,
         })
     }
 
@@ -101,24 +113,25 @@ impl Sandbox {
     }
 
     /// Without namespaces the folder is on disk, and only watching bounds it.
-    pub fn is_overfull(&self, job: &Job) -> bool {
-        !self.features.namespaces && {
-            let (bytes, entries) = files::disk_usage(&self.folder);
-            bytes > job.folder_bytes || entries > MAX_FOLDER_ENTRIES
+    pub fn is_overfull(&self) -> bool {
+        if self.features.namespaces {
+            return false;
         }
+        let (bytes, entries) = files::disk_usage(&self.folder);
+        bytes > self.folder_bytes || entries > MAX_FOLDER_ENTRIES
     }
 
-    /// Starts `job`. `input` is the file behind its stdin, which it may then open again.
+    /// Starts `job`. `extra` is granted to this job alone.
     pub fn spawn(
         &mut self,
         job: &Job,
-        input: Option<&OsStr>,
+        extra: Option<&Grant>,
         streams: [BorrowedFd; 3],
     ) -> io::Result<i32> {
         if self.features.namespaces {
             self.arrange_mounts(job)?;
         }
-        let one_off = self.prepare_ruleset(&job.policy, input)?;
+        let one_off = self.prepare_ruleset(&job.policy, extra)?;
         self.jobs_started += 1;
         let borrows_memory = self.jobs_started > JOBS_BEFORE_BORROWING
             && job.limits.memory >= LEAST_LIMIT_FOR_BORROWING;
@@ -127,13 +140,12 @@ impl Sandbox {
         }
         let kept = || self.rulesets.iter().find(|(id, _)| *id == job.policy.id);
         let work = self.folder.join(WORK_FOLDER);
-        let words = c_strings(&job.words)?;
+        let argv = c_strings(&job.argv)?;
         let environment = c_strings(&environment_in(&work, job))?;
-        let folder =
-            CString::new(job.current_folder.as_deref().unwrap_or(work.as_os_str()).as_bytes())?;
+        let folder = CString::new(job.current_folder.as_bytes())?;
         let stands_in = self.features.seccomp && !self.features.namespaces;
         let child = || spawn::Child {
-            words: &words,
+            argv: &argv,
             environment: &environment,
             folder: &folder,
             streams,
@@ -167,20 +179,21 @@ impl Sandbox {
 
     /// Outside a namespace the limit counts all the user's tasks, so it is only a backstop.
     fn loose_task_limit(&self) -> Option<u64> {
-        let applies = self.is_confined && !self.features.namespaces;
-        Some(applies.then(procfs::tasks_on_machine)?? + 4 * MAX_TASKS)
+        if !self.is_confined || self.features.namespaces {
+            return None;
+        }
+        Some(procfs::tasks_on_machine()? + 4 * MAX_TASKS)
     }
 
     pub fn resize(&mut self, bytes: u64) -> io::Result<()> {
         if self.features.namespaces && self.folder_bytes != bytes {
             namespace::resize_memory_folder(&self.folder, bytes)?;
-            self.folder_bytes = bytes;
         }
+        self.folder_bytes = bytes;
         Ok(())
     }
 
     fn arrange_mounts(&mut self, job: &Job) -> io::Result<()> {
-        self.resize(job.folder_bytes)?;
         // A private /dev/shm serves semaphores, but would hide files that a user keeps there.
         let shared = Path::new(SHARED_MEMORY);
         let granted = job.policy.grants.iter().map(|grant| Path::new(&grant.path));
@@ -202,16 +215,16 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Keeps a ruleset for `policy`, or returns one that also grants `input`.
+    /// Keeps a ruleset for `policy`, or returns one that also grants `extra`.
     fn prepare_ruleset(
         &mut self,
         policy: &Policy,
-        input: Option<&OsStr>,
+        extra: Option<&Grant>,
     ) -> io::Result<Option<Ruleset>> {
         let Some(abi) = self.features.landlock else {
             return Ok(None);
         };
-        if input.is_none() && self.rulesets.iter().any(|(id, _)| *id == policy.id) {
+        if extra.is_none() && self.rulesets.iter().any(|(id, _)| *id == policy.id) {
             return Ok(None);
         }
         let ruleset = Ruleset::new(abi)?;
@@ -221,8 +234,8 @@ impl Sandbox {
         for name in [WORK_FOLDER, SHARED_FOLDER] {
             ruleset.allow(&self.folder.join(name), Access::Write)?;
         }
-        if let Some(input) = input {
-            ruleset.allow(input.as_ref(), Access::Read)?;
+        if let Some(extra) = extra {
+            ruleset.allow(extra.path.as_ref(), extra.access)?;
             return Ok(Some(ruleset));
         }
         self.rulesets.truncate(KEPT_RULESETS - 1);
@@ -240,7 +253,7 @@ impl Drop for Sandbox {
 }
 
 fn environment_in(work: &Path, job: &Job) -> Vec<OsString> {
-    let mut environment = job.environment.clone();
+    let mut environment = job.env.clone();
     for prefix in ["HOME=", "TMPDIR="] {
         if !environment.iter().any(|entry| entry.as_bytes().starts_with(prefix.as_bytes())) {
             environment.push([prefix.as_ref(), work.as_os_str()].into_iter().collect());

@@ -159,6 +159,16 @@ impl Filter {
         filter.finish()
     }
 
+    /// This filter, also handing requests for nameless files to a listener.
+    pub(super) fn handing_over_temporary_files(mut self) -> Self {
+        // The last instruction allows whatever is left.
+        self.0.pop();
+        let nameless = libc::O_TMPFILE as u32;
+        let test = When::Is(2, nameless, &[nameless]);
+        self.return_when(libc::SYS_openat, test, libc::SECCOMP_RET_USER_NOTIF);
+        self.finish()
+    }
+
     /// What stands in for the read-only mounts and private process ids of namespaces.
     pub fn without_namespaces(landlock: Option<Abi>, serves_modes: bool) -> Self {
         let mut filter = Self(Vec::new());
@@ -189,7 +199,8 @@ impl Filter {
         if !landlock.is_some_and(Abi::guards_truncation) {
             filter.refuse(&[libc::SYS_truncate], libc::EACCES);
             // Landlock checks the modes that write; the other two would truncate unchecked.
-            let (mask, truncate) = ((libc::O_ACCMODE | libc::O_TRUNC) as u32, libc::O_TRUNC as u32);
+            let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u32;
+            let truncate = libc::O_TRUNC as u32;
             let modes = [truncate, truncate | libc::O_ACCMODE as u32];
             filter.refuse_when(libc::SYS_openat, When::Is(2, mask, &modes), libc::EACCES);
             #[cfg(target_arch = "x86_64")]
@@ -257,6 +268,10 @@ impl Filter {
     }
 
     fn refuse_when(&mut self, call: c_long, test: When, errno: i32) {
+        self.return_when(call, test, libc::SECCOMP_RET_ERRNO | errno as u32);
+    }
+
+    fn return_when(&mut self, call: c_long, test: When, action: u32) {
         let (When::Is(argument, mask, values) | When::IsNot(argument, mask, values)) = test;
         let refuses_match = matches!(test, When::Is(..));
         self.jump(libc::BPF_JEQ, call as u32, 0, values.len() + 4);
@@ -268,7 +283,7 @@ impl Filter {
             let otherwise = usize::from(remaining == 0 && refuses_match);
             self.jump(libc::BPF_JEQ, value, on_match, otherwise);
         }
-        self.fail(errno);
+        self.push(libc::BPF_RET, action, 0, 0);
         self.load(0);
     }
 
@@ -291,7 +306,6 @@ impl Filter {
     }
 
     fn push(&mut self, code: u32, k: u32, jt: usize, jf: usize) {
-        let (code, jt, jf) = (code as u16, jt as u8, jf as u8);
-        self.0.push(sock_filter { code, jt, jf, k });
+        self.0.push(sock_filter { code: code as u16, jt: jt as u8, jf: jf as u8, k });
     }
 }

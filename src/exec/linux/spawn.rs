@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub struct Child<'a> {
     /// The program's path, then its arguments.
-    pub words: &'a [CString],
+    pub argv: &'a [CString],
     pub environment: &'a [CString],
     pub folder: &'a CStr,
     pub streams: [BorrowedFd<'a>; 3],
@@ -32,7 +32,7 @@ pub struct Child<'a> {
 
 struct Handover<'a> {
     child: Child<'a>,
-    words: Vec<*const c_char>,
+    argv: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     error_number: &'static AtomicI32,
 }
@@ -59,7 +59,7 @@ pub fn spawn(child: Child) -> io::Result<i32> {
         pointers.chain([std::ptr::null()]).collect()
     };
     let mut handover = Handover {
-        words: pointers(child.words),
+        argv: pointers(child.argv),
         environment: pointers(child.environment),
         child,
         error_number: shared_number()?,
@@ -86,9 +86,10 @@ extern "C" fn enter(handover: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes a live `Handover` and does not touch it meanwhile.
     let handover = unsafe { &mut *handover.cast::<Handover>() };
     let failure = confine(&mut handover.child).err().unwrap_or_else(|| {
-        let (words, environment) = (handover.words.as_ptr(), handover.environment.as_ptr());
+        let argv = handover.argv.as_ptr();
+        let environment = handover.environment.as_ptr();
         // SAFETY: both lists end with a null pointer, and their strings are alive.
-        unsafe { libc::execve(*words, words, environment) };
+        unsafe { libc::execve(*argv, argv, environment) };
         io::Error::last_os_error()
     });
     handover.error_number.store(failure.raw_os_error().unwrap_or(libc::EINVAL), Ordering::SeqCst);
@@ -101,7 +102,7 @@ fn confine(child: &mut Child) -> io::Result<()> {
     rustix::stdio::dup2_stdout(child.streams[1])?;
     rustix::stdio::dup2_stderr(child.streams[2])?;
     rustix::process::chdir(child.folder)?;
-    lower_limit(Resource::Stack, child.stack_bytes)?;
+    set_stack_size(child.stack_bytes)?;
     lower_limit(Resource::Fsize, child.file_bytes)?;
     lower_limit(Resource::Cpu, child.cpu_seconds)?;
     if let Some(tasks) = child.tasks {
@@ -121,11 +122,17 @@ fn confine(child: &mut Child) -> io::Result<()> {
     Ok(())
 }
 
+/// A program may raise this, as templates for deep recursion do. The memory limit still binds it.
+fn set_stack_size(wanted: u64) -> io::Result<()> {
+    let maximum = rustix::process::getrlimit(Resource::Stack).maximum;
+    let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    Ok(rustix::process::setrlimit(Resource::Stack, Rlimit { current, maximum })?)
+}
+
 fn lower_limit(resource: Resource, wanted: u64) -> io::Result<()> {
     let ceiling = rustix::process::getrlimit(resource).maximum;
     let value = Some(ceiling.map_or(wanted, |ceiling| ceiling.min(wanted)));
-    let (current, maximum) = (value, value);
-    Ok(rustix::process::setrlimit(resource, Rlimit { current, maximum })?)
+    Ok(rustix::process::setrlimit(resource, Rlimit { current: value, maximum: value })?)
 }
 
 /// Root keeps only the right to read other users' sources, and only where Landlock bounds it.
@@ -185,6 +192,11 @@ pub enum Reaping {
 /// Collects any child that has ended, without waiting.
 pub fn reap() -> Reaping {
     wait_for(-1, libc::WNOHANG)
+}
+
+/// Takes the news of `task`, without waiting. For a traced one, that may be a stop.
+pub fn reap_one(task: i32) -> Reaping {
+    wait_for(task, libc::WNOHANG)
 }
 
 pub fn wait_until_ended(process: i32) -> Reaping {

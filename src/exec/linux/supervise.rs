@@ -1,30 +1,28 @@
 //! Watches one job from its start until none of its processes is left.
 
-use super::meter::Meter;
-use super::protocol::{Reply, Request};
+use super::channel::Channel;
+use super::procfs::{self, Descendants};
+use super::protocol::{Job, Probe, Reply, Report, Request, StopReason, Wiring};
+use super::sampler::{self, Sampler};
 use super::sandbox::Sandbox;
 use super::signals;
-use crate::error::{Context, Result};
-use crate::exec::linux::channel::Channel;
-use crate::exec::linux::procfs::{Activity, Descendants, Process};
-use crate::exec::linux::spawn::{self, Reaping};
-use crate::exec::{Completed, Exit, Job, LimitExceeded, MAX_TASKS};
+use super::spawn::Reaping;
+use super::stderr::StderrCapture;
+use crate::error::{Context, Error, Result};
+use crate::exec::meter::IdleMeter;
+use crate::exec::policy::{Access, Grant};
+use crate::exec::{Exit, LimitExceeded, MAX_TASKS};
 use crate::os::poll::{self, Interest};
-use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-const SHORTEST_INTERVAL: Duration = Duration::from_millis(5);
-const LONGEST_INTERVAL: Duration = Duration::from_millis(20);
-/// However busy the machine, a program ends after this many times its wall limit.
-const PATIENCE: u32 = 10;
-/// The bytes kept of each end of stderr.
-const KEPT_STDERR: usize = 32 << 10;
+/// How soon a job whose processes were killed is checked for survivors.
+const KILL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Supervisor<'a> {
     channel: &'a Channel,
@@ -38,70 +36,88 @@ struct Running<'a> {
     job: &'a Job,
     process: i32,
     started: Instant,
-    stdout: File,
+    /// `None` if it prints to a pipe or a terminal.
+    stdout: Option<File>,
     stderr: StderrCapture,
-    meter: Meter,
+    sampler: Sampler,
+    idle: IdleMeter,
+    interval: Duration,
     status: Option<ExitStatus>,
 }
 
 impl<'a> Supervisor<'a> {
     pub fn new(channel: &'a Channel, sandbox: Sandbox) -> io::Result<Self> {
-        Ok(Self {
-            channel,
-            sandbox,
-            exits: signals::child_exits()?,
-            descendants: Descendants::default(),
-        })
+        let exits = signals::child_exits()?;
+        Ok(Self { channel, sandbox, exits, descendants: Descendants::default() })
     }
 
-    pub fn run(
+    pub fn run(&mut self, job: &Job, wiring: &Wiring, streams: Vec<OwnedFd>) -> Result<Report> {
+        let report = self.start(job, wiring, streams).and_then(|mut running| {
+            let stopped = self.watch(&mut running);
+            let wall = running.started.elapsed();
+            self.end_all(&mut running);
+            Ok(running.into_report(stopped?, wall))
+        });
+        self.sandbox.tidy().doing("close a writable folder")?;
+        report
+    }
+
+    fn start<'j>(
         &mut self,
-        job: &Job,
-        stdin_path: Option<&OsStr>,
+        job: &'j Job,
+        wiring: &Wiring,
         mut streams: Vec<OwnedFd>,
-    ) -> Result<Completed> {
-        if let Some(path) = stdin_path {
+    ) -> Result<Running<'j>> {
+        if let Wiring::NamedInput(path) = wiring {
             // Opened here, on a read-only mount, the file's mode and times are safe too.
             streams.insert(0, File::open(path).at(path.as_ref())?.into());
         }
-        // Holding the writing end spares a wake-up when the program closes its own.
-        let (reader, writer) = io::pipe().doing("make a pipe")?;
-        poll::set_nonblocking(reader.as_fd()).doing("make a pipe")?;
-        let stderr = streams.get(2).map_or(writer.as_fd(), AsFd::as_fd);
+        let stderr = StderrCapture::new().doing("make a pipe")?;
+        let standard = match (wiring, &streams[..]) {
+            (Wiring::Terminal(_), [terminal]) => [terminal.as_fd(); 3],
+            (_, [stdin, stdout]) => [stdin.as_fd(), stdout.as_fd(), stderr.writer.as_fd()],
+            _ => return Err(Error::machine("`ulimit -n` allows too few open files")),
+        };
+        // A program may open /dev/stdin, which leads to the file behind it.
+        let behind_stdin = match wiring {
+            Wiring::NamedInput(path) => Some(Grant { path: path.clone(), access: Access::Read }),
+            Wiring::Terminal(path) => Some(Grant { path: path.clone(), access: Access::Write }),
+            Wiring::Files | Wiring::Pipes => None,
+        };
         let started = Instant::now();
-        let spawned =
-            self.sandbox.spawn(job, stdin_path, [streams[0].as_fd(), streams[1].as_fd(), stderr]);
-        let completed = spawned.map(|process| {
-            let mut running = Running {
-                job,
-                process,
-                started,
-                stdout: streams.swap_remove(1).into(),
-                stderr: StderrCapture::new(reader),
-                meter: Meter::default(),
-                status: None,
-            };
-            // An error here means that the judge has gone.
-            let stop = self.watch(&mut running).unwrap_or(Some(LimitExceeded::Requested));
-            let wall = started.elapsed();
-            self.end_all(&mut running);
-            running.into_execution(stop, wall)
-        });
-        self.sandbox.tidy().doing("close a writable folder")?;
-        completed.doing(&format!("start {}", Path::new(&job.words[0]).display()))
+        let process = self
+            .sandbox
+            .spawn(job, behind_stdin.as_ref(), standard)
+            .doing(&format!("start {}", Path::new(&job.argv[0]).display()))?;
+        // The end of a pipe is not kept, or the listener would not notice the program closing it.
+        let stdout = match wiring {
+            Wiring::Files | Wiring::NamedInput(_) => streams.pop().map(File::from),
+            Wiring::Pipes | Wiring::Terminal(_) => None,
+        };
+        Ok(Running {
+            job,
+            process,
+            started,
+            stdout,
+            stderr,
+            sampler: Sampler::new(job.limits.memory),
+            idle: IdleMeter::default(),
+            interval: sampler::interval(Duration::ZERO, Duration::ZERO),
+            status: None,
+        })
     }
 
     /// Returns when the first process has ended, or with a reason to end it.
-    fn watch(&mut self, running: &mut Running) -> io::Result<Option<LimitExceeded>> {
+    fn watch(&mut self, running: &mut Running) -> Result<Option<StopReason>> {
+        const WATCHING: &str = "watch a program";
         let mut sampled = running.started;
         loop {
-            let interval =
-                (running.started.elapsed() / 16).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
-            let sources = [self.exits.as_fd(), running.stderr.reader.as_fd(), self.channel.as_fd()];
-            let timeout = interval.saturating_sub(sampled.elapsed());
-            let ready = poll::wait(sources.map(Interest::Read), Some(timeout))?;
+            let sources = [self.exits.as_fd(), running.stderr.as_fd(), self.channel.as_fd()];
+            let sources = sources.into_iter().chain(self.sandbox.broker.as_ref().map(AsFd::as_fd));
+            let timeout = running.interval.saturating_sub(sampled.elapsed());
+            let ready = poll::wait(sources.map(Interest::Read), Some(timeout)).doing(WATCHING)?;
             if ready[0] {
-                let _ = self.exits.read(&mut [0; 128]);
+                self.clear_exits();
                 running.reap();
                 if running.status.is_some() {
                     return Ok(None);
@@ -111,40 +127,59 @@ impl<'a> Supervisor<'a> {
                 running.stderr.read_some();
             }
             if ready[2] {
-                let (Request::Probe, _) = self.channel.receive()? else {
-                    return Ok(Some(LimitExceeded::Requested));
+                // Anything but a probe, the judge's going included, ends the job.
+                let Ok((Request::Probe, _)) = self.channel.receive() else {
+                    return Ok(Some(StopReason::Asked));
                 };
-                let activity = self.descendants.scan().iter().map(Process::activity).max();
-                self.channel.send(&Reply::Activity(activity.unwrap_or(Activity::Blocked)), &[])?;
+                let activity = procfs::activity(&self.descendants.scan());
+                let probe = Probe { activity, cpu: running.sampler.cpu.so_far() };
+                self.channel.send(&Reply::Probed(probe), &[]).doing(WATCHING)?;
             }
-            if sampled.elapsed() >= interval {
+            if let (Some(broker), Some(true)) = (&self.sandbox.broker, ready.get(3)) {
+                broker.answer();
+            }
+            if sampled.elapsed() >= running.interval {
                 // A long gap is the launcher's own wait for a core, not the program's sleep.
-                let gap = sampled.elapsed().min(interval * 4);
+                let gap = sampled.elapsed().min(running.interval * 4);
                 sampled = Instant::now();
-                if let Some(stop) = self.sample(running, gap) {
-                    return Ok(Some(stop));
+                if let Some(limit) = self.sample(running, gap)? {
+                    return Ok(Some(StopReason::Limit(limit)));
                 }
             }
         }
     }
 
-    fn sample(&mut self, running: &mut Running, gap: Duration) -> Option<LimitExceeded> {
-        let (job, processes) = (running.job, self.descendants.scan());
+    /// Accounts for the `gap` since the last sample, and returns the limit that the job has passed.
+    fn sample(&mut self, running: &mut Running, gap: Duration) -> Result<Option<LimitExceeded>> {
         self.sandbox.footprint.grow();
-        running.meter.sample(&processes, gap, job.limits.memory);
-        let cpu = running.meter.cpu_so_far();
-        let tasks: u64 = processes.iter().map(|process| process.threads).sum();
-        let is_late =
-            cpu + running.meter.idle > job.wall || running.started.elapsed() > job.wall * PATIENCE;
+        let ((tasks, is_running, is_overfull, possible_peak), cost) = sampler::with_cost(|| {
+            let processes = self.descendants.scan();
+            let tasks: u64 = processes.iter().map(|process| process.threads).sum();
+            let possible_peak = running.sampler.sample(&processes);
+            (tasks, procfs::is_any_running(&processes), self.sandbox.is_overfull(), possible_peak)
+        });
+        running.interval = sampler::interval(running.started.elapsed(), cost);
+        if let Some(upper_bound) = possible_peak {
+            running.sampler.measure_memory(upper_bound);
+        }
+        let job = running.job;
+        let cpu = running.sampler.cpu.so_far();
+        if running.idle.sample(gap, is_running, cpu) {
+            return Err(Error::machine(format!(
+                "the machine is too busy: a program got less than 1% of a core for {} s",
+                IdleMeter::STARVATION_WINDOW.as_secs()
+            )));
+        }
+        let is_late = running.stdout.is_some() && cpu + running.idle.idle > job.wall;
         let reasons = [
             (running.output_bytes() > job.limits.output, LimitExceeded::Output),
-            (running.meter.peak_memory > job.limits.memory, LimitExceeded::Memory),
+            (running.sampler.memory.peak > job.limits.memory, LimitExceeded::Memory),
             (cpu > job.limits.cpu, LimitExceeded::Cpu),
             (is_late, LimitExceeded::Wall),
             (tasks > MAX_TASKS && !self.sandbox.bounds_tasks(), LimitExceeded::Tasks),
-            (self.sandbox.is_overfull(job), LimitExceeded::Folder),
+            (is_overfull, LimitExceeded::Folder),
         ];
-        reasons.into_iter().find_map(|(applies, stop)| applies.then_some(stop))
+        Ok(reasons.into_iter().find(|(applies, _)| *applies).map(|(_, limit)| limit))
     }
 
     fn end_all(&mut self, running: &mut Running) {
@@ -155,23 +190,25 @@ impl<'a> Supervisor<'a> {
                 signals::kill(-running.process);
                 self.descendants.scan().iter().for_each(|process| signals::kill(process.id));
             }
-            let _ = poll::wait([Interest::Read(self.exits.as_fd())], Some(SHORTEST_INTERVAL));
-            let _ = self.exits.read(&mut [0; 128]);
+            let _ = poll::wait([Interest::Read(self.exits.as_fd())], Some(KILL_INTERVAL));
+            self.clear_exits();
         }
+    }
+
+    fn clear_exits(&mut self) {
+        let _ = self.exits.read(&mut [0; 128]);
     }
 }
 
 impl Running<'_> {
-    /// Collects the processes that have ended. Returns whether any is left.
+    /// Collects the processes that have ended. Returns whether any may be left.
     fn reap(&mut self) -> bool {
         loop {
-            match spawn::reap() {
-                Reaping::Ended(reaped) => {
-                    self.meter.add_reaped(&reaped);
-                    if reaped.process == self.process {
-                        self.status.get_or_insert(reaped.status);
-                    }
+            match self.sampler.reap() {
+                Reaping::Ended(reaped) if reaped.process == self.process => {
+                    self.status.get_or_insert(reaped.status);
                 }
+                Reaping::Ended(_) => {}
                 Reaping::StillRunning => return true,
                 Reaping::NoChildren => return false,
             }
@@ -179,55 +216,29 @@ impl Running<'_> {
     }
 
     fn output_bytes(&self) -> u64 {
-        self.stdout.metadata().map_or(0, |metadata| metadata.len())
+        let metadata = self.stdout.as_ref().and_then(|stdout| stdout.metadata().ok());
+        metadata.map_or(0, |metadata| metadata.len())
     }
 
-    fn into_execution(self, stop: Option<LimitExceeded>, wall: Duration) -> Completed {
+    fn into_report(self, mut stopped: Option<StopReason>, wall: Duration) -> Report {
         let status = self.status.unwrap_or_default();
-        let exited = || Exit::Exited(status.code().unwrap_or_default());
-        Completed {
-            ending: status.signal().map_or_else(exited, Exit::Signalled),
-            stop,
-            cpu: self.meter.cpu_of_ended(),
+        let exit = match status.signal() {
+            Some(signal) => Exit::Signalled(signal),
+            None => Exit::Exited(status.code().unwrap_or_default()),
+        };
+        // It ended by itself, just before the request was carried out.
+        if matches!(stopped, Some(StopReason::Asked)) && exit != Exit::Signalled(libc::SIGKILL) {
+            stopped = None;
+        }
+        Report {
+            exit,
+            stopped,
+            cpu: self.sampler.cpu.total(),
             wall,
-            peak_memory: self.meter.peak_memory,
-            stack_bytes: self.meter.stack_bytes,
+            peak_memory: self.sampler.memory.peak,
+            stack_bytes: self.sampler.stack_bytes,
             output_bytes: self.output_bytes(),
             stderr: self.stderr.finish(),
         }
-    }
-}
-
-/// Drains stderr so that it never blocks the program, keeping both ends.
-struct StderrCapture {
-    reader: PipeReader,
-    kept: Vec<u8>,
-    dropped: usize,
-}
-
-impl StderrCapture {
-    fn new(reader: PipeReader) -> Self {
-        Self { reader, kept: Vec::new(), dropped: 0 }
-    }
-
-    /// Returns whether there may be more.
-    fn read_some(&mut self) -> bool {
-        // The pipe does not block, so this ends with an error once it is empty.
-        let read = (&self.reader).take(KEPT_STDERR as u64).read_to_end(&mut self.kept);
-        let excess = self.kept.len().saturating_sub(2 * KEPT_STDERR);
-        if excess > 0 {
-            self.kept.drain(KEPT_STDERR..KEPT_STDERR + excess);
-            self.dropped += excess;
-        }
-        read.is_ok_and(|length| length > 0)
-    }
-
-    fn finish(mut self) -> Vec<u8> {
-        while self.read_some() {}
-        if self.dropped > 0 {
-            let note = format!("\n[{} bytes left out]\n", self.dropped);
-            self.kept.splice(KEPT_STDERR..KEPT_STDERR, note.bytes());
-        }
-        self.kept
     }
 }

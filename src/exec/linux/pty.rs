@@ -19,7 +19,7 @@ pub const END_OF_FILE: u8 = 4;
 /// The kernel drops what is typed past 4095 bytes of one line.
 const LONGEST_PIECE: usize = 4000;
 
-pub struct Terminal {
+pub struct Pty {
     /// The keyboard and the screen. It never blocks.
     pub user_end: File,
     pub program_end: OwnedFd,
@@ -27,7 +27,7 @@ pub struct Terminal {
     pub path: PathBuf,
 }
 
-impl Terminal {
+impl Pty {
     /// A terminal that passes text on line by line, and neither echoes nor edits it.
     pub fn open() -> io::Result<Self> {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
