@@ -16,6 +16,8 @@
 //!
 //! Only what this documentation shows is stable. Hidden items serve the command line.
 
+#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
+
 pub use config::Config;
 pub use engine::TestOptions;
 pub use error::{Error, ErrorKind};

@@ -33,7 +33,7 @@ pub fn exceeded(completed: &Completed) -> Option<Judgement> {
         LimitExceeded::Folder => (Verdict::OutputLimit, "filled its working folder".into()),
         LimitExceeded::Memory => {
             let mut message = format!("used more than {} MiB", limits.memory >> 20);
-            if completed.stack_bytes > limits.memory / 4 {
+            if has_exhausted_stack(completed) {
                 message += ", much of it stack; is a recursion endless?";
             }
             (Verdict::MemoryLimit, message)
@@ -51,6 +51,12 @@ pub fn exceeded(completed: &Completed) -> Option<Judgement> {
         }
     };
     Some(Judgement::new(verdict, message))
+}
+
+/// Whether it passed the memory limit, and much of that memory was stack.
+pub(super) fn has_exhausted_stack(completed: &Completed) -> bool {
+    completed.limit_exceeded == Some(LimitExceeded::Memory)
+        && completed.stack_bytes > completed.limits.memory / 4
 }
 
 /// What went wrong in a run, apart from its output.

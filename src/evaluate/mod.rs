@@ -108,6 +108,7 @@ impl Evaluator<'_> {
             checker_score: pass.judgement.score,
             feedback: pass.judgement.feedback,
             evidence,
+            has_exhausted_stack: fault::has_exhausted_stack(&pass.completed),
             ..CaseResult::unrun(&case.name, verdict, pass.judgement.message)
         };
         Ok(Evaluation { result, completed: pass.completed, output: pass.output })

@@ -16,6 +16,8 @@ pub struct Relay {
     pending: VecDeque<u8>,
     block: Box<[u8]>,
     total_bytes: u64,
+    /// What was never passed on, because the listener's input had been closed.
+    dropped_bytes: u64,
     is_speaker_done: bool,
 }
 
@@ -33,6 +35,7 @@ impl Relay {
             pending: VecDeque::new(),
             block: vec![0; 64 << 10].into(),
             total_bytes: 0,
+            dropped_bytes: 0,
             is_speaker_done: false,
         };
         Ok((relay, speaker_end))
@@ -72,6 +75,8 @@ impl Relay {
                 let written = writer.write(self.pending.as_slices().0).unwrap_or(0);
                 self.pending.drain(..written);
             }
+        } else {
+            self.dropped_bytes += length as u64;
         }
         &self.block[..length]
     }
@@ -79,6 +84,12 @@ impl Relay {
     /// All that the speaker has said.
     pub fn total_bytes(&self) -> u64 {
         self.total_bytes
+    }
+
+    /// How much of that the listener has not read.
+    pub fn unheard_bytes(&self) -> u64 {
+        let in_pipe = poll::unread_bytes(self.listener_end.as_fd());
+        self.dropped_bytes + self.pending.len() as u64 + in_pipe
     }
 
     /// Whether the speaker has closed its output, by ending or on purpose.
@@ -105,6 +116,7 @@ impl Relay {
     /// Ends the listener's input. Whatever is said later is dropped.
     pub fn close(&mut self) {
         self.to_listener = None;
+        self.dropped_bytes += self.pending.len() as u64;
         self.pending = VecDeque::new();
     }
 

@@ -23,7 +23,7 @@ use verdict::{InteractorEnd, complains_of_end_of_input};
 const SETTLING: Duration = Duration::from_millis(300);
 /// An interactor that polls its input is never seen to wait. It gets the end of it after this long.
 const POLLING_GRACE: Duration = Duration::from_secs(1);
-/// Replies beyond what a pipe holds cannot have been meant for a solution that was about to end.
+/// A solution that leaves more replies unread than a pipe holds has stopped listening.
 const PIPE_BYTES: u64 = 64 << 10;
 
 struct Dialogue<'a> {
@@ -36,8 +36,7 @@ struct Dialogue<'a> {
     last_speaker: Option<Speaker>,
     /// The solution's crash, or the limit that it passed.
     fault: Option<Judgement>,
-    /// Set once the solution has ended: how much the interactor had said by then.
-    replies_at_end: Option<u64>,
+    has_solution_ended: bool,
     silence_since_end: Duration,
     /// The interactor was waiting for input when that was closed, and had had the last word.
     was_left_unanswered: bool,
@@ -80,7 +79,7 @@ impl<'a> Dialogue<'a> {
             transcript: Transcript::default(),
             last_speaker: None,
             fault: None,
-            replies_at_end: None,
+            has_solution_ended: false,
             silence_since_end: Duration::ZERO,
             was_left_unanswered: false,
             interactor_end: None,
@@ -127,7 +126,7 @@ impl<'a> Dialogue<'a> {
     /// After a rejection there is no need to wait for the solution.
     fn is_decided(&self) -> bool {
         let Some(interactor) = &self.interactor_end else { return false };
-        self.replies_at_end.is_some()
+        self.has_solution_ended
             || matches!(interactor.judgement.verdict, Verdict::WrongAnswer | Verdict::JudgeError)
     }
 
@@ -142,14 +141,14 @@ impl<'a> Dialogue<'a> {
     }
 
     fn note_solutions_end(&mut self) {
-        if self.replies_at_end.is_some() {
+        if self.has_solution_ended {
             return;
         }
         let Some(completed) = self.conversation.completed(Speaker::Solution) else { return };
         if self.fault.is_none() {
             self.fault = fault(completed, self.solution);
         }
-        self.replies_at_end = Some(self.conversation.replies.total_bytes());
+        self.has_solution_ended = true;
         self.conversation.replies.close();
     }
 
@@ -166,14 +165,13 @@ impl<'a> Dialogue<'a> {
         let missed_more_input = self.was_left_unanswered
             || completed.limit_exceeded.is_some()
             || complains_of_end_of_input(&completed.stderr_text());
-        let said_after_end = self.replies_at_end.map_or(0, |before| replies.total_bytes() - before);
         self.interactor_end = Some(InteractorEnd {
             judgement: result.judgement(),
             broke_down: result.broke_down(),
             met_end_of_input,
             was_left_waiting: met_end_of_input && missed_more_input,
             had_backlog: questions.is_backed_up(),
-            was_ignored: replies.is_backed_up() || said_after_end > PIPE_BYTES,
+            was_ignored: replies.unheard_bytes() > PIPE_BYTES,
         });
         self.conversation.questions.close();
     }
