@@ -9,7 +9,7 @@ use judge::internal::contest::testing::{TestedSolution, test_solution};
 use judge::internal::error::{Error, Result};
 use judge::internal::formats::Loader;
 use judge::internal::report::{self, Line};
-use judge::internal::stress::report::Record;
+use judge::internal::report::stress::FailureJson;
 use judge::internal::text::pasteable_line;
 use judge::{CaseResult, Problem, Program, Run, TestOptions};
 use std::ffi::OsString;
@@ -166,7 +166,7 @@ struct Tested {
     #[serde(flatten)]
     run: Run,
     #[serde(skip_serializing_if = "Option::is_none")]
-    shrunk: Option<Record>,
+    shrunk: Option<FailureJson>,
 }
 
 impl Arguments {
@@ -231,12 +231,12 @@ impl Arguments {
         let mut shrunk = None;
         let mut lines = Vec::new();
         if self.shrink {
-            let cast = self.shrinking.cast(host, problem, solution.clone(), self.subject.debug);
+            let programs = self.shrinking.programs(host, problem, solution.clone(), self.subject.debug);
             let is_public = |case_name: &str| !redactor.hides(case_name);
             let settled =
-                shrink_failing_case(app, &session, &self.shrinking, &cast, &run, &is_public)?;
+                shrink_failing_case(app, &session, &self.shrinking, &programs, &run, &is_public)?;
             if let Some(settled) = settled {
-                shrunk = Some(settled.record);
+                shrunk = Some(settled.json);
                 lines.push(Line::default());
                 lines.extend(settled.lines);
             }

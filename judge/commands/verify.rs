@@ -6,8 +6,8 @@ use crate::reporter::Reporter;
 use judge::internal::engine::Session;
 use judge::internal::error::Result;
 use judge::internal::formats::{ListedProblem, Loader};
-use judge::internal::report::{Line, Tone};
-use judge::internal::verify::{self, Verification, grid};
+use judge::internal::report::{self, Line, Tone};
+use judge::internal::verify::{self, Verification};
 use judge::{Problem, Verdict};
 use std::path::PathBuf;
 
@@ -58,8 +58,8 @@ impl Arguments {
         }
         match self.format {
             _ if self.hashes => {}
-            TextOrJson::Text => console.print(grid::summary(&verifications)),
-            TextOrJson::Json => console.write(&verify::json(&verifications)),
+            TextOrJson::Text => console.print(report::verify::summary(&verifications)),
+            TextOrJson::Json => console.write(&report::verify::json(&verifications)),
         }
         let mut runs = verifications.iter().flat_map(|verification| &verification.runs);
         let has_judge_error =
@@ -80,7 +80,7 @@ impl Arguments {
         let settings = self.rules.settings();
         if self.hashes {
             let session = Session::untimed(host, problem, &settings, &app.cancel)?;
-            console.print(Line::each("", Tone::Plain, &verify::pins(&session)?));
+            console.print(Line::each("", Tone::Plain, &verify::hashes_to_pin(&session)?));
             return Ok(None);
         }
         let session = app.session(host, problem, &settings, &app.cancel)?;
@@ -89,7 +89,9 @@ impl Arguments {
         console.end_progress();
         if self.format == TextOrJson::Text {
             console.print(
-                grid::draw(&verification, console.view).into_iter().chain([Line::default()]),
+                report::verify::draw(&verification, console.view)
+                    .into_iter()
+                    .chain([Line::default()]),
             );
         }
         Ok(Some(verification))

@@ -2,6 +2,7 @@
 
 use super::template::Command;
 use crate::cache::Entry;
+use crate::error::{Error, Result};
 use crate::exec::{FileEntry, Invocation, Policy};
 use crate::language::Language;
 use crate::model::Limits;
@@ -39,6 +40,16 @@ impl Runnable {
 
     pub fn is_damaged(&self) -> bool {
         self._entry.as_ref().is_some_and(|entry| !entry.path().exists())
+    }
+
+    /// A damaged build fails in ways that look like the program's own fault, so call this before
+    /// blaming the program.
+    pub fn require_intact(&self) -> Result<()> {
+        if !self.is_damaged() {
+            return Ok(());
+        }
+        let label = &self.label;
+        Err(Error::machine(format!("the build of {label} was changed or removed while in use")))
     }
 
     pub fn reports_thread_crash(&self, stderr: &str) -> bool {

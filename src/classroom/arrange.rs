@@ -21,7 +21,7 @@ enum Fit {
     Unnamed,
 }
 
-pub struct Wanted<'a> {
+pub struct WantedFiles<'a> {
     suite: &'a Suite,
     languages: &'a Languages,
     pub names: Vec<&'a str>,
@@ -37,7 +37,7 @@ pub struct Arranged {
     pub is_recognised: bool,
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> WantedFiles<'a> {
     pub fn new(suite: &'a Suite, problem: &'a str, languages: &'a Languages) -> Self {
         let mut names = suite.named_files();
         let program = suite.program.as_deref();
@@ -46,7 +46,10 @@ impl<'a> Wanted<'a> {
             names.retain(|name| *name != file);
             names.insert(0, file);
         }
-        let stem = (file.is_none() && suite.uses_program()).then(|| program.unwrap_or(problem));
+        let mut stem = None;
+        if file.is_none() && suite.uses_program() {
+            stem = Some(program.unwrap_or(problem));
+        }
         Self { suite, languages, names, stem }
     }
 
@@ -72,8 +75,8 @@ impl<'a> Wanted<'a> {
             tree = tree.within(&root);
         }
         self.rename(&mut tree, chosen);
-        if let (Ok(path), true) = (&mut source, has_source) {
-            *path = with_usual_ending(&mut tree, path);
+        if has_source && let Ok(path) = &mut source {
+            *path = with_usual_extension(&mut tree, path);
         }
         let is_recognised =
             has_source || self.names.iter().any(|name| tree.contains(name.as_ref()));
@@ -106,10 +109,13 @@ impl<'a> Wanted<'a> {
     fn fit(&self, path: &Path, name: &str) -> Option<Fit> {
         let wanted = Path::new(name);
         if self.names.iter().any(|name| path == Path::new(name)) {
-            return (path == wanted).then_some(Fit::Exact);
+            return if path == wanted { Some(Fit::Exact) } else { None };
         }
         let rest = |path: &Path| (lower(path.with_file_name("")), path.extension().map(lower));
-        (rest(path) == rest(wanted)).then(|| stem_fit(path, &lower(wanted.file_stem()?)))?
+        if rest(path) != rest(wanted) {
+            return None;
+        }
+        stem_fit(path, &lower(wanted.file_stem()?))
     }
 
     /// Gives each wanted name to the one file that fits it best.
@@ -122,8 +128,8 @@ impl<'a> Wanted<'a> {
         }
         let Some(file) = chosen else { return };
         let fitting = self.names.iter().find(|name| self.fit(file, name).is_some());
-        let ending = |path: &Path| path.extension().map(lower);
-        let alike = || self.names.iter().find(|name| ending(name.as_ref()) == ending(file));
+        let extension = |path: &Path| path.extension().map(lower);
+        let alike = || self.names.iter().find(|name| extension(name.as_ref()) == extension(file));
         if let Some(name) = fitting.or_else(alike) {
             tree.copy(file, name.as_ref());
         }
@@ -139,12 +145,20 @@ impl<'a> Wanted<'a> {
             |path: &&Path| chosen.is_none() && self.languages.of_path(path).is_some();
         let rank = |path: &Path| {
             let is_wanted = self.names.iter().any(|name| self.fit(path, name).is_some());
-            let fit = (path.file_stem()? == stem)
-                .then_some(Fit::Exact)
-                .or(stem_fit(path, &stem.to_lowercase()))
-                .or(is_wanted.then_some(Fit::Decorated))
-                .or((path.file_stem().map(lower)? == "main").then_some(Fit::Main))
-                .or(self.suite.program.is_none().then_some(Fit::Unnamed))?;
+            let own_stem = path.file_stem()?;
+            let fit = if own_stem == stem {
+                Fit::Exact
+            } else if let Some(fit) = stem_fit(path, &stem.to_lowercase()) {
+                fit
+            } else if is_wanted {
+                Fit::Decorated
+            } else if lower(own_stem) == "main" {
+                Fit::Main
+            } else if self.suite.program.is_none() {
+                Fit::Unnamed
+            } else {
+                return None;
+            };
             Some((fit, path.iter().count()))
         };
         let ranked = tree.paths().filter(is_candidate).filter_map(|path| Some((rank(path)?, path)));
@@ -178,9 +192,12 @@ fn stem_fit(path: &Path, wanted: &str) -> Option<Fit> {
         !stem[..start].ends_with(char::is_alphanumeric)
             && !stem[start + wanted.len()..].starts_with(char::is_alphabetic)
     };
-    match stem == wanted {
-        true => Some(Fit::OtherCase),
-        false => stem.match_indices(wanted).any(is_own_word).then_some(Fit::Decorated),
+    if stem == wanted {
+        Some(Fit::OtherCase)
+    } else if stem.match_indices(wanted).any(is_own_word) {
+        Some(Fit::Decorated)
+    } else {
+        None
     }
 }
 
@@ -191,13 +208,16 @@ fn best<'p, R: Ord + Copy>(ranked: impl Iterator<Item = (R, &'p Path)>) -> Vec<&
     ranked.into_iter().filter(|(rank, _)| Some(*rank) == lowest).map(|(_, path)| path).collect()
 }
 
-/// Compilers go by a lower-case ending. `.C` means C++, but from a student it is mostly C.
-fn with_usual_ending(tree: &mut Tree, path: &Path) -> PathBuf {
+/// Compilers go by a lower-case extension. `.C` means C++, but from a student it is mostly C.
+fn with_usual_extension(tree: &mut Tree, path: &Path) -> PathBuf {
     let text = String::from_utf8_lossy(tree.file(path).map_or(&[], |bytes| bytes));
     let is_cpp = ["std::", "namespace std", "<cstdio>"].iter().any(|mark| text.contains(mark));
-    let ending = path.extension().unwrap_or_default();
-    let usual =
-        if ending == "C" && is_cpp { path.into() } else { path.with_extension(lower(ending)) };
+    let extension = path.extension().unwrap_or_default();
+    let usual = if extension == "C" && is_cpp {
+        path.into()
+    } else {
+        path.with_extension(lower(extension))
+    };
     tree.copy(path, &usual);
     usual
 }
@@ -213,8 +233,8 @@ pub fn not_found(what: &str, tree: &Tree) -> String {
 fn list(paths: &[&Path]) -> String {
     let mut names: Vec<String> =
         paths.iter().take(NAMES_LISTED).map(|path| path.display().to_string()).collect();
-    names.extend(
-        (paths.len() > NAMES_LISTED).then(|| format!("{} more", paths.len() - NAMES_LISTED)),
-    );
+    if paths.len() > NAMES_LISTED {
+        names.push(format!("{} more", paths.len() - NAMES_LISTED));
+    }
     names.join(", ")
 }

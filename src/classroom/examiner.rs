@@ -1,17 +1,17 @@
 //! Runs a suite on a submission: each check after its prerequisite, the others side by side.
 
 use super::Submission;
-use super::arrange::Wanted;
-use super::attempt::{Attempt, Desk};
-use super::failure::{Failure, Halt};
+use super::arrange::WantedFiles;
+use super::check_run::{CheckRun, CheckState, FinishedCheck};
+use super::failure::Failure;
 use super::load::load_suite;
 use super::results::{Cause, CheckResult, Heading, Outcome};
 use super::suite::{Check, Suite};
 use crate::cancel::Cancel;
 use crate::engine::{Session, in_order};
 use crate::error::{ErrorKind, Result};
+use crate::exec::retry_if_disturbed;
 use crate::model::Data;
-use crate::report::View;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -29,12 +29,15 @@ pub enum Audience {
 pub struct Examiner<'a> {
     pub session: Session<'a>,
     pub suite: Suite,
-    pub(super) view: View,
     audience: Audience,
 }
 
-/// What a check hands on: its desk, or why those that need it are skipped.
-type Legacy = std::result::Result<Desk, String>;
+/// What a check hands on to those that need it.
+enum PrerequisiteResult {
+    Passed(CheckState),
+    /// They are skipped, for this reason.
+    Unmet(String),
+}
 
 impl<'a> Examiner<'a> {
     /// `file` holds the checks. No program can read it, the cases, or anything in `private`.
@@ -43,7 +46,6 @@ impl<'a> Examiner<'a> {
         file: Option<&Path>,
         private: Option<&Path>,
         audience: Audience,
-        view: View,
     ) -> Result<Self> {
         let problem = session.problem;
         let suite = load_suite(problem, file, &session.settings)?;
@@ -51,7 +53,7 @@ impl<'a> Examiner<'a> {
         let secrets = cases.filter_map(Data::path).chain(file).chain(private);
         let fixtures = suite.answers.iter().map(AsRef::as_ref);
         session.builder.secrets = session.host.secrets(secrets.chain(fixtures));
-        Ok(Self { session, suite, view, audience })
+        Ok(Self { session, suite, audience })
     }
 
     pub fn headings(&self) -> Vec<Heading> {
@@ -65,8 +67,8 @@ impl<'a> Examiner<'a> {
         self.suite.checks.iter().map(heading).collect()
     }
 
-    pub(super) fn wanted(&self) -> Wanted<'_> {
-        Wanted::new(&self.suite, &self.session.problem.name, &self.session.host.languages)
+    pub(super) fn wanted_files(&self) -> WantedFiles<'_> {
+        WantedFiles::new(&self.suite, &self.session.problem.name, &self.session.host.languages)
     }
 
     /// `see` is given each result, in order, as soon as it is known.
@@ -78,26 +80,49 @@ impl<'a> Examiner<'a> {
         see: &mut dyn FnMut(usize, &CheckResult),
     ) -> Result<Vec<CheckResult>> {
         let checks = &self.suite.checks;
-        let fresh: Legacy = submission.obstacle.clone().map_or(Ok(Desk::of(submission)), Err);
-        let legacies: Vec<OnceLock<Legacy>> = checks.iter().map(|_| OnceLock::new()).collect();
-        let mut is_needed = vec![false; checks.len()];
-        checks.iter().filter_map(|check| check.needs).for_each(|index| is_needed[index] = true);
+        let start = match &submission.obstacle {
+            Some(reason) => PrerequisiteResult::Unmet(reason.clone()),
+            None => PrerequisiteResult::Passed(CheckState::of(submission)),
+        };
+        let handed_on: Vec<OnceLock<PrerequisiteResult>> =
+            checks.iter().map(|_| OnceLock::new()).collect();
+        let mut is_prerequisite = vec![false; checks.len()];
+        for index in checks.iter().filter_map(|check| check.needs) {
+            is_prerequisite[index] = true;
+        }
+
         let work = |index: usize, cancel: &Cancel| {
             let check = &checks[index];
-            // Work is taken in order, so the prerequisite is done or in other hands.
-            let (result, legacy) =
-                match check.needs.map_or(&fresh, |earlier| legacies[earlier].wait()) {
-                    Ok(desk) => {
-                        let attempt = Attempt::new(self, submission, desk.clone(), cancel);
-                        self.run(check, attempt, is_needed[index])
-                    }
-                    Err(reason) => (
-                        Ok(CheckResult::unrun(Outcome::Skipped, reason.clone())),
-                        Err(reason.clone()),
-                    ),
-                };
-            legacies[index].get_or_init(|| legacy);
-            result
+            // Work is taken in order, so the prerequisite is done, or another thread is on it.
+            let prerequisite = check.needs.map_or(&start, |earlier| handed_on[earlier].wait());
+            let state = match prerequisite {
+                PrerequisiteResult::Passed(state) => state,
+                PrerequisiteResult::Unmet(reason) => {
+                    handed_on[index].get_or_init(|| PrerequisiteResult::Unmet(reason.clone()));
+                    return Ok(CheckResult::unrun(Outcome::Skipped, reason.clone()));
+                }
+            };
+            let run_once = || {
+                CheckRun::new(self, submission, state.clone(), cancel)
+                    .finish(&check.steps, is_prerequisite[index])
+            };
+            let finished = retry_if_disturbed(cancel, run_once, |run| run.may_have_been_killed);
+            handed_on[index].get_or_init(|| match &finished {
+                Ok(FinishedCheck { result: Ok(state), .. }) => {
+                    PrerequisiteResult::Passed(state.clone())
+                }
+                _ => PrerequisiteResult::Unmet(format!(
+                    "can't check until \"{}\" passes",
+                    check.name
+                )),
+            });
+            // A signal to the whole job may be what ended the student's program.
+            cancel.check()?;
+            match finished {
+                Ok(finished) => Ok(self.result_of(check, finished)),
+                Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+                Err(error) => Ok(CheckResult::unrun(Outcome::Error, error.to_string())),
+            }
         };
         let mut results = Vec::with_capacity(checks.len());
         in_order(checks.len(), jobs, cancel, work, |index, result| {
@@ -108,46 +133,41 @@ impl<'a> Examiner<'a> {
         Ok(results)
     }
 
-    fn run(
-        &self,
-        check: &Check,
-        mut attempt: Attempt,
-        is_needed: bool,
-    ) -> (Result<CheckResult>, Legacy) {
-        let ended = check.steps.iter().try_for_each(|step| attempt.take(step));
-        let ended =
-            ended.and_then(|()| if is_needed { attempt.desk() } else { Ok(Desk::default()) });
+    fn result_of(&self, check: &Check, finished: FinishedCheck) -> CheckResult {
         let is_secret = check.is_hidden && self.audience == Audience::Student;
-        let log = if is_secret { Vec::new() } else { std::mem::take(&mut attempt.log) };
-        let (result, legacy) = match ended {
-            Ok(desk) => (Ok(CheckResult { status: Outcome::Passed, cause: None, log }), Some(desk)),
-            Err(Halt::Failed(failure)) => {
+        let log = if is_secret { Vec::new() } else { finished.log };
+        match finished.result {
+            Ok(_) => CheckResult { status: Outcome::Passed, cause: None, log },
+            Err(failure) => {
                 let cause = Some(Box::new(self.cause(check, *failure, is_secret)));
-                (Ok(CheckResult { status: Outcome::Failed, cause, log }), None)
+                CheckResult { status: Outcome::Failed, cause, log }
             }
-            Err(Halt::Broken(error))
-                if error.kind() == ErrorKind::Interrupted || attempt.cancel.is_cancelled() =>
-            {
-                (Err(error), None)
-            }
-            Err(Halt::Broken(error)) => {
-                (Ok(CheckResult::unrun(Outcome::Error, error.to_string())), None)
-            }
-        };
-        (result, legacy.ok_or_else(|| format!("can't check until \"{}\" passes", check.name)))
+        }
     }
 
     fn cause(&self, check: &Check, failure: Failure, is_secret: bool) -> Cause {
         let mut hints = check.hints.iter().chain(&self.suite.hints);
-        let chosen = hints.find(|hint| hint.pattern.is_match(&failure.printed));
-        let hint = chosen.map(|hint| &hint.text).or(check.hint.as_ref()).cloned();
+        let matching = hints.find(|hint| hint.pattern.is_match(&failure.printed));
+        let mut hint = matching.map(|hint| &hint.text).or(check.hint.as_ref()).cloned();
         if is_secret {
             return Cause { reason: HIDDEN.into(), hint, ..Cause::default() };
         }
-        let (expected, actual) = failure.mismatch.map(Into::into).unzip();
-        // The judge knows of a loop or a missing flush; a check's one hint is written for neither.
-        let general = failure.advice.filter(|_| chosen.is_none()).map(String::from);
-        let hint = [general, hint].into_iter().flatten().reduce(|first, next| first + "\n" + &next);
-        Cause { reason: failure.reason, hint, expected, actual, details: failure.details }
+        // A check's general hint is not written for an endless loop or a missing flush, so the
+        // judge's advice on those comes first.
+        if matching.is_none()
+            && let Some(advice) = failure.advice
+        {
+            hint = Some(match hint {
+                Some(general) => format!("{advice}\n{general}"),
+                None => advice.into(),
+            });
+        }
+        let mut cause =
+            Cause { reason: failure.reason, hint, evidence: failure.evidence, ..Cause::default() };
+        if let Some(mismatch) = failure.mismatch {
+            cause.expected = Some(mismatch.expected);
+            cause.actual = Some(mismatch.actual);
+        }
+        cause
     }
 }

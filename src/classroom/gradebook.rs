@@ -1,6 +1,6 @@
 //! A class's results, and the merging of its shards.
 
-use super::results::{Heading, Sheet, total};
+use super::results::{Heading, Sheet, total_points};
 use super::roster::by_name;
 use crate::error::{Context, Error, Result};
 use crate::model::Protection;
@@ -60,7 +60,7 @@ pub struct Gradebook {
 
 impl Gradebook {
     pub fn max_score(&self) -> f64 {
-        total(&self.checks)
+        total_points(&self.checks)
     }
 
     /// Whether every student has a score.
@@ -125,9 +125,9 @@ impl Gradebook {
         }
         let book: Self = serde_json::from_reader(open()?).map_err(|error| foreign(&error))?;
         let is_whole = |sheet: &Sheet| sheet.checks.len() == book.checks.len();
-        match book.shard.is_valid() && book.students.iter().all(is_whole) {
-            true => Ok(book),
-            false => Err(foreign(&"its parts do not agree")),
+        if !book.shard.is_valid() || !book.students.iter().all(is_whole) {
+            return Err(foreign(&"its parts do not agree"));
         }
+        Ok(book)
     }
 }

@@ -3,30 +3,36 @@
 use super::gradebook::{Gradebook, Shard};
 use super::journal::Journal;
 use super::roster::{Roster, Student};
-use super::{Examiner, Sheet, Submission};
+use super::{CheckResult, Examiner, Outcome, Sheet, Submission};
 use crate::cache::{Key, sha256};
 use crate::cancel::Cancel;
 use crate::engine::in_order;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::evaluate::CaseFile;
+use crate::exec::retry_if_disturbed;
 use crate::model::{Data, Program};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::Duration;
 
-const JOURNALS: &str = "grading";
+const JOURNALS_FOLDER: &str = "grading";
+/// A shutdown or a job scheduler signals processes one by one, and may reach the judge last. When
+/// it kills a process deep in a `make`, that looks like any other failure. So a failure that came
+/// this shortly before the judge was stopped is not kept.
+const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
-/// How a student's result was reached.
+/// Where a student's result came from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Progress {
-    Graded,
-    Resumed,
+pub enum ResultSource {
+    ThisRun,
+    Journal,
 }
 
 pub struct Grading<'a> {
     examiner: &'a Examiner<'a>,
     pub students: Vec<&'a Student>,
     /// With no students yet.
-    blank: Gradebook,
+    empty_book: Gradebook,
     journal: Journal,
 }
 
@@ -34,17 +40,19 @@ impl<'a> Grading<'a> {
     /// Unless it `restarts`, goes on from an unfinished run on the same problem, class and shard.
     pub fn begin(
         examiner: &'a Examiner<'a>,
-        (class, roster): (&Path, &'a Roster),
+        class: &Path,
+        roster: &'a Roster,
         shard: Shard,
         restarts: bool,
     ) -> Result<Self> {
-        let (host, problem) = (examiner.session.host, examiner.session.problem);
+        let host = examiner.session.host;
+        let problem = examiner.session.problem;
         let mut name = Key::new("journal");
         name.add(&problem.name).add(class.canonicalize().at(class)?).add(shard.to_string());
         name.add(Path::new(".").join(&problem.root).canonicalize().at(&problem.root)?);
-        let path = host.config.data_folder.join(JOURNALS).join(name.finish() + ".jsonl");
+        let path = host.config.data_folder.join(JOURNALS_FOLDER).join(name.finish() + ".jsonl");
         let students = roster.students.iter().skip(shard.index - 1).step_by(shard.count);
-        let blank = Gradebook {
+        let empty_book = Gradebook {
             problem: problem.name.clone(),
             checks_digest: checks_digest(examiner)?,
             class_digest: roster.digest(),
@@ -54,23 +62,28 @@ impl<'a> Grading<'a> {
             students: Vec::new(),
         };
         let journal = Journal::open(&path, restarts)?;
-        Ok(Self { examiner, students: students.collect(), blank, journal })
+        Ok(Self { examiner, students: students.collect(), empty_book, journal })
     }
 
     /// `see` is called, from any thread, as each student is finished.
-    pub fn run(&self, see: &(dyn Fn(Progress) + Sync)) -> Result<Gradebook> {
+    pub fn run(&self, see: &(dyn Fn(ResultSource) + Sync)) -> Result<Gradebook> {
         let session = &self.examiner.session;
-        let mut book = self.blank.clone();
+        let mut book = self.empty_book.clone();
         let work = |index: usize, cancel: &Cancel| {
-            let (sheet, progress) = self.grade(self.students[index], cancel)?;
-            see(progress);
+            let (sheet, source) = self.grade(self.students[index], cancel)?;
+            see(source);
             Ok(sheet)
         };
         let jobs = session.host.config.job_count();
-        in_order(self.students.len(), jobs, session.cancel, work, |_, sheet| {
+        let graded = in_order(self.students.len(), jobs, session.cancel, work, |_, sheet| {
             book.students.push(sheet);
             Ok(ControlFlow::Continue(()))
-        })?;
+        });
+        if session.cancel.is_cancelled() {
+            self.journal.withdraw_recent_failures(SIGNAL_DELAY)?;
+            return Err(Error::interrupted());
+        }
+        graded?;
         Ok(book)
     }
 
@@ -79,53 +92,72 @@ impl<'a> Grading<'a> {
         self.journal.discard();
     }
 
-    fn grade(&self, student: &Student, cancel: &Cancel) -> Result<(Sheet, Progress)> {
-        let submission = self.examiner.read(&student.parts);
-        let submission = submission.unwrap_or_else(|error| Submission::blocked(error.to_string()));
+    fn grade(&self, student: &Student, cancel: &Cancel) -> Result<(Sheet, ResultSource)> {
+        let headings = &self.empty_book.checks;
+        let sheet_of = |checks| Sheet::new(&student.name, &student.submission, headings, checks);
+        let read = || self.examiner.read(&student.parts);
+        let submission = match retry_if_disturbed(cancel, read, |_| false) {
+            Ok(submission) => submission,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) if error.kind() == ErrorKind::Machine => {
+                let unrun = CheckResult::unrun(Outcome::Error, error.to_string());
+                return Ok((sheet_of(vec![unrun; headings.len()]), ResultSource::ThisRun));
+            }
+            Err(error) => Submission::blocked(error.to_string()),
+        };
+
         let mut key = Key::new("sheet");
-        key.add(&self.blank.checks_digest).add(format!("{:?}", self.blank.isolation));
-        let digest = key.add(submission.digest()).finish();
-        if let Some(sheet) = self.journal.recall(&student.name, &digest) {
-            return Ok((sheet, Progress::Resumed));
+        key.add(&self.empty_book.checks_digest).add(submission.digest());
+        for protection in &self.empty_book.isolation {
+            key.add(protection.name());
         }
+        let digest = key.finish();
+        if let Some(sheet) = self.journal.recall(&student.name, &digest) {
+            return Ok((sheet, ResultSource::Journal));
+        }
+
         let mut checks = self.examiner.examine(&submission, 1, cancel, &mut |_, _| {})?;
-        checks.iter_mut().for_each(|check| check.log = Vec::new());
-        let sheet = Sheet::new(&student.name, &student.submission, &self.blank.checks, checks);
+        // No gradebook shows the logs, and those of a large class would take much memory.
+        for check in &mut checks {
+            check.log = Vec::new();
+        }
+        let sheet = sheet_of(checks);
         if sheet.score.is_some() {
             self.journal.record(digest, &sheet)?;
         }
-        Ok((sheet, Progress::Graded))
+        Ok((sheet, ResultSource::ThisRun))
     }
 }
 
 /// Changes with the checks, cases and limits, but not from one machine to another.
 fn checks_digest(examiner: &Examiner) -> Result<String> {
     let session = &examiner.session;
+    // Programs count by their contents, since their paths differ between machines.
     let mut settings = session.settings.clone();
-    let mut programs =
-        Vec::from_iter(settings.checker.take().into_iter().chain(settings.interactor.take()));
-    programs.append(&mut settings.more_checkers);
+    let mut programs = std::mem::take(&mut settings.more_checkers);
+    programs.extend(settings.checker.take());
+    programs.extend(settings.interactor.take());
+
     let mut key = Key::new("suite");
-    key.add(&examiner.suite.digest).add(format!("{settings:?}"));
-    let contents = |data: &Data| {
+    key.add(&examiner.suite.digest);
+    key.add(serde_json::to_string(&settings).map_err(Error::new)?);
+    let hash = |data: &Data| {
         sha256(CaseFile::open(data, settings.cleans_cases())?.reader()).doing("read a case")
     };
     for case in &session.problem.cases {
         key.add(&case.name);
         for data in case.answer.iter().chain([&case.input]) {
-            match data {
-                Data::Generated(made) => {
-                    key.add(format!("{:?}", (&made.arguments, &made.sha256)));
-                    programs.push(made.program.clone());
-                }
-                _ => {
-                    key.add(contents(data)?);
-                }
-            }
+            let Data::Generated(generated) = data else {
+                key.add(hash(data)?);
+                continue;
+            };
+            let recipe = (&generated.arguments, &generated.sha256, &generated.file);
+            key.add(serde_json::to_string(&recipe).map_err(Error::new)?);
+            programs.push(generated.program.clone());
         }
     }
     for path in programs.iter().filter_map(Program::path).filter(|path| path.is_file()) {
-        key.add(contents(&Data::File(path.into()))?);
+        key.add(hash(&Data::File(path.into()))?);
     }
     Ok(key.finish())
 }

@@ -1,8 +1,7 @@
-//! What checking gives. Serialised, these are the JSON reports, which `judge merge` reads back.
+//! What checking gives. The journal and the JSON reports hold these, and `judge merge` reads them.
 
-use crate::report::html::class_of;
-use crate::report::{Line, Tone};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use super::CheckEvidence;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -14,7 +13,7 @@ pub enum Outcome {
     Error,
 }
 
-/// What is the same of a check for every student.
+/// The facts about a check that are the same for every student.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Heading {
     pub id: String,
@@ -35,15 +34,20 @@ pub struct CheckResult {
     pub log: Vec<String>,
 }
 
+/// The name of a style, and a text to show in it.
+pub type StyledText = (String, String);
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Cause {
     pub reason: String,
     pub hint: Option<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
-    /// The dialogue and the diff.
-    #[serde(default, serialize_with = "write_spans", deserialize_with = "read_spans")]
-    pub details: Vec<Line>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<CheckEvidence>,
+    /// A JSON report has drawn lines in place of the evidence, and so has a result read from one.
+    #[serde(default, rename = "details")]
+    pub drawn_lines: Vec<Vec<StyledText>>,
 }
 
 impl CheckResult {
@@ -77,22 +81,26 @@ impl Sheet {
         headings: &[Heading],
         checks: Vec<CheckResult>,
     ) -> Self {
-        let with = |status| headings.iter().zip(&checks).filter(move |(_, c)| c.status == status);
-        let named = |(heading, check): (&Heading, &CheckResult)| {
-            format!("{}: {}", heading.name, check.reason().lines().next().unwrap_or_default())
+        let with_status = |status| {
+            let results = headings.iter().zip(&checks);
+            results.filter(move |(_, check)| check.status == status)
         };
-        let error =
-            with(Outcome::Error).next().map(|found| format!("not graded: {}", named(found)));
-        let obstacle = || with(Outcome::Skipped).next().map(|(_, check)| check.reason().to_owned());
-        Self {
-            student: student.into(),
-            submission: submission.into(),
-            score: error
-                .is_none()
-                .then(|| total(with(Outcome::Passed).map(|(heading, _)| heading))),
-            reason: error.or_else(|| with(Outcome::Failed).next().map(named)).or_else(obstacle),
-            checks,
-        }
+        let first_reason = |status| {
+            let (heading, check) = with_status(status).next()?;
+            let first_line = check.reason().lines().next().unwrap_or_default();
+            Some(format!("{}: {first_line}", heading.name))
+        };
+        let mut score = None;
+        let reason = match first_reason(Outcome::Error) {
+            Some(error) => Some(format!("not graded: {error}")),
+            None => {
+                let passed = with_status(Outcome::Passed).map(|(heading, _)| heading);
+                score = Some(total_points(passed));
+                let skipped = with_status(Outcome::Skipped).next();
+                first_reason(Outcome::Failed).or(skipped.map(|(_, check)| check.reason().into()))
+            }
+        };
+        Self { student: student.into(), submission: submission.into(), score, reason, checks }
     }
 
     pub fn tally(&self, status: Outcome) -> usize {
@@ -100,24 +108,9 @@ impl Sheet {
     }
 }
 
-/// The sum of points, rounded so that 0.1 and 0.2 make 0.3.
-pub fn total<'a>(headings: impl IntoIterator<Item = &'a Heading>) -> f64 {
-    (headings.into_iter().fold(0.0, |sum, heading| sum + heading.points) * 1e6).round() / 1e6
-}
-
-/// Each line is a list of `[style, text]`.
-fn write_spans<S: Serializer>(lines: &[Line], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(lines.iter().map(|line| {
-        line.spans().iter().map(|(tone, text)| (class_of(*tone), text)).collect::<Vec<_>>()
-    }))
-}
-
-fn read_spans<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Line>, D::Error> {
-    use Tone::{Actual, ActualWord, Bad, Caution, Expected, ExpectedWord, Faint, Good, Strong};
-    let tones = [Strong, Faint, Good, Bad, Caution, Expected, ExpectedWord, Actual, ActualWord];
-    let add = |line: Line, (style, text): (String, String)| {
-        line.with(tones.into_iter().find(|t| class_of(*t) == style).unwrap_or(Tone::Plain), text)
-    };
-    let lines = Vec::<Vec<(String, String)>>::deserialize(deserializer)?;
-    Ok(lines.into_iter().map(|spans| spans.into_iter().fold(Line::default(), add)).collect())
+/// Rounded, so that 0.1 and 0.2 make 0.3.
+pub fn total_points<'a>(headings: impl IntoIterator<Item = &'a Heading>) -> f64 {
+    // `sum` would make -0.0 of no points.
+    let total = headings.into_iter().fold(0.0, |sum, heading| sum + heading.points);
+    (total * 1e6).round() / 1e6
 }

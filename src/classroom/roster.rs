@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const CLASS_LIMITS: UnpackLimits = UnpackLimits { bytes: 4 << 30, entries: 200_000 };
-/// Loose files with these endings are rosters, gradebooks and a system's notes.
+/// Loose files with these extensions are rosters, gradebooks and a system's notes.
 const NOT_SUBMISSIONS: [&str; 9] =
     ["csv", "tsv", "html", "json", "xls", "xlsx", "ods", "db", "ini"];
 
@@ -43,7 +43,7 @@ pub struct Roster {
 impl Roster {
     /// `class` is a folder or a zip. `others` are paths of the caller's that may lie in it.
     pub fn read(class: &Path, others: &[&Path], cache: &Cache) -> Result<Self> {
-        let unpacked = archive::is_zip(class).then(|| cache.stage()).transpose()?;
+        let unpacked = if archive::is_zip(class) { Some(cache.stage()?) } else { None };
         let mut paths = match &unpacked {
             Some(staging) => {
                 archive::unpack(class, staging.path(), CLASS_LIMITS)?;
@@ -105,9 +105,10 @@ fn group(paths: &[PathBuf]) -> (Vec<Student>, Vec<String>) {
             found.iter().filter_map(|c| Some(c.name("name")?.as_str())).collect();
         students.len() > 1 || found.iter().all(|parts| parts["key"].contains('_'))
     });
-    let (mut students, mut passed_over) = (BTreeMap::<PathBuf, Student>::new(), Vec::new());
+    let mut students = BTreeMap::<PathBuf, Student>::new();
+    let mut passed_over = Vec::new();
     for (path, entry) in paths.iter().zip(&names) {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (key, name, file) = match sites.iter().find_map(|site| site.captures(entry)) {
             Some(parts) => {
                 let file = parts.name("file").map(|file| file.as_str());
@@ -115,7 +116,7 @@ fn group(paths: &[PathBuf]) -> (Vec<Student>, Vec<String>) {
                 (format!("{} {}", &parts["name"], &parts["key"]).into(), parts["name"].into(), file)
             }
             None if path.is_dir() => (path.clone(), entry.clone(), None),
-            None if NOT_SUBMISSIONS.contains(&&*ending) => {
+            None if NOT_SUBMISSIONS.contains(&&*extension) => {
                 passed_over.push(entry.clone());
                 continue;
             }
@@ -130,11 +131,13 @@ fn group(paths: &[PathBuf]) -> (Vec<Student>, Vec<String>) {
 
 /// Students of one name are called by their entries, so that no row hides another.
 fn tell_apart(students: &mut [Student]) {
-    let mut bearers: HashMap<String, usize> = HashMap::new();
-    students.iter().for_each(|student| *bearers.entry(student.name.clone()).or_default() += 1);
+    let mut name_counts: HashMap<String, usize> = HashMap::new();
+    for student in students.iter() {
+        *name_counts.entry(student.name.clone()).or_default() += 1;
+    }
     let mut taken = HashSet::new();
     for student in students {
-        if bearers[&student.name] > 1 {
+        if name_counts[&student.name] > 1 {
             student.name = student.submission.clone();
         }
         while !taken.insert(student.name.clone()) {

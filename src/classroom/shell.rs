@@ -1,11 +1,11 @@
 //! A check's shell commands. They may use the toolchains that they name, and the built program.
 
-use super::Examiner;
 use super::tree::Tree;
 use crate::build::{Runnable, library};
 use crate::cancel::Cancel;
+use crate::engine::Session;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::exec::{FileSet, Invocation, PolicyBuilder};
+use crate::exec::{Exit, FileSet, Invocation, PolicyBuilder};
 use crate::language::{Language, SYSTEM_PATH, Toolchain};
 use crate::model::Limits;
 use crate::text::shell_line;
@@ -13,11 +13,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+/// How a shell ends when it cannot find a command.
+pub const COMMAND_NOT_FOUND: Exit = Exit::Exited(127);
 const LIBRARY_LIMITS: Limits = Limits::new(60, 2048, 64);
 const ARCHIVE: &str = "libcs50.a";
 
 pub struct Shell<'a> {
-    pub examiner: &'a Examiner<'a>,
+    pub session: &'a Session<'a>,
     pub tree: &'a Tree,
     pub cancel: &'a Cancel,
 }
@@ -30,16 +32,25 @@ impl Shell<'_> {
         program: Option<(&str, &Runnable)>,
         limits: Limits,
     ) -> Result<Invocation> {
-        let session = &self.examiner.session;
+        let session = self.session;
         let shell = Toolchain::of_command("bash", &session.host.cache)?;
         let mut policy = session.builder.policy_for(&shell);
         let mut environment = Environment::default();
         for language in self.languages(command) {
-            // If it is not installed, the shell will say so.
-            if let Ok(toolchain) = session.host.toolchain(language) {
-                toolchain.readable.iter().for_each(|path| policy.read_except_secrets(path));
-                environment.add(&toolchain.environment);
+            let toolchain = match session.host.toolchain(language) {
+                Ok(toolchain) => toolchain,
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Machine | ErrorKind::Interrupted) =>
+                {
+                    return Err(error);
+                }
+                // The command may not need it.
+                Err(_) => continue,
+            };
+            for path in &toolchain.readable {
+                policy.read_except_secrets(path);
             }
+            environment.add(&toolchain.environment);
         }
         environment.add(&shell.environment);
         let mut files = FileSet::default();
@@ -57,14 +68,26 @@ impl Shell<'_> {
         Ok(invocation)
     }
 
+    /// An error if `command` names a compiler or an interpreter that is not installed.
+    pub fn require_toolchains(&self, command: &str) -> Result<()> {
+        let host = self.session.host;
+        let names = names_in(command);
+        for language in host.languages.all() {
+            if language.tools.iter().any(|tool| names.contains(&tool.as_str())) {
+                host.toolchain(language)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Those whose tools `command` names, and those of the files, which a script or make may use.
     fn languages(&self, command: &str) -> impl Iterator<Item = &Language> {
-        let languages = &self.examiner.session.host.languages;
-        let words: Vec<&str> = command.split(|c: char| !c.is_alphanumeric() && c != '+').collect();
+        let languages = &self.session.host.languages;
+        let names = names_in(command);
         let written: Vec<&Language> =
-            self.tree.paths().filter_map(|p| languages.of_path(p)).collect();
+            self.tree.paths().filter_map(|path| languages.of_path(path)).collect();
         languages.all().iter().filter(move |language| {
-            language.tools.iter().chain([&language.id]).any(|tool| words.contains(&tool.as_str()))
+            language.tools.iter().chain([&language.id]).any(|tool| names.contains(&tool.as_str()))
                 || written.iter().any(|other| other.id == language.id)
         })
     }
@@ -76,7 +99,7 @@ impl Shell<'_> {
         environment: &mut Environment,
     ) -> Result<()> {
         let includes = |(path, bytes): (&Path, &[u8])| {
-            path.extension().is_some_and(|ending| ending == "c" || ending == "h")
+            path.extension().is_some_and(|extension| extension == "c" || extension == "h")
                 && memchr::memmem::find(bytes, library::HEADER_NAME.as_bytes()).is_some()
         };
         if !self.tree.files().any(includes) {
@@ -94,7 +117,7 @@ impl Shell<'_> {
 
     /// A folder with the stand-in's header and its object, which a linker takes as a library.
     fn stand_in(&self) -> Result<PathBuf> {
-        let session = &self.examiner.session;
+        let session = self.session;
         let host = session.host;
         let toolchain = host.toolchain(host.languages.named("c")?)?;
         let mut argv = vec![toolchain.program.clone().into()];
@@ -120,6 +143,11 @@ impl Shell<'_> {
     }
 }
 
+/// The names in `command` that could be those of tools.
+fn names_in(command: &str) -> Vec<&str> {
+    command.split(|character: char| !character.is_alphanumeric() && character != '+').collect()
+}
+
 /// A script that runs `argv`, followed by the script's own arguments.
 fn starter_script(argv: &[OsString]) -> String {
     let argv: Vec<_> = argv.iter().map(|argument| argument.to_string_lossy()).collect();
@@ -138,9 +166,14 @@ impl Environment {
         for entry in entries {
             match entry.to_string_lossy().split_once('=') {
                 Some(("PATH", folders)) => self.search_path.extend(
-                    folders.split(':').filter(|f| !SYSTEM_PATH.contains(f)).map(String::from),
+                    folders
+                        .split(':')
+                        .filter(|folder| !SYSTEM_PATH.contains(folder))
+                        .map(String::from),
                 ),
-                Some((name, _)) => drop(self.others.insert(name.into(), entry.clone())),
+                Some((name, _)) => {
+                    self.others.insert(name.into(), entry.clone());
+                }
                 None => {}
             }
         }

@@ -3,9 +3,10 @@
 use super::Examiner;
 use super::arrange::{Arranged, not_found};
 use super::suite::FileRule;
-use super::tree::{Reader, Tree};
+use super::tree::{Tree, TreeReader};
 use crate::archive::{self, UnpackLimits};
-use crate::error::{Context, Error, Result};
+use crate::cache::Key;
+use crate::error::{Context, Error, ErrorKind, Result};
 use glob::{MatchOptions, Pattern};
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ pub const LIMITS: UnpackLimits = UnpackLimits { bytes: 64 << 20, entries: 2000 }
 const SMALL_PROJECT: UnpackLimits = UnpackLimits { bytes: 8 << 20, entries: 500 };
 /// What tools leave in a project.
 const LEFT_OUT: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "target", "venv"];
-const MOST_INNER_ZIPS: usize = 4;
+const MAX_INNER_ZIPS: usize = 4;
 
 /// A file, folder or zip, and the name that the student gave it.
 #[derive(Clone)]
@@ -40,7 +41,13 @@ impl Submission {
     }
 
     pub(super) fn digest(&self) -> String {
-        format!("{} {:?} {:?}", self.tree.digest(), self.source, self.obstacle)
+        let mut key = Key::new("submission");
+        key.add(self.tree.digest());
+        match &self.source {
+            Ok(path) => key.add("source").add(path),
+            Err(reason) => key.add("no source").add(reason),
+        };
+        key.add(self.obstacle.as_deref().unwrap_or_default()).finish()
     }
 }
 
@@ -50,14 +57,16 @@ impl Examiner<'_> {
         let is_folder = path.metadata().at(path)?.is_dir();
         let part = Part { path: path.into(), name: path.file_name().unwrap_or_default().into() };
         if is_folder || archive::is_zip(path) {
-            return self.read(&[part]).map_err(|error| match is_folder {
-                true => Error::at(path, format!("{error}; name your source or its own folder")),
-                false => error,
+            return self.read(&[part]).map_err(|error| {
+                if !is_folder || error.kind() == ErrorKind::Machine {
+                    return error;
+                }
+                Error::at(path, format!("{error}; name your source or its own folder"))
             });
         }
         let modules = self.session.host.languages.of_path(path).map(|language| &language.modules);
         let mut patterns: Vec<&str> = modules.into_iter().flatten().map(String::as_str).collect();
-        patterns.extend(&self.wanted().names);
+        patterns.extend(&self.wanted_files().names);
         let patterns: Vec<Pattern> = patterns.into_iter().flat_map(Pattern::new).collect();
         let is_companion = |path: &Path| {
             let name = path.file_name().unwrap_or_default();
@@ -65,15 +74,20 @@ impl Examiner<'_> {
         };
         let folder = Path::new(".").join(path).with_file_name("");
         // The source may lie at the top of a home folder, where only its neighbours are worth a look.
-        let mut tree = self
+        let companions = self
             .read_folder(&folder, SMALL_PROJECT, &|path| path.is_dir() || is_companion(path))
-            .or_else(|_| self.read_folder(&folder, LIMITS, &is_companion))
-            .unwrap_or_default();
-        tree.graft(Path::new(""), &self.read_part(&part).map_err(|e| e.about(path.display()))?);
-        Ok(self.settle(self.wanted().arrange(&tree, Some(&part.name))))
+            .or_else(|_| self.read_folder(&folder, LIMITS, &is_companion));
+        let mut tree = match companions {
+            Ok(tree) => tree,
+            Err(error) if error.kind() == ErrorKind::Machine => return Err(error),
+            Err(_) => Tree::default(),
+        };
+        let source = self.read_part(&part).map_err(|error| error.about(path.display()))?;
+        tree.graft(Path::new(""), &source);
+        Ok(self.select_files(self.wanted_files().arrange(&tree, Some(&part.name))))
     }
 
-    /// An error is the student's fault.
+    /// An error is the student's fault, unless its kind says that the machine failed.
     pub(super) fn read(&self, parts: &[Part]) -> Result<Submission> {
         let mut tree = Tree::default();
         for part in parts {
@@ -84,12 +98,12 @@ impl Examiner<'_> {
             [only] if only.path.is_file() && !archive::is_zip(&only.path) => Some(&*only.name),
             _ => None,
         };
-        let mut arranged = self.wanted().arrange(&tree, chosen);
+        let mut arranged = self.wanted_files().arrange(&tree, chosen);
         // Course sites put the student's zip in a folder of their own.
         if arranged.as_ref().is_ok_and(|found| !found.is_recognised) && self.open_zips(&mut tree)? {
-            arranged = self.wanted().arrange(&tree, None);
+            arranged = self.wanted_files().arrange(&tree, None);
         }
-        Ok(self.settle(arranged))
+        Ok(self.select_files(arranged))
     }
 
     fn read_part(&self, part: &Part) -> Result<Tree> {
@@ -100,7 +114,7 @@ impl Examiner<'_> {
         if archive::is_zip(&part.path) {
             return self.read_zip(&part.path, &part.name);
         }
-        let mut reader = Reader::new(LIMITS, &|_| None);
+        let mut reader = TreeReader::new(LIMITS, &|_| None);
         reader.add(&real, &part.name)?;
         Ok(reader.tree)
     }
@@ -121,40 +135,40 @@ impl Examiner<'_> {
                 return None;
             }
             // A link could lead to another student's work, or to the answers.
-            let real = match path.is_symlink() {
-                true => {
-                    path.canonicalize().ok().filter(|to| to.starts_with(&root) && to.is_file())?
-                }
-                false => path,
+            let real = if path.is_symlink() {
+                path.canonicalize().ok().filter(|to| to.starts_with(&root) && to.is_file())?
+            } else {
+                path
             };
-            (!self.session.builder.secrets.contains(&real)).then_some(real)
+            if self.session.builder.secrets.contains(&real) { None } else { Some(real) }
         };
-        let mut reader = Reader::new(limits, &choose);
+        let mut reader = TreeReader::new(limits, &choose);
         reader.add(&root, Path::new(""))?;
         Ok(reader.tree)
     }
 
     /// Errors call the zip `name`.
     fn read_zip(&self, zip: &Path, name: &Path) -> Result<Tree> {
-        let staging = self.session.host.cache.stage()?;
+        let staging = self.session.host.cache.stage().map_err(Error::machine)?;
         archive::unpack(zip, staging.path(), LIMITS).map_err(|error| {
-            Error::new(error.to_string().replacen(
-                &*zip.to_string_lossy(),
-                &name.to_string_lossy(),
-                1,
-            ))
+            let message =
+                error.to_string().replacen(&*zip.to_string_lossy(), &name.to_string_lossy(), 1);
+            Error::of_kind(error.kind(), message)
         })?;
         self.read_folder(staging.path(), LIMITS, &|_| true)
     }
 
     /// Puts each zip's files in its place. Returns whether there was any.
     fn open_zips(&self, tree: &mut Tree) -> Result<bool> {
-        let is_zip = |path: &&Path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("zip"));
+        let is_zip = |path: &&Path| {
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        };
         let zips: Vec<PathBuf> = tree.paths().filter(is_zip).map(Into::into).collect();
-        for name in zips.iter().take(MOST_INNER_ZIPS) {
-            let staging = self.session.host.cache.stage()?;
+        for name in zips.iter().take(MAX_INNER_ZIPS) {
+            let staging = self.session.host.cache.stage().map_err(Error::machine)?;
             let copy = staging.path().join("inner.zip");
-            std::fs::write(&copy, tree.file(name).map_or(&[][..], |bytes| bytes)).at(&copy)?;
+            let bytes = tree.file(name).map_or(&[][..], |bytes| bytes);
+            std::fs::write(&copy, bytes).doing("copy a zip file")?;
             tree.graft(&name.with_extension(""), &self.read_zip(&copy, name)?);
             tree.retain_files(|path| path != name);
             within_limits(tree)?;
@@ -163,7 +177,7 @@ impl Examiner<'_> {
     }
 
     /// Applies the suite's choice of files.
-    fn settle(&self, arranged: std::result::Result<Arranged, String>) -> Submission {
+    fn select_files(&self, arranged: std::result::Result<Arranged, String>) -> Submission {
         let Arranged { mut tree, source, .. } = match arranged {
             Ok(arranged) => arranged,
             Err(reason) => return Submission::blocked(reason),
@@ -181,24 +195,21 @@ impl Examiner<'_> {
             let covers = |pattern: &Pattern| {
                 path.ancestors().any(|part| pattern.matches_path_with(part, options))
             };
-            let judgement = |rule: &FileRule| match rule {
-                FileRule::Exclude(pattern) => covers(pattern).then_some(false),
-                FileRule::Include(pattern) => covers(pattern).then_some(true),
-                FileRule::Require(name) => path.starts_with(name).then_some(true),
+            let applies = |rule: &&FileRule| match rule {
+                FileRule::Exclude(pattern) | FileRule::Include(pattern) => covers(pattern),
+                FileRule::Require(name) => path.starts_with(name),
             };
-            rules.iter().rev().find_map(judgement).unwrap_or(true)
+            !matches!(rules.iter().rfind(applies), Some(FileRule::Exclude(_)))
         });
         Submission { tree, source, obstacle: None }
     }
 }
 
 fn within_limits(tree: &Tree) -> Result<()> {
-    match tree.size() > LIMITS.bytes || tree.paths().count() > LIMITS.entries {
-        true => Err(Error::new(format!(
-            "more than the limit of {} MiB or {} files",
-            LIMITS.bytes >> 20,
-            LIMITS.entries
-        ))),
-        false => Ok(()),
+    if tree.size() > LIMITS.bytes || tree.paths().count() > LIMITS.entries {
+        let mebibytes = LIMITS.bytes >> 20;
+        let message = format!("more than the limit of {mebibytes} MiB or {} files", LIMITS.entries);
+        return Err(Error::new(message));
     }
+    Ok(())
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub struct Suite {
     /// The file that it was read from, unless it was made from the cases.
     pub file: Option<PathBuf>,
-    /// The source's name, perhaps without an ending. Without one, any single source will do.
+    /// The source's name, perhaps without an extension. Without one, any single source will do.
     pub program: Option<String>,
     /// Which of a student's files are taken; the last rule that matches decides.
     pub selection: Vec<FileRule>,
@@ -56,7 +56,7 @@ pub enum Step {
     Build(Vec<String>),
     Copy(Tree),
     Setup(String),
-    Run(Run),
+    Run(ProgramRun),
     File(PathBuf, Contents),
     /// The index of one of the problem's cases.
     Case(usize),
@@ -70,7 +70,7 @@ pub enum Contents {
 }
 
 /// One program on a terminal, from its start to its end.
-pub struct Run {
+pub struct ProgramRun {
     pub start: Start,
     pub turns: Vec<Turn>,
     pub checks_memory: bool,
@@ -82,6 +82,15 @@ pub enum Start {
     Shell(String),
     /// A shell command under check50's limits.
     Check50(String),
+}
+
+impl Start {
+    pub fn shell_command(&self) -> Option<&str> {
+        match self {
+            Self::Program(_) => None,
+            Self::Shell(command) | Self::Check50(command) => Some(command),
+        }
+    }
 }
 
 pub enum Turn {
@@ -98,13 +107,13 @@ pub enum Turn {
         value: String,
         within: f64,
     },
-    Exit(Status),
+    Exit(ExpectedExit),
 }
 
 /// A crash satisfies none of these but the last.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Status {
-    Is(i32),
+pub enum ExpectedExit {
+    Status(i32),
     Failure,
     Any,
     NoSegmentationFault,
@@ -136,10 +145,8 @@ impl Suite {
 
     pub fn commands(&self) -> impl Iterator<Item = &str> {
         self.checks.iter().flat_map(|check| &check.steps).filter_map(|step| match step {
-            Step::Setup(command)
-            | Step::Run(Run { start: Start::Shell(command) | Start::Check50(command), .. }) => {
-                Some(command.as_str())
-            }
+            Step::Setup(command) => Some(command.as_str()),
+            Step::Run(run) => run.start.shell_command(),
             _ => None,
         })
     }

@@ -12,7 +12,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// Only plain files and folders, so that writing it out cannot lead anywhere else.
 #[derive(Clone, Default)]
@@ -25,7 +25,7 @@ enum Node {
 }
 
 /// Fills a tree from the disk, within limits.
-pub struct Reader<'a> {
+pub struct TreeReader<'a> {
     pub tree: Tree,
     limits: UnpackLimits,
     bytes_read: u64,
@@ -33,7 +33,7 @@ pub struct Reader<'a> {
     choose: &'a dyn Fn(PathBuf) -> Option<PathBuf>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TreeReader<'a> {
     pub fn new(limits: UnpackLimits, choose: &'a dyn Fn(PathBuf) -> Option<PathBuf>) -> Self {
         Self { tree: Tree::default(), limits, bytes_read: 0, choose }
     }
@@ -59,9 +59,9 @@ impl<'a> Reader<'a> {
             let is_executable = metadata.mode() & 0o100 != 0;
             self.tree.insert(name, Node::File { bytes: bytes.into(), is_executable });
         } else if metadata.is_dir() {
-            if name.iter().count() > DEEPEST {
+            if name.iter().count() > MAX_DEPTH {
                 return Err(Error::new(format!(
-                    "folders nested deeper than the limit of {DEEPEST}"
+                    "folders nested deeper than the limit of {MAX_DEPTH}"
                 )));
             }
             self.tree.insert(name, Node::Folder);
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
 }
 
 impl Tree {
-    /// Whatever is in the way gives way.
+    /// Replaces any file or folder that is in the way.
     fn insert(&mut self, path: &Path, node: Node) {
         let is_named = |path: &&Path| !path.as_os_str().is_empty();
         for folder in path.ancestors().skip(1).filter(is_named) {
@@ -94,7 +94,9 @@ impl Tree {
 
     /// Lays `other` over this, in `folder`.
     pub fn graft(&mut self, folder: &Path, other: &Self) {
-        other.0.iter().for_each(|(path, node)| self.insert(&folder.join(path), node.clone()));
+        for (path, node) in &other.0 {
+            self.insert(&folder.join(path), node.clone());
+        }
     }
 
     pub fn copy(&mut self, from: &Path, to: &Path) {
@@ -157,9 +159,10 @@ impl Tree {
         for (path, node) in &self.0 {
             let entry = match node {
                 Node::Folder => FileEntry::Folder,
-                Node::File { bytes, is_executable } => {
-                    FileEntry::File { contents: bytes.clone().into(), is_executable: *is_executable }
-                }
+                Node::File { bytes, is_executable } => FileEntry::File {
+                    contents: bytes.clone().into(),
+                    is_executable: *is_executable,
+                },
             };
             files.insert(path, entry);
         }

@@ -2,10 +2,9 @@
 //! a running contest. `test`, `watch` and `submit` all go through [`test_solution`].
 
 use super::Redactor;
-use crate::engine::{Session, TestOptions};
+use crate::engine::{Session, TestOptions, explain_run};
 use crate::error::Result;
 use crate::model::{Event, Program, Run, RunPlan};
-use crate::stress::explain_run;
 
 /// Is told of a test as it happens. Secret cases are already redacted.
 pub trait Observer {

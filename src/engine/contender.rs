@@ -51,8 +51,8 @@ impl<'a> Contender<'a> {
         let ready = self.session.produce(case, Trust::Hashes, cancel)?;
         let evaluation = evaluator.judge(&runnable, &ready.case, cancel);
         let has_passed = evaluation.as_ref().is_ok_and(|done| !done.result.verdict.is_failure());
-        if !has_passed && ready.is_damaged() {
-            return Err(Error::machine("a generated case was changed or removed while in use"));
+        if !has_passed {
+            ready.require_intact()?;
         }
         evaluation
     }

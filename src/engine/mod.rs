@@ -1,6 +1,7 @@
 //! Plans, schedules and cancels the work of judging.
 
 mod contender;
+mod explain;
 mod produce;
 mod run;
 mod schedule;
@@ -8,8 +9,10 @@ mod score;
 mod select;
 mod session;
 mod timing;
+mod validate;
 
 pub use contender::Contender;
+pub use explain::{Diagnosis, explain, explain_run};
 pub use produce::{ReadyCase, Trust};
 pub use schedule::in_order;
 pub use score::ScoreTracker;

@@ -24,6 +24,14 @@ impl ReadyCase {
     pub fn is_damaged(&self) -> bool {
         self.entries.iter().any(Entry::is_damaged)
     }
+
+    /// Call this before blaming a solution for failing on it.
+    pub fn require_intact(&self) -> Result<()> {
+        if self.is_damaged() {
+            return Err(Error::machine("a generated case was changed or removed while in use"));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

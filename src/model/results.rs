@@ -49,6 +49,10 @@ pub struct CaseResult {
     #[serde(skip)]
     #[doc(hidden)]
     pub evidence: Option<Box<Evidence>>,
+    /// It passed the memory limit with a large stack, as an endless recursion does.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub has_exhausted_stack: bool,
 }
 
 impl CaseResult {
@@ -65,6 +69,7 @@ impl CaseResult {
             checker_score: None,
             feedback: None,
             evidence: None,
+            has_exhausted_stack: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fit::{Emphasis, fit};
 use super::{Line, Tone, View, difference, short_path};
-use crate::model::{CaseResult, Excerpt, ShownLine, Speaker, Utterance};
+use crate::model::{CaseResult, Evidence, Excerpt, ShownLine, Speaker, Utterance};
 use crate::text::count;
 use std::path::Path;
 
@@ -31,15 +31,18 @@ pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
             MESSAGE_LINES,
         )),
     }
-    let Some(evidence) = &case.evidence else {
-        return lines;
-    };
-    lines.extend(excerpt("input", &evidence.input, evidence.input_path.as_deref(), view));
-    lines.extend(
-        difference
-            .into_iter()
-            .flat_map(|found| difference::draw(found, ["expected", "output"], view)),
-    );
+    if let Some(found) = &case.evidence {
+        lines.extend(evidence(found, view));
+    }
+    lines
+}
+
+/// The input, the diff or the output, and whatever else shows what happened.
+pub fn evidence(evidence: &Evidence, view: View) -> Vec<Line> {
+    let mut lines = excerpt("input", &evidence.input, evidence.input_path.as_deref(), view);
+    if let Some(found) = &evidence.difference {
+        lines.extend(difference::draw(found, ["expected", "output"], view));
+    }
     lines.extend(transcript(&evidence.transcript, view));
     lines.extend(evidence.output.iter().flat_map(|output| excerpt("output", output, None, view)));
     lines.extend(

@@ -1,6 +1,7 @@
 //! Renders results. Nothing here prints: text reports are styled lines, the others strings.
 
 pub mod catalogue;
+pub mod classroom;
 pub mod columns;
 pub mod contest;
 pub mod difference;
@@ -16,7 +17,10 @@ pub mod markdown;
 pub mod run;
 pub mod standings;
 pub mod statement;
+pub mod stress;
+pub mod verify;
 
+pub use crate::text::time;
 pub use line::{Line, Tone};
 
 use std::path::Path;
@@ -45,14 +49,6 @@ impl View {
 impl Default for View {
     fn default() -> Self {
         Self::new(100, None)
-    }
-}
-
-pub fn time(milliseconds: f64) -> String {
-    match milliseconds {
-        ..9.95 => format!("{milliseconds:.1} ms"),
-        ..999.5 => format!("{milliseconds:.0} ms"),
-        _ => format!("{:.2} s", milliseconds / 1000.0),
     }
 }
 

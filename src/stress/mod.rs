@@ -1,19 +1,22 @@
-//! Searches for an input on which a solution fails, shrinks it, and explains crashes.
+//! Searches for an input on which a solution fails, shrinks it, and saves it as a case.
+//!
+//! `StressPrograms` names the programs, and a `StressRunner` builds them and tries one input.
+//! `search` tries generated inputs on a `Schedule` until it has a `Counterexample`, which `reduce`
+//! makes smaller. The results are data, which `report::stress` draws.
 
-mod cast;
-mod explain;
+mod error;
+mod programs;
 mod reduce;
-pub mod report;
-mod rig;
+mod runner;
 mod save;
 mod schedule;
 mod search;
 mod shrink;
 
-pub use cast::Cast;
-pub use explain::{Diagnosis, explain, explain_run};
-pub use reduce::{Ending, Reduction, reduce};
-pub use rig::{Failure, Fault, Rig, Trouble};
+pub use error::{SetupFault, StressError};
+pub use programs::StressPrograms;
+pub use reduce::{MAX_SHRINKABLE_BYTES, Reduction, ShrinkOutcome, reduce};
+pub use runner::{FailingInput, StressRunner};
 pub use save::{Saved, save};
 pub use schedule::Schedule;
-pub use search::{Find, Search, Stop, search};
+pub use search::{Counterexample, Search, SearchOutcome, search};

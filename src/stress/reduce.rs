@@ -1,6 +1,7 @@
 //! Shrinks a failure by running the shrinker's candidates.
 
-use super::rig::{Failure, Rig};
+use super::error::unless_fault;
+use super::runner::{Bytes, FailingInput, StressRunner};
 use super::schedule::Schedule;
 use super::shrink::{Candidates, Oracle, shrink};
 use crate::cancel::Cancel;
@@ -15,9 +16,9 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-pub const LARGEST_INPUT: usize = 32 << 20;
-const EXAMPLES: usize = 48;
-const LARGEST_EXAMPLE_SIZE: u64 = 12;
+pub const MAX_SHRINKABLE_BYTES: usize = 32 << 20;
+const MAX_EXAMPLES: usize = 48;
+const MAX_EXAMPLE_SIZE: u64 = 12;
 /// Examples are gathered until they hold this many bytes.
 const EXAMPLE_BYTES: usize = 1 << 20;
 /// An input that only just runs out of time would not fail again, so it must overrun by this factor.
@@ -25,10 +26,11 @@ const TIME_MARGIN: f64 = 1.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum ShrinkOutcome {
     /// Nothing more could be taken away.
     Finished,
     OutOfTime,
+    /// By the user, or by a failure of the machine.
     Interrupted,
     TooLarge,
     /// It was not asked for.
@@ -36,16 +38,18 @@ pub enum Ending {
 }
 
 pub struct Reduction {
-    pub original: Failure,
-    pub best: Failure,
+    pub original: FailingInput,
+    pub best: FailingInput,
     /// The candidates that were run.
     pub tried: u64,
-    pub ending: Ending,
+    pub outcome: ShrinkOutcome,
+    /// What interrupted it, if the machine did.
+    pub machine_error: Option<Error>,
 }
 
 impl Reduction {
-    pub fn none(failure: Failure, ending: Ending) -> Self {
-        Self { original: failure.clone(), best: failure, tried: 0, ending }
+    pub fn unshrunk(failure: FailingInput, outcome: ShrinkOutcome) -> Self {
+        Self { original: failure.clone(), best: failure, tried: 0, outcome, machine_error: None }
     }
 
     pub fn is_smaller(&self) -> bool {
@@ -53,88 +57,108 @@ impl Reduction {
     }
 }
 
-/// Valid inputs to learn the format from: generated ones, and the problem's own if `uses_cases`.
-/// They do not depend on how far a search had got.
-fn examples_for(
-    rig: &Rig,
-    schedule: &Schedule,
-    uses_cases: bool,
-    deadline: Instant,
-) -> Result<Vec<Vec<u8>>> {
-    let (session, mut examples, mut bytes) = (rig.session, Vec::new(), 0);
-    for case in session.problem.cases.iter().filter(|_| uses_cases) {
-        let size = case.input.path().and_then(|path| path.metadata().ok()).map(|file| file.len());
-        let fits = size.is_none_or(|size| bytes + size as usize <= EXAMPLE_BYTES);
-        if let Some(input) =
-            (fits && examples.len() < EXAMPLES).then(|| rig.read(&case.input).ok()).flatten()
-        {
-            bytes += input.len();
-            examples.push(input.to_vec());
-        }
-    }
-    let work = |index: usize, cancel: &Cancel| {
-        // The larger come first, in case there is time for only a few.
-        let size = LARGEST_EXAMPLE_SIZE - (index as u64 * 5 + 6) % LARGEST_EXAMPLE_SIZE;
-        match rig.generate(schedule.seed(index), size.min(schedule.largest_size), cancel) {
-            Ok(made) => Ok(Some(made.output)),
-            Err(trouble) => trouble.into_fault().map(|_| None),
-        }
-    };
-    let deliver = |index: usize, input: Option<super::rig::Bytes>| {
-        bytes += input.as_ref().map_or(0, |input| input.len());
-        examples
-            .extend(input.map(|input| input.to_vec()).filter(|input| !examples.contains(input)));
-        let is_enough = (bytes > EXAMPLE_BYTES && index > 0) || Instant::now() > deadline;
-        Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    };
-    let count = if rig.cast.generator.is_some() { EXAMPLES } else { 0 };
-    in_order(count, session.host.config.job_count(), session.cancel, work, deliver)?;
-    Ok(examples)
-}
-
-/// Ctrl-C and the end of `budget` both leave the best input so far. `progress` is told of each better one.
+/// Ctrl-C, a failure of the machine and the end of `budget` all leave the best input so far.
+/// `progress` is told of each better one.
 pub fn reduce(
-    rig: &Rig,
-    failure: Failure,
+    runner: &StressRunner,
+    failure: FailingInput,
     schedule: &Schedule,
     uses_cases: bool,
     budget: Duration,
     progress: &mut dyn FnMut(&Reduction),
 ) -> Result<Reduction> {
-    if failure.input.len() > LARGEST_INPUT {
-        return Ok(Reduction::none(failure, Ending::TooLarge));
+    if failure.input.len() > MAX_SHRINKABLE_BYTES {
+        return Ok(Reduction::unshrunk(failure, ShrinkOutcome::TooLarge));
     }
-    let (started, input) = (Instant::now(), failure.input.clone());
-    let mut evaluator = rig.evaluator.clone();
+    let started = Instant::now();
+    let input = failure.input.clone();
+    let mut evaluator = runner.evaluator.clone();
     if failure.result.verdict == Verdict::TimeLimit {
-        evaluator.settings.time_limit =
-            Some(evaluator.settings.limits().cpu.as_secs_f64() * TIME_MARGIN);
+        let limit = evaluator.settings.limits().cpu.as_secs_f64();
+        evaluator.settings.time_limit = Some(limit * TIME_MARGIN);
     }
-    let mut runner = Runner {
-        rig,
+    let reduction = Reduction::unshrunk(failure, ShrinkOutcome::Finished);
+    progress(&reduction);
+    let mut tester = CandidateTester {
+        runner,
         evaluator,
-        reduction: Reduction::none(failure, Ending::Finished),
+        reduction,
         deadline: started + budget,
         passing: Mutex::default(),
         hasher: RandomState::new(),
         progress,
     };
-    (runner.progress)(&runner.reduction);
-    let shrunk = examples_for(rig, schedule, uses_cases, started + budget / 3)
-        .and_then(|examples| shrink(&input, &examples, rig.is_validated(), &mut runner));
-    let mut reduction = runner.reduction;
+    let mut examples = if uses_cases { case_examples(runner) } else { Vec::new() };
+    let shrunk = add_generated_examples(&mut examples, runner, schedule, started + budget / 3)
+        .and_then(|()| shrink(&input, &examples, runner.is_validated(), &mut tester));
+    let mut reduction = tester.reduction;
     match shrunk {
-        Err(_) if reduction.ending == Ending::OutOfTime => {}
+        Ok(()) => {}
+        Err(_) if reduction.outcome == ShrinkOutcome::OutOfTime => {}
         Err(error) if error.kind() == ErrorKind::Interrupted => {
-            reduction.ending = Ending::Interrupted
+            reduction.outcome = ShrinkOutcome::Interrupted;
         }
-        shrunk => shrunk?,
+        Err(error) if error.kind() == ErrorKind::Machine => {
+            reduction.outcome = ShrinkOutcome::Interrupted;
+            reduction.machine_error = Some(error);
+        }
+        Err(error) => return Err(error),
     }
     Ok(reduction)
 }
 
-struct Runner<'a> {
-    rig: &'a Rig<'a>,
+/// Some of the problem's own inputs, to learn the format from.
+fn case_examples(runner: &StressRunner) -> Vec<Vec<u8>> {
+    let mut examples = Vec::new();
+    let mut total_bytes = 0;
+    for case in &runner.session.problem.cases {
+        let file = case.input.path().and_then(|path| path.metadata().ok());
+        let fits = file.is_none_or(|file| total_bytes + file.len() as usize <= EXAMPLE_BYTES);
+        if fits
+            && examples.len() < MAX_EXAMPLES
+            && let Ok(input) = runner.read(&case.input)
+        {
+            total_bytes += input.len();
+            examples.push(input.to_vec());
+        }
+    }
+    examples
+}
+
+/// They do not depend on how far a search had got.
+fn add_generated_examples(
+    examples: &mut Vec<Vec<u8>>,
+    runner: &StressRunner,
+    schedule: &Schedule,
+    deadline: Instant,
+) -> Result<()> {
+    if runner.programs.generator.is_none() {
+        return Ok(());
+    }
+    let work = |index: usize, cancel: &Cancel| {
+        // Small and large sizes take turns, in case there is time for only a few.
+        let size = MAX_EXAMPLE_SIZE - (index as u64 * 5 + 6) % MAX_EXAMPLE_SIZE;
+        let generated =
+            runner.generate(schedule.seed(index), size.min(schedule.largest_size), cancel);
+        Ok(unless_fault(generated)?.map(|generated| generated.output))
+    };
+    let mut total_bytes: usize = examples.iter().map(Vec::len).sum();
+    let deliver = |index: usize, input: Option<Bytes>| {
+        if let Some(input) = input {
+            total_bytes += input.len();
+            if examples.iter().all(|example| **example != *input) {
+                examples.push(input.to_vec());
+            }
+        }
+        let is_enough = (total_bytes > EXAMPLE_BYTES && index > 0) || Instant::now() > deadline;
+        Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    };
+    let session = runner.session;
+    in_order(MAX_EXAMPLES, session.host.config.job_count(), session.cancel, work, deliver)
+}
+
+struct CandidateTester<'a> {
+    runner: &'a StressRunner<'a>,
     evaluator: Evaluator<'a>,
     reduction: Reduction,
     deadline: Instant,
@@ -144,38 +168,59 @@ struct Runner<'a> {
     progress: &'a mut dyn FnMut(&Reduction),
 }
 
-impl Oracle for Runner<'_> {
+enum CandidateResult {
+    /// There was no such candidate, or it is known to pass.
+    NotRun,
+    Passed {
+        hash: u64,
+    },
+    Failed(Box<FailingInput>),
+}
+
+impl Oracle for CandidateTester<'_> {
     fn first_failing(&mut self, count: usize, candidates: &Candidates) -> Result<Option<usize>> {
-        let Self { rig, evaluator, reduction, deadline, passing, hasher, progress } = self;
-        let (original, passing, mut found) = (reduction.original.clone(), &*passing, None);
+        let Self { runner, evaluator, reduction, deadline, passing, hasher, progress } = self;
+        let passing = &*passing;
+        let original = reduction.original.clone();
         let work = |index: usize, cancel: &Cancel| {
-            let Some(input) = candidates(index) else { return Ok(None) };
+            let Some(input) = candidates(index) else { return Ok(CandidateResult::NotRun) };
             let hash = hasher.hash_one(&input);
             if lock(passing).contains(&hash) {
-                return Ok(None);
+                return Ok(CandidateResult::NotRun);
             }
-            let failure = rig.examine_under(evaluator, &input.into(), cancel);
-            let failure = failure.or_else(|trouble| trouble.into_fault().map(|_| None))?;
-            Ok(Some((hash, failure.filter(|failure| failure.is_like(&original)))))
+            let tried = runner.try_input_under(evaluator, &input.into(), cancel);
+            Ok(match unless_fault(tried)?.flatten() {
+                Some(failure) if failure.fails_like(&original) => {
+                    CandidateResult::Failed(Box::new(failure))
+                }
+                _ => CandidateResult::Passed { hash },
+            })
         };
         // Only results that are delivered are remembered, so the number of jobs changes nothing.
-        let deliver = |index: usize, ran: Option<(u64, Option<Failure>)>| {
-            match ran {
-                Some((_, Some(failure))) => {
-                    (reduction.best, found) = (failure, Some(index));
+        let mut found = None;
+        let deliver = |index: usize, result: CandidateResult| {
+            match result {
+                CandidateResult::NotRun => {}
+                CandidateResult::Passed { hash } => {
+                    if lock(passing).insert(hash) {
+                        reduction.tried += 1;
+                    }
+                }
+                CandidateResult::Failed(failure) => {
+                    found = Some(index);
+                    reduction.best = *failure;
                     reduction.tried += 1;
                     progress(reduction);
                 }
-                Some((hash, None)) => reduction.tried += u64::from(lock(passing).insert(hash)),
-                None => {}
             }
             if Instant::now() >= *deadline {
-                reduction.ending = Ending::OutOfTime;
+                reduction.outcome = ShrinkOutcome::OutOfTime;
                 return Err(Error::interrupted());
             }
             Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        in_order(count, rig.session.host.config.job_count(), rig.session.cancel, work, deliver)?;
+        let session = runner.session;
+        in_order(count, session.host.config.job_count(), session.cancel, work, deliver)?;
         Ok(found)
     }
 }

@@ -3,8 +3,6 @@
 use crate::model::{Data, Problem};
 use std::time::Duration;
 
-/// Every program must cope with sizes up to this.
-pub const TINY: u64 = 6;
 const ROUNDS_PER_TINY_SIZE: usize = 8;
 const ROUNDS_PER_DOUBLING: usize = 24;
 const USUAL_LARGEST_SIZE: u64 = 500;
@@ -18,7 +16,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub const TINY: u64 = TINY;
+    /// Every program must cope with sizes up to this.
+    pub const TINY: u64 = 6;
 
     /// No more than the problem itself asks of its generator.
     pub fn usual_largest_size(problem: &Problem) -> u64 {
@@ -26,7 +25,7 @@ impl Schedule {
             Data::Generated(generated) => generated.arguments.get(1)?.parse::<u64>().ok(),
             _ => None,
         });
-        sizes.max().unwrap_or(USUAL_LARGEST_SIZE).clamp(TINY, USUAL_LARGEST_SIZE)
+        sizes.max().unwrap_or(USUAL_LARGEST_SIZE).clamp(Self::TINY, USUAL_LARGEST_SIZE)
     }
 
     pub fn seed(&self, round: usize) -> u64 {
@@ -35,11 +34,11 @@ impl Schedule {
 
     /// The tiny sizes in turn; then sizes under a rising ceiling, most of them still small.
     pub fn size(&self, round: usize) -> u64 {
-        let Some(later) = round.checked_sub(TINY as usize * ROUNDS_PER_TINY_SIZE) else {
+        let Some(later) = round.checked_sub(Self::TINY as usize * ROUNDS_PER_TINY_SIZE) else {
             return self.largest_size.min(1 + (round / ROUNDS_PER_TINY_SIZE) as u64);
         };
         let doublings = (later / ROUNDS_PER_DOUBLING + 1).min(60);
-        let ceiling = self.largest_size.min(TINY << doublings);
+        let ceiling = self.largest_size.min(Self::TINY << doublings);
         // Multiples of the golden ratio spread evenly over 0..1.
         let spread = self.seed(round).wrapping_mul(0x9E37_79B9_7F4A_7C15) as f64 / u64::MAX as f64;
         ((ceiling as f64 * 1.1).powf(spread.powf(1.5)).round() as u64).clamp(1, ceiling)
@@ -55,8 +54,8 @@ mod tests {
         let schedule = Schedule { first_seed: 1, largest_size: 500, runs: None, budget: None };
         let sizes: Vec<u64> = (0..1000).map(|round| schedule.size(round)).collect();
         assert!(sizes[..48].is_sorted());
-        assert_eq!((sizes[0], sizes[47]), (1, TINY));
+        assert_eq!((sizes[0], sizes[47]), (1, Schedule::TINY));
         assert_eq!(sizes.iter().max(), Some(&500));
-        assert!(sizes[500..].iter().filter(|&&size| size <= TINY).count() > 200);
+        assert!(sizes[500..].iter().filter(|&&size| size <= Schedule::TINY).count() > 200);
     }
 }

@@ -1,7 +1,8 @@
 //! Runs rounds of generator, reference and solution until one fails.
 
-use super::rig::{Bytes, Checked, Failure, Fault, Rig};
-use super::schedule::{Schedule, TINY};
+use super::error::{SetupFault, StressResult, unless_fault};
+use super::runner::{Bytes, FailingInput, StressRunner};
+use super::schedule::Schedule;
 use crate::cancel::Cancel;
 use crate::engine::in_order;
 use crate::error::{ErrorKind, Result};
@@ -9,21 +10,24 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-/// A size is too large if the generator and the reference need this much more time than at first.
-const SLOW: Duration = Duration::from_millis(500);
+/// A size is too large if the generator and the reference need this much more than twice the time
+/// that they needed at first.
+const SLOW_HELPER_MARGIN: Duration = Duration::from_millis(500);
 
-/// Why the search ended.
-pub enum Stop {
-    Finished,
+pub enum SearchOutcome {
+    NothingFound,
     Interrupted,
-    Found(Box<Find>),
+    Found(Box<Counterexample>),
 }
 
-pub struct Find {
+/// The round at which the search stopped.
+pub struct Counterexample {
     pub seed: u64,
     pub size: u64,
-    /// A fault comes with the input, if one was made.
-    pub outcome: std::result::Result<Failure, (Fault, Option<Bytes>)>,
+    /// `None` if the generator failed.
+    pub input: Option<Bytes>,
+    /// The solution's failure, or that of another program.
+    pub failure: std::result::Result<FailingInput, SetupFault>,
 }
 
 pub struct Search {
@@ -34,64 +38,73 @@ pub struct Search {
     /// The first seed that was not used.
     pub next_seed: u64,
     pub warnings: Vec<String>,
-    pub stop: Stop,
+    pub outcome: SearchOutcome,
 }
 
 struct Round {
+    seed: u64,
+    size: u64,
     input: Option<Bytes>,
+    /// The CPU time of the generator and the reference.
     helper_time: Duration,
-    outcome: std::result::Result<Option<Failure>, Fault>,
+    /// `None` if the solution passed.
+    failure: Option<std::result::Result<FailingInput, SetupFault>>,
 }
 
 /// `progress` is told of each input that passes.
-pub fn search(rig: &Rig, schedule: &Schedule, progress: &mut dyn FnMut(&Search)) -> Result<Search> {
+pub fn search(
+    runner: &StressRunner,
+    schedule: &Schedule,
+    progress: &mut dyn FnMut(&Search),
+) -> Result<Search> {
+    let started = Instant::now();
     let mut search = Search {
         tried: 0,
         elapsed: Duration::ZERO,
         largest_size: 0,
         next_seed: schedule.first_seed,
         warnings: Vec::new(),
-        stop: Stop::Finished,
+        outcome: SearchOutcome::NothingFound,
     };
     // Rounds above the cap are left out, not resized, so that the others keep their inputs.
-    let cap = AtomicU64::new(u64::MAX);
-    let is_capped = |round| schedule.size(round) > cap.load(Ordering::Relaxed);
-    let work = |round: usize, cancel: &Cancel| {
-        let (seed, size) = (schedule.seed(round), schedule.size(round));
-        (!is_capped(round)).then(|| play(rig, seed, size, cancel)).transpose()
-    };
-    let (started, mut first, mut varies, mut capped_by) = (Instant::now(), None, false, None);
-    let deliver = |round: usize, played: Option<Round>| {
-        let Some(played) = played.filter(|_| !is_capped(round)) else {
-            return Ok(ControlFlow::Continue(()));
-        };
-        let (seed, size) = (schedule.seed(round), schedule.size(round));
-        (search.elapsed, search.next_seed) = (started.elapsed(), seed.wrapping_add(1));
-        let (first_input, first_time) =
-            first.get_or_insert((played.input.clone(), played.helper_time));
-        varies |= *first_input != played.input;
-        let excuse = match &played.outcome {
-            _ if size <= TINY => None,
-            Ok(None) if played.helper_time > *first_time * 2 + SLOW => {
-                Some("the generator or the reference is slow".to_owned())
-            }
-            Err(fault) if fault.may_be_size && heeds_size(rig, seed, &played.input)? => {
-                fault.message.lines().next().map(String::from)
-            }
-            _ => None,
-        };
-        let is_excused = excuse.is_some();
-        if let Some(excuse) = excuse {
-            let lowered = TINY.max(size * 2 / 3);
-            cap.store(lowered, Ordering::Relaxed);
-            capped_by =
-                Some(format!("kept to sizes up to {lowered}, since at size {size} {excuse}"));
+    let size_cap = AtomicU64::new(u64::MAX);
+    let is_capped = |index| schedule.size(index) > size_cap.load(Ordering::Relaxed);
+    let work = |index: usize, cancel: &Cancel| {
+        if is_capped(index) {
+            return Ok(None);
         }
-        if played.outcome.is_ok() || !is_excused {
-            (search.tried, search.largest_size) = (search.tried + 1, search.largest_size.max(size));
-            if let Some(outcome) = played.outcome.transpose() {
-                let outcome = outcome.map_err(|fault| (fault, played.input));
-                search.stop = Stop::Found(Box::new(Find { seed, size, outcome }));
+        Round::play(runner, schedule.seed(index), schedule.size(index), cancel).map(Some)
+    };
+
+    let mut first_round = None;
+    let mut inputs_vary = false;
+    let mut cap_warning = None;
+    let deliver = |index: usize, round: Option<Round>| {
+        let Some(round) = round else { return Ok(ControlFlow::Continue(())) };
+        // The cap may have come down while it ran.
+        if is_capped(index) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        search.elapsed = started.elapsed();
+        search.next_seed = round.seed.wrapping_add(1);
+        let (first_input, first_time) =
+            first_round.get_or_insert((round.input.clone(), round.helper_time));
+        inputs_vary |= *first_input != round.input;
+
+        let too_large = round.why_too_large(runner, *first_time)?;
+        if let Some(reason) = &too_large {
+            let cap = Schedule::TINY.max(round.size * 2 / 3);
+            size_cap.store(cap, Ordering::Relaxed);
+            cap_warning =
+                Some(format!("kept to sizes up to {cap}, since at size {} {reason}", round.size));
+        }
+        let is_left_out = too_large.is_some() && round.failure.is_some();
+        if !is_left_out {
+            search.tried += 1;
+            search.largest_size = search.largest_size.max(round.size);
+            if let Round { seed, size, input, failure: Some(failure), .. } = round {
+                let found = Counterexample { seed, size, input, failure };
+                search.outcome = SearchOutcome::Found(Box::new(found));
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -100,50 +113,76 @@ pub fn search(rig: &Rig, schedule: &Schedule, progress: &mut dyn FnMut(&Search))
             || schedule.budget.is_some_and(|budget| search.elapsed >= budget);
         Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
-    let session = rig.session;
+    let session = runner.session;
     match in_order(usize::MAX, session.host.config.job_count(), session.cancel, work, deliver) {
-        Err(error) if error.kind() == ErrorKind::Interrupted => search.stop = Stop::Interrupted,
-        ended => ended?,
+        Ok(()) => {}
+        Err(error) if error.kind() == ErrorKind::Interrupted => {
+            search.outcome = SearchOutcome::Interrupted;
+        }
+        Err(error) => return Err(error),
     }
-    search.warnings.extend(capped_by);
-    if !varies && search.tried > 2 {
+
+    search.warnings.extend(cap_warning);
+    if !inputs_vary && search.tried > 2 {
         let warning = "the generator printed the same input each time; it should seed itself with its first argument";
         search.warnings.push(warning.into());
     }
-    if let Stop::Found(find) = &search.stop
-        && let Ok(failure) = &find.outcome
+    if let SearchOutcome::Found(found) = &search.outcome
+        && let Ok(failure) = &found.failure
     {
-        rig.prove_toolchain(failure)?;
+        runner.check_toolchain(failure)?;
     }
     Ok(search)
 }
 
-fn play(rig: &Rig, seed: u64, size: u64, cancel: &Cancel) -> Result<Round> {
-    let (mut input, mut helper_time) = (None, Duration::ZERO);
-    let mut steps = || -> Checked<Option<Failure>> {
-        let made = rig.generate(seed, size, cancel)?;
-        let input = &*input.insert(made.output);
-        let outcome = rig.answer(input, cancel).and_then(|answer| {
-            helper_time = made.cpu + answer.cpu;
-            rig.challenge(&rig.evaluator, input, answer.output, cancel)
+impl Round {
+    fn play(runner: &StressRunner, seed: u64, size: u64, cancel: &Cancel) -> Result<Self> {
+        let mut round =
+            Self { seed, size, input: None, helper_time: Duration::ZERO, failure: None };
+        round.failure = match round.run_programs(runner, cancel) {
+            Ok(failure) => failure.map(Ok),
+            Err(error) => Some(Err(error.into_fault()?)),
+        };
+        Ok(round)
+    }
+
+    fn run_programs(
+        &mut self,
+        runner: &StressRunner,
+        cancel: &Cancel,
+    ) -> StressResult<Option<FailingInput>> {
+        let generated = runner.generate(self.seed, self.size, cancel)?;
+        let input = generated.output;
+        self.input = Some(input.clone());
+        let judged = runner.answer(&input, cancel).and_then(|answer| {
+            self.helper_time = generated.cpu + answer.cpu;
+            runner.judge_solution(&runner.evaluator, &input, answer.output, cancel)
         });
         // An input that passes is not validated, which spares a process in each round.
-        if !matches!(outcome, Ok(None)) {
-            rig.validate(input, cancel)?;
-        }
-        rig.confirm(outcome?, cancel)
-    };
-    let outcome = match steps() {
-        Ok(failure) => Ok(failure),
-        Err(trouble) => Err(trouble.into_fault()?),
-    };
-    Ok(Round { input, helper_time, outcome })
-}
+        let Some(failure) = judged.transpose() else { return Ok(None) };
+        runner.validate(&input, cancel)?;
+        runner.confirm(failure?, cancel)
+    }
 
-/// Whether the generator, asked for the smallest size, makes something other than `input`.
-fn heeds_size(rig: &Rig, seed: u64, input: &Option<Bytes>) -> Result<bool> {
-    match rig.generate(seed, 1, rig.session.cancel) {
-        Ok(smallest) => Ok(Some(smallest.output) != *input),
-        Err(trouble) => trouble.into_fault().map(|_| false),
+    /// Why this round's size seems to be more than the generator or the reference was written for.
+    fn why_too_large(&self, runner: &StressRunner, first_time: Duration) -> Result<Option<String>> {
+        if self.size <= Schedule::TINY {
+            return Ok(None);
+        }
+        Ok(match &self.failure {
+            None if self.helper_time > first_time * 2 + SLOW_HELPER_MARGIN => {
+                Some("the generator or the reference is slow".into())
+            }
+            Some(Err(fault)) if fault.may_be_due_to_size && self.depends_on_size(runner)? => {
+                fault.message.lines().next().map(String::from)
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether the generator makes another input when it is asked for the smallest size.
+    fn depends_on_size(&self, runner: &StressRunner) -> Result<bool> {
+        let smallest = unless_fault(runner.generate(self.seed, 1, runner.session.cancel))?;
+        Ok(smallest.is_some_and(|smallest| Some(smallest.output) != self.input))
     }
 }

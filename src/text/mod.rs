@@ -3,12 +3,14 @@
 mod clean;
 mod natural;
 mod shell;
+mod time;
 mod visible;
 pub mod yaml;
 
 pub use clean::{clean_reader, is_clean, read_text, read_toml};
 pub use natural::natural_order;
 pub use shell::{pasteable_line, shell_line};
+pub use time::time;
 pub use visible::{Glyph, glyphs, visible, visible_lines};
 
 /// As in `1 case` and `2 cases`.

@@ -6,36 +6,41 @@ use crate::score::{is_below, points};
 /// Authors round the scores that they declare.
 const SCORE_SLACK: f64 = 5e-5;
 
-pub enum Finding {
-    /// Follows the solution's name.
+/// How a run differs from what was declared. The text follows the solution's name.
+pub enum Discrepancy {
     Fault(String),
-    /// It is as declared, though not by the letter.
-    Oddity(String),
+    /// It gets the declared verdict overall, but something about it is unexpected.
+    Warning(String),
 }
 
-pub fn assess(expected: &Expectation, run: &Run) -> Option<Finding> {
+pub fn assess(expected: &Expectation, run: &Run) -> Option<Discrepancy> {
     if run.verdict == Verdict::Skipped {
         return None;
     }
-    let broken = || expected.claims.iter().find_map(|claim| broken(expected, claim, run));
-    let should = |surprise: String| format!("should get {}, but {surprise}", expected.label());
-    match surprise(expected, run) {
-        Some(surprise) if !holds_for_whole_run(expected, run) => {
-            Some(Finding::Fault(should(surprise)))
-        }
-        surprise => broken().map(Finding::Fault).or_else(|| oddity(expected, run, surprise)),
+    let surprise = surprise(expected, run);
+    if let Some(surprise) = &surprise
+        && !holds_for_whole_run(expected, run)
+    {
+        return Some(Discrepancy::Fault(format!(
+            "should get {}, but {surprise}",
+            expected.label()
+        )));
+    }
+    match expected.claims.iter().find_map(|claim| broken(expected, claim, run)) {
+        Some(text) => Some(Discrepancy::Fault(text)),
+        None => warning(expected, run, surprise),
     }
 }
 
-fn oddity(expected: &Expectation, run: &Run, surprise: Option<String>) -> Option<Finding> {
+fn warning(expected: &Expectation, run: &Run, surprise: Option<String>) -> Option<Discrepancy> {
     let is_short =
         expected.is_correct() && run.verdict == Verdict::Partial && !declares_score(expected);
-    let words = match surprise {
+    let text = match surprise {
         Some(surprise) => format!("gets {} overall, but also {surprise}", expected.label()),
         None if is_short => format!("passes every case, but {}", outcome(run)),
         None => return None,
     };
-    Some(Finding::Oddity(words))
+    Some(Discrepancy::Warning(text))
 }
 
 fn declares_score(expected: &Expectation) -> bool {
@@ -56,7 +61,7 @@ fn surprise(expected: &Expectation, run: &Run) -> Option<String> {
                 .iter()
                 .any(|case| expected.requires(case.verdict) && !wants_only_points(expected)))
         || (wants_only_points(expected) && falls_short(run));
-    (!is_met).then(|| outcome(run))
+    if is_met { None } else { Some(outcome(run)) }
 }
 
 fn wants_only_points(expected: &Expectation) -> bool {
@@ -81,17 +86,17 @@ fn holds_for_whole_run(expected: &Expectation, run: &Run) -> bool {
     expected.is_of_whole_run && expected.requires(overall) && !has_fault
 }
 
-fn words(message: &Option<String>) -> String {
+fn after_colon(message: &Option<String>) -> String {
     message.as_ref().map_or(String::new(), |text| format!(": {text}"))
 }
 
 fn on_case(case: &CaseResult) -> String {
-    format!("got {} on {}{}", case.verdict, case.name, words(&case.message))
+    format!("got {} on {}{}", case.verdict, case.name, after_colon(&case.message))
 }
 
 fn outcome(run: &Run) -> String {
     let score = run.score.map_or(String::new(), |score| format!(" with {} points", points(score)));
-    format!("got {}{score}{}", run.verdict, words(&run.message))
+    format!("got {}{score}{}", run.verdict, after_colon(&run.message))
 }
 
 /// How `run` breaks `claim`, if it does.

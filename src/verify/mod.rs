@@ -1,18 +1,19 @@
 //! Checks a problem: its inputs are valid, and every solution gets its declared verdict.
+//!
+//! What is wrong with the problem becomes a finding. A failure of the machine stays an error.
 
 mod cases;
 mod claims;
-pub mod grid;
+mod hashes;
 mod solutions;
 mod statement;
 mod validator_tests;
 
-pub use cases::{objection, objection_under, pins};
+pub use hashes::hashes_to_pin;
 
 use crate::engine::{Session, TestOptions};
-use crate::error::{Error, Result};
-use crate::model::{Event, Run};
-use crate::report;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Event, Run, Settings};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -31,19 +32,34 @@ pub struct Findings {
     pub warnings: Vec<String>,
 }
 
+impl Findings {
+    /// Keeps `error` as a fault if it is the problem's own, and otherwise returns it.
+    fn add_error(&mut self, error: Error) -> Result<()> {
+        if error.kind() != ErrorKind::Other {
+            return Err(error);
+        }
+        // One broken program gives the same error on every case.
+        let fault = error.to_string();
+        if !self.faults.contains(&fault) {
+            self.faults.push(fault);
+        }
+        Ok(())
+    }
+}
+
 pub struct Verification {
     pub findings: Findings,
     pub runs: Vec<VerifiedRun>,
     pub case_count: usize,
-    /// The limits and comparison, in words.
-    pub rules: String,
+    /// The rules in force; `None` if the problem could not be loaded or judged.
+    pub settings: Option<Settings>,
 }
 
 impl Verification {
     /// Of a problem that could not be loaded or judged.
     pub fn of_broken(problem: String, error: &Error) -> Self {
         let findings = Findings { problem, faults: vec![error.to_string()], warnings: Vec::new() };
-        Self { findings, runs: Vec::new(), case_count: 0, rules: String::new() }
+        Self { findings, runs: Vec::new(), case_count: 0, settings: None }
     }
 
     pub fn passed(&self) -> bool {
@@ -54,26 +70,19 @@ impl Verification {
 pub fn verify(session: &Session, emit: &mut dyn FnMut(Event)) -> Result<Verification> {
     let problem = session.problem;
     let case_count = TestOptions::default().select(problem)?.len();
-    session.host.isolation_warning()?.into_iter().for_each(|text| emit(Event::Warning(text)));
+    if let Some(warning) = session.host.isolation_warning()? {
+        emit(Event::Warning(warning));
+    }
     let mut findings = Findings {
         problem: problem.name.clone(),
         faults: Vec::new(),
         warnings: [&problem.warnings[..], &problem.notes, &session.warnings].concat(),
     };
-    let cases = cases::check(session, &mut findings, emit)?;
-    validator_tests::check(session, &mut findings)?;
+    let skipped_validators = cases::build_validators(session, &mut findings, emit)?;
+    let cases = cases::check(session, &skipped_validators, &mut findings, emit)?;
+    validator_tests::check(session, &skipped_validators, &mut findings)?;
     let runs = solutions::check(session, &cases, &mut findings, emit)?;
-    Ok(Verification { findings, runs, case_count, rules: report::run::rules(&session.settings) })
-}
-
-pub fn json(verifications: &[Verification]) -> String {
-    #[derive(Serialize)]
-    struct Body<'a> {
-        runs: Vec<&'a VerifiedRun>,
-        problems: Vec<&'a Findings>,
-    }
-    report::json::document(&Body {
-        runs: verifications.iter().flat_map(|entry| &entry.runs).collect(),
-        problems: verifications.iter().map(|entry| &entry.findings).collect(),
-    })
+    // A signal to the whole job may be what ended a program.
+    session.cancel.check()?;
+    Ok(Verification { findings, runs, case_count, settings: Some(session.settings.clone()) })
 }

@@ -81,9 +81,11 @@ fn a_student_whose_language_is_missing_gets_no_score() {
     folder.write("class/a.go", "").write("class/b.c", right());
     let ran = folder.judge("grade . class --format csv");
     ran.exits(2).says("\na,,1,\"not graded: it compiles: Go needs").says("\nb,1,1,");
+    // The case that was skipped for want of a build has no points, rather than 0.
+    ran.says(",a.go,0,,\r\n");
 }
 
-fn journals(folder: &Folder) -> Vec<String> {
+pub fn journals(folder: &Folder) -> Vec<String> {
     let entries = folder.home().join("data/grading").read_dir().into_iter().flatten();
     entries.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect()
 }
@@ -150,6 +152,15 @@ fn shards_merge_into_the_whole_and_into_nothing_less() {
     folder.write("class/late.c", right()).judge("grade p class --shard 3/5 --json 3.json").exits(0);
     folder.judge("merge 1.json 3.json").exits(2).says("another list of students");
     assert!(!folder.path("a.csv").exists());
+}
+
+#[test]
+fn a_gradebook_of_the_first_release_is_merged_whole() {
+    let written = include_str!("gradebook-0.1.json");
+    let folder = Folder::new();
+    folder.write("old.json", written);
+    assert_eq!(folder.judge("merge old.json --format json").exits(0).stdout, written);
+    folder.judge("merge old.json --format html").exits(0).says("./twice").says("- expected");
 }
 
 #[test]

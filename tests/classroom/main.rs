@@ -7,6 +7,7 @@ mod check;
 mod check50;
 mod class;
 mod dialogue;
+mod disturbed;
 mod format;
 mod grade;
 mod library;

@@ -115,3 +115,27 @@ fn a_new_problem_verifies_at_once_and_is_never_overwritten() {
     folder.write("sums/main.rs", "mine").judge("new --problem sums").exits(2).says("exists");
     assert_eq!(folder.read("sums/main.rs"), "mine");
 }
+
+#[test]
+fn a_failure_of_the_machine_is_an_error_and_not_a_finding() {
+    // With the sandbox off, a program can kill its parent, which is the launcher.
+    for source in ["solutions/run_time_error/a.c", "validator.c", "generator.c"] {
+        let folder = problem();
+        folder.write(source, c_main("kill(getppid(), SIGKILL); abort();"));
+        assert_eq!(
+            folder.judge("verify --sandbox off --format json").exits(2).stdout,
+            "",
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn a_crash_that_the_toolchain_causes_is_not_held_against_a_solution() {
+    let folder = problem();
+    folder.write("solutions/accepted/a.broken", "");
+    let language = "[languages.broken]\nname = 'Broken'\nextensions = ['broken']\ntools = ['false']\n\
+                    run = '{tool} {source}'\nhello = 'hello'";
+    folder.write("judge.toml", language);
+    folder.judge("verify").exits(2).says("toolchain fails even on a tiny program");
+}

@@ -5,6 +5,7 @@ mod common;
 
 mod blame;
 mod crashes;
+mod disturbed;
 mod saving;
 mod searching;
 mod shrinking;

@@ -3,14 +3,14 @@
 use crate::app::{App, Status};
 use crate::options::Rules;
 use clap::{Args, ValueEnum};
-use judge::internal::classroom::report::{documents, html, text};
 use judge::internal::classroom::{
     Audience, CheckResult, Examiner, Heading, Outcome, Sheet, load_problem,
 };
 use judge::internal::contest::Redactor;
 use judge::internal::error::Result;
 use judge::internal::formats::Loader;
-use judge::internal::report::{self, Line, Tone};
+use judge::internal::report::classroom::{documents, html, text};
+use judge::internal::report::{Line, Tone};
 use judge::internal::text::count;
 use std::path::PathBuf;
 
@@ -43,8 +43,7 @@ impl Arguments {
         let is_text = self.format == Format::Text;
         let (problem, file) = load_problem(&Loader(host), &self.problem)?;
         let session = super::open_session(app, &problem, &self.rules)?;
-        let view = if is_text { console.view } else { report::html::VIEW };
-        let examiner = Examiner::new(session, file.as_deref(), None, Audience::Student, view)?;
+        let examiner = Examiner::new(session, file.as_deref(), None, Audience::Student)?;
         let submission = examiner.read_own(&self.path)?;
         let headings = examiner.headings();
         super::warn(app, &examiner)?;
@@ -63,7 +62,7 @@ impl Arguments {
             console.advance();
             let result = redacted(&examiner, &redactor, &headings[index], result);
             if is_text {
-                console.print(text::check(&headings[index], &result));
+                console.print(text::check(&headings[index], &result, console.view));
             }
             results.push(result);
         })?;

@@ -6,12 +6,12 @@ use crate::options::Rules;
 use clap::Args;
 use judge::SandboxMode;
 use judge::internal::classroom::{
-    Audience, Examiner, Gradebook, Grading, Progress, Roster, Shard, load_problem,
+    Audience, Examiner, Gradebook, Grading, ResultSource, Roster, Shard, load_problem,
 };
 
 use judge::internal::error::Result;
 use judge::internal::formats::Loader;
-use judge::internal::report::{Line, Tone, html};
+use judge::internal::report::{Line, Tone};
 use judge::internal::text::count;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -39,17 +39,13 @@ impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         // Only a flag lowers this: a setting made for one's own programs must not reach a class's.
         let required = app.global.sandbox.map_or(SandboxMode::Require, Into::into);
-        let (host, console) = (app.host_with(|config| config.sandbox = required)?, &app.console);
+        let host = app.host_with(|config| config.sandbox = required)?;
+        let console = &app.console;
         let (problem, file) = load_problem(&Loader(host), &self.problem)?;
         let session = super::open_session(app, &problem, &self.rules)?;
-        let examiner = Examiner::new(
-            session,
-            file.as_deref(),
-            Some(&self.class),
-            Audience::Teacher,
-            html::VIEW,
-        )?;
-        self.outputs.try_out()?;
+        let examiner =
+            Examiner::new(session, file.as_deref(), Some(&self.class), Audience::Teacher)?;
+        self.outputs.check_writable()?;
         let own: Vec<&Path> =
             self.outputs.files().map(|(path, _)| path).chain([&*problem.root]).collect();
         let roster = Roster::read(&self.class, &own, &host.cache)?;
@@ -58,7 +54,7 @@ impl Arguments {
             console.warn(&format!("not taken for submissions: {}", roster.passed_over.join(", ")));
         }
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let grading = Grading::begin(&examiner, (&self.class, &roster), shard, self.restart)?;
+        let grading = Grading::begin(&examiner, &self.class, &roster, shard, self.restart)?;
         if self.outputs.is_text() {
             let title = Line::new(Tone::Strong, count(grading.students.len(), "student"));
             let terms = super::terms(&examiner, &count(examiner.suite.checks.len(), "check"))?;
@@ -67,7 +63,7 @@ impl Arguments {
         }
         let book = grade(app, &grading)?;
         self.outputs.write(app, &book)?;
-        // What is left is then only the students who could not be graded.
+        // Otherwise the journal stays, so that the next run grades only those who have no score.
         if book.is_complete() && console.write_error().is_none() {
             grading.finish();
         }
@@ -76,28 +72,27 @@ impl Arguments {
 }
 
 fn grade(app: &App, grading: &Grading) -> Result<Gradebook> {
-    let (console, total) = (&app.console, grading.students.len());
-    let (finished, resumed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let console = &app.console;
+    let total = grading.students.len();
+    let finished = AtomicUsize::new(0);
+    let resumed = AtomicUsize::new(0);
     console.begin_progress(total);
-    let book = grading.run(&|progress| {
+    let book = grading.run(&|source| {
         finished.fetch_add(1, Ordering::Relaxed);
-        resumed.fetch_add((progress == Progress::Resumed).into(), Ordering::Relaxed);
+        if source == ResultSource::Journal {
+            resumed.fetch_add(1, Ordering::Relaxed);
+        }
         console.advance();
     });
     console.end_progress();
-    let note = match (&book, resumed.into_inner()) {
-        (Err(_), _) => {
-            format!(
-                "stopped after {} of {total}; run the same command to go on",
-                finished.into_inner()
-            )
-        }
-        (Ok(_), 0) => return book,
-        (Ok(_), resumed) => {
-            format!("resumed: {} had been graded already", count(resumed, "student"))
-        }
-    };
-    console.remark([Line::new(Tone::Faint, note)]);
+    let finished = finished.into_inner();
+    let resumed = resumed.into_inner();
+    let remark = |text: String| console.remark([Line::new(Tone::Faint, text)]);
+    if book.is_err() {
+        remark(format!("stopped after {finished} of {total}; run the same command to go on"));
+    } else if resumed > 0 {
+        remark(format!("resumed: {} had been graded already", count(resumed, "student")));
+    }
     book
 }
 
@@ -125,7 +120,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(&self, app: &App) -> Result<Status> {
-        self.outputs.try_out()?;
+        self.outputs.check_writable()?;
         let book = Gradebook::merge(&self.files)?;
         self.outputs.write(app, &book)?;
         Ok(status(app, &book))

@@ -55,15 +55,20 @@ fn open_session<'a>(app: &'a App, problem: &'a Problem, rules: &Rules) -> Result
 
 fn warn(app: &App, examiner: &Examiner) -> Result<()> {
     let session = &examiner.session;
-    // Beside a file of checks, a stray `.out` is a fixture.
-    let oddities = session.problem.warnings.iter().filter(|_| examiner.suite.file.is_none());
-    let is_regrouped = session.problem.scoring.is_some() && examiner.suite.file.is_none();
-    let scoring = is_regrouped.then(|| {
-        "each case is worth one point here; `judge test` gives the problem's own score".into()
-    });
-    let isolation = session.host.isolation_warning()?;
-    let warnings = isolation.iter().chain(oddities).chain(&session.warnings).chain(&scoring);
-    warnings.for_each(|text| app.console.warn(text));
+    let mut warnings: Vec<String> = session.host.isolation_warning()?.into_iter().collect();
+    let is_from_cases = examiner.suite.file.is_none();
+    // Beside a file of checks, a stray `.out` is a fixture, and not a case that lacks its input.
+    if is_from_cases {
+        warnings.extend_from_slice(&session.problem.warnings);
+    }
+    warnings.extend_from_slice(&session.warnings);
+    if is_from_cases && session.problem.scoring.is_some() {
+        let text = "each case is worth one point here; `judge test` gives the problem's own score";
+        warnings.push(text.into());
+    }
+    for warning in warnings {
+        app.console.warn(&warning);
+    }
     Ok(())
 }
 

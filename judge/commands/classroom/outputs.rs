@@ -4,8 +4,8 @@ use crate::app::App;
 use crate::console::Console;
 use clap::{Args, ValueEnum};
 use judge::internal::classroom::Gradebook;
-use judge::internal::classroom::report::{documents, html, text};
 use judge::internal::error::{Context, Error, Result};
+use judge::internal::report::classroom::{documents, html, text};
 use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -53,12 +53,12 @@ impl Outputs {
     }
 
     /// Finds a file that cannot be written before the work is done, not after.
-    pub fn try_out(&self) -> Result<()> {
+    pub fn check_writable(&self) -> Result<()> {
         for (index, (path, _)) in self.files().enumerate() {
             if self.files().take(index).any(|(other, _)| other == path) {
                 return Err(Error::at(path, "is named for two reports"));
             }
-            draft(path)?;
+            replacement_for(path)?;
         }
         Ok(())
     }
@@ -70,10 +70,10 @@ impl Outputs {
                 let mut writer = BufWriter::new(file);
                 render(book, &mut writer).and_then(|()| writer.flush()).at(path)
             };
-            match draft(path)? {
-                Some((draft, target)) => {
-                    fill(draft.as_file())?;
-                    draft.persist(target).at(path)?;
+            match replacement_for(path)? {
+                Some((replacement, target)) => {
+                    fill(replacement.as_file())?;
+                    replacement.persist(target).at(path)?;
                 }
                 None => fill(&File::create(path).at(path)?)?,
             }
@@ -87,13 +87,13 @@ impl Outputs {
             Format::Csv => documents::gradebook_csv,
             Format::Html => html::gradebook,
         };
-        let mut stdout = Stdout(&app.console, Vec::new());
+        let mut stdout = ConsoleWriter { console: &app.console, pending: Vec::new() };
         render(book, &mut stdout).and_then(|()| stdout.flush()).doing("write the report")
     }
 }
 
 /// An empty file to put in the place of `path`, and that place. A device or a pipe needs none.
-fn draft(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
+fn replacement_for(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
     let permissions = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => return Err(Error::at(path, "is a folder")),
         Ok(metadata) if !metadata.is_file() || path.starts_with("/dev") => return Ok(None),
@@ -109,11 +109,14 @@ fn draft(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
 }
 
 /// Hands the console whole lines, which are whole characters too.
-struct Stdout<'a>(&'a Console, Vec<u8>);
+struct ConsoleWriter<'a> {
+    console: &'a Console,
+    pending: Vec<u8>,
+}
 
-impl Write for Stdout<'_> {
+impl Write for ConsoleWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.extend(bytes);
+        self.pending.extend(bytes);
         if bytes.ends_with(b"\n") {
             self.flush()?;
         }
@@ -121,7 +124,7 @@ impl Write for Stdout<'_> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.write(&String::from_utf8_lossy(&std::mem::take(&mut self.1)));
+        self.console.write(&String::from_utf8_lossy(&std::mem::take(&mut self.pending)));
         Ok(())
     }
 }

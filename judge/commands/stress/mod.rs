@@ -6,23 +6,26 @@ pub use shrinking::{Shrinking, shrink_failing_case};
 
 use super::test::Subject;
 use crate::app::{App, Status};
-use crate::options::{Rules, TextOrJson};
+use crate::options::{Rules, TextOrJson, flag};
 use clap::Args;
 use judge::internal::error::{Error, Result};
 use judge::internal::formats::Loader;
 use judge::internal::host::Host;
 use judge::internal::model::Data;
 use judge::internal::os::files::is_executable;
-use judge::internal::report::{self, Line, Tone, failure};
-use judge::internal::stress::report::{self as text, Document, Record};
-use judge::internal::stress::{self, Cast, Failure, Fault, Rig, Schedule, Search, Stop};
+use judge::internal::report::stress::{self as text, FailureJson, StressJson};
+use judge::internal::report::{self, Line, failure};
+use judge::internal::stress::{
+    self, Counterexample, FailingInput, Saved, Schedule, Search, SearchOutcome, SetupFault,
+    StressPrograms, StressRunner,
+};
 use judge::internal::text::{count, shell_line};
-use judge::{Problem, Program, Verdict};
+use judge::{Problem, Program};
 use shrinking::{Origin, seconds};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const USUAL_BUDGET: Duration = Duration::from_secs(10);
+const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -45,10 +48,10 @@ pub struct Arguments {
     /// A problem, a folder of cases or a bundled problem's name [default: found beside the solution]
     #[arg(short, long, visible_short_alias = 'd')]
     problem: Option<PathBuf>,
-    /// Run this in place of building a source; it is split into words, with no shell
+    /// Run this in place of building a source; it is split into arguments, with no shell
     #[arg(short, long, conflicts_with_all = ["solution", "lang", "debug"])]
     command: Option<String>,
-    /// The solution's language, where the file's ending does not tell it
+    /// The solution's language, where the file extension does not tell it
     #[arg(long)]
     lang: Option<String>,
     /// Build the solution with sanitizers and assertions
@@ -95,16 +98,11 @@ pub struct Arguments {
 
 /// A source, or else a program that is ready to run.
 fn program_at(host: &Host, path: &Path) -> Program {
-    match host.languages.of_path(path).is_none() && is_executable(path) {
-        true => Program::Command(vec![Path::new(".").join(path).display().to_string()]),
-        false => Program::source(path),
+    if host.languages.of_path(path).is_none() && is_executable(path) {
+        Program::Command(vec![Path::new(".").join(path).display().to_string()])
+    } else {
+        Program::source(path)
     }
-}
-
-/// What a search, or the trial of one input, came to.
-struct Ending {
-    record: Option<Record>,
-    is_interrupted: bool,
 }
 
 impl Arguments {
@@ -133,9 +131,10 @@ impl Arguments {
                 let folder = Path::new(".").join(&problem.root).canonicalize().unwrap_or_default();
                 problem.name = folder.file_name().unwrap_or_default().to_string_lossy().into();
                 // They count as the problem's own as soon as a case is saved.
-                problem.validators.extend(Cast::named(host, &problem, &["validator"]));
-                problem.settings.checker = Cast::named(host, &problem, &["checker"]);
-                problem.settings.interactor = Cast::named(host, &problem, &["interactor"]);
+                problem.validators.extend(StressPrograms::named(host, &problem, &["validator"]));
+                problem.settings.checker = StressPrograms::named(host, &problem, &["checker"]);
+                problem.settings.interactor =
+                    StressPrograms::named(host, &problem, &["interactor"]);
                 problem
             }
             found => found?,
@@ -144,24 +143,26 @@ impl Arguments {
         Ok(problem)
     }
 
-    fn cast(&self, host: &Host, problem: &Problem) -> Result<Cast> {
+    fn programs(&self, host: &Host, problem: &Problem) -> Result<StressPrograms> {
         if self.solution.is_none() && self.command.is_none() && problem.solution.is_none() {
             return Err(Error::new(
                 "name a solution, as in `judge stress a.cpp --generator gen.py --reference brute.py`",
             ));
         }
-        let mut cast =
-            self.shrinking.cast(host, problem, self.subject().program(problem)?, self.debug);
-        cast.generator =
-            self.generator.as_ref().map(|path| program_at(host, path)).or(cast.generator);
-        cast.reference.take_if(|_| self.no_reference);
-        cast.arguments = self.arguments.clone();
-        if cast.generator.is_none() && self.input.is_none() {
+        let mut programs =
+            self.shrinking.programs(host, problem, self.subject().program(problem)?, self.debug);
+        programs.generator =
+            self.generator.as_ref().map(|path| program_at(host, path)).or(programs.generator);
+        if self.no_reference {
+            programs.reference = None;
+        }
+        programs.arguments = self.arguments.clone();
+        if programs.generator.is_none() && self.input.is_none() {
             return Err(Error::new(
                 "there is no generator; name one with --generator. It is called with a seed and a size, and prints one input",
             ));
         }
-        Ok(cast)
+        Ok(programs)
     }
 
     fn show(&self, app: &App, lines: impl IntoIterator<Item = Line>) {
@@ -173,40 +174,46 @@ impl Arguments {
     fn run(&self, app: &App) -> Result<Status> {
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
         let problem = self.problem(host)?;
-        let cast = self.cast(host, &problem)?;
+        let programs = self.programs(host, &problem)?;
         let session = app.session(host, &problem, &self.rules.settings(), &app.cancel)?;
-        host.isolation_warning()?
-            .iter()
-            .chain(&session.warnings)
-            .for_each(|warning| app.console.warn(warning));
-        if self.format == TextOrJson::Text {
-            app.console.print(text::heading(&session, &cast)?);
+        for warning in host.isolation_warning()?.iter().chain(&session.warnings) {
+            app.console.warn(warning);
         }
+        if self.format == TextOrJson::Text {
+            app.console.print(text::heading(&session, &programs)?);
+        }
+        let default_budget = if self.runs.is_some() { None } else { Some(DEFAULT_BUDGET) };
         let schedule = Schedule {
             first_seed: self.seed,
             largest_size: self.max_size.unwrap_or(Schedule::usual_largest_size(&problem)),
             runs: self.runs,
-            budget: self.budget.or(self.runs.is_none().then_some(USUAL_BUDGET)),
+            budget: self.budget.or(default_budget),
         };
         app.console.set_step("building");
-        let (tried, ending) = match (Rig::build(&session, &cast), &self.input) {
-            (Err(trouble), _) => {
-                (0, self.conclude_alone(app, self.blame(app, &trouble.into_fault()?, None)))
+        let outcome = match (StressRunner::build(&session, &programs), &self.input) {
+            (Err(error), _) => {
+                let failure = Some(self.show_fault(app, &error.into_fault()?, None));
+                self.show_verdict(app, failure.as_ref());
+                StressJson { tried: 0, failure }
             }
-            (Ok(rig), Some(path)) => (1, self.try_input(app, &rig, &schedule, path)?),
-            (Ok(rig), None) => self.search(app, &rig, &schedule)?,
+            (Ok(runner), Some(path)) => {
+                let failure = self.try_input(app, &runner, &schedule, path)?;
+                self.show_verdict(app, failure.as_ref());
+                StressJson { tried: 1, failure }
+            }
+            (Ok(runner), None) => self.search(app, &runner, &schedule)?,
         };
-        app.console.end_progress();
-        let status =
-            ending.record.as_ref().map_or(Status::Passed, |record| Status::of(record.verdict()));
         if self.format == TextOrJson::Json {
-            app.console.write(&report::json::document(&Document { tried, failure: ending.record }));
+            app.console.write(&report::json::document(&outcome));
         }
-        Ok(if ending.is_interrupted { Status::Interrupted } else { status })
+        if app.cancel.is_cancelled() {
+            return Ok(Status::Interrupted);
+        }
+        Ok(outcome.failure.map_or(Status::Passed, |failure| Status::of(failure.verdict())))
     }
 
-    fn search(&self, app: &App, rig: &Rig, schedule: &Schedule) -> Result<(u64, Ending)> {
-        if !rig.checks_output() && !self.no_reference {
+    fn search(&self, app: &App, runner: &StressRunner, schedule: &Schedule) -> Result<StressJson> {
+        if !runner.checks_output() && !self.no_reference {
             app.console.warn(
                 "with no --reference or --checker, only crashes and exceeded limits can be found",
             );
@@ -217,103 +224,102 @@ impl Arguments {
             let passed = count(search.tried, "input");
             app.console.set_step(&format!("{passed} passed · sizes up to {}", search.largest_size));
         };
-        let mut search = stress::search(rig, schedule, &mut progress)?;
-        search.warnings.iter().for_each(|warning| app.console.warn(warning));
-        let ending = match std::mem::replace(&mut search.stop, Stop::Finished) {
-            Stop::Finished => Ending { record: None, is_interrupted: false },
-            Stop::Interrupted => Ending { record: None, is_interrupted: true },
-            Stop::Found(find) => {
-                let generator =
-                    rig.cast.generator.iter().map(|program| text::label(rig.session, program));
-                let call: Vec<String> =
-                    generator.chain(rig.generator_arguments(find.seed, find.size)).collect();
-                let verdict = find
-                    .outcome
-                    .as_ref()
-                    .map_or(Verdict::JudgeError, |failure| failure.result.verdict);
-                let line = Line::new(Tone::of(verdict), verdict.code());
-                self.show(
-                    app,
-                    [line.with(
-                        Tone::Plain,
-                        format!(" on input {}, made by: {}", search.tried, shell_line(&call)),
-                    )],
-                );
-                let mut ending = match find.outcome {
-                    Ok(failure) => self.settle(app, rig, schedule, failure, Origin::Generated)?,
-                    Err((mut fault, input)) => {
-                        if find.size > Schedule::TINY {
-                            fault.message += &format!(
-                                "\nif size {} is beyond the problem's limits, pass --max-size",
-                                find.size
-                            );
-                        }
-                        self.blame(app, &fault, input.as_deref())
-                    }
-                };
-                if let Some(record) = &mut ending.record {
-                    (record.seed, record.size) = (Some(find.seed), Some(find.size));
-                }
-                ending
-            }
-        };
+        let search = stress::search(runner, schedule, &mut progress)?;
+        for warning in &search.warnings {
+            app.console.warn(warning);
+        }
+        let mut failure = None;
+        if let SearchOutcome::Found(found) = &search.outcome {
+            self.show(app, [text::counterexample(runner, found, search.tried)]);
+            failure = Some(self.show_counterexample(app, runner, schedule, found)?);
+        }
         app.console.end_progress();
-        let verdict = ending.record.as_ref().map(Record::verdict);
-        self.show(app, [text::summary(&search, verdict, rig.checks_output())]);
-        Ok((search.tried, ending))
+        let verdict = failure.as_ref().map(FailureJson::verdict);
+        self.show(app, [text::summary(&search, verdict, runner.checks_output())]);
+        Ok(StressJson { tried: search.tried, failure })
     }
 
-    fn try_input(&self, app: &App, rig: &Rig, schedule: &Schedule, path: &Path) -> Result<Ending> {
-        let input = rig.read(&Data::File(path.into()))?;
-        let ending = match rig.examine(&input, &app.cancel) {
-            Ok(Some(failure)) => self.settle(app, rig, schedule, failure, Origin::File(path))?,
-            Ok(None) => Ending { record: None, is_interrupted: false },
-            Err(trouble) => self.blame(app, &trouble.into_fault()?, Some(&input)),
-        };
-        Ok(self.conclude_alone(app, ending))
-    }
-
-    /// Shows the last line, where there was no search to sum up.
-    fn conclude_alone(&self, app: &App, ending: Ending) -> Ending {
-        app.console.end_progress();
-        let verdict = ending.record.as_ref().map(|record| text::verdict_line(record.verdict()));
-        self.show(app, [verdict.unwrap_or_else(|| Line::new(Tone::Good, "No failure"))]);
-        ending
-    }
-
-    fn blame(&self, app: &App, fault: &Fault, input: Option<&[u8]>) -> Ending {
-        self.show(app, text::fault(fault, input, app.console.view));
-        Ending { record: Some(Record::of_fault(fault, input)), is_interrupted: false }
-    }
-
-    fn settle(
+    fn show_counterexample(
         &self,
         app: &App,
-        rig: &Rig,
+        runner: &StressRunner,
         schedule: &Schedule,
-        failure: Failure,
-        origin: Origin,
-    ) -> Result<Ending> {
-        let mut settled =
-            self.shrinking.settle(app, rig, schedule, failure, origin, !self.no_shrink)?;
-        let command = settled.saved.as_ref().map(|saved| {
-            let mut words = self.subject().words(app, rig.session.problem, &self.rules);
-            let name = saved.input.file_stem().unwrap_or_default().to_string_lossy();
-            match saved.is_case {
-                true => words.extend(["--case".into(), name.into()]),
-                false => {
-                    words[1] = "stress".into();
-                    words.extend(self.shrinking.flags());
-                    words.extend(crate::options::flag(
-                        "--input",
-                        Some(saved.input.display().to_string()),
-                    ));
+        found: &Counterexample,
+    ) -> Result<FailureJson> {
+        let mut json = match found.failure.clone() {
+            Ok(failure) => self.show_failure(app, runner, schedule, failure, Origin::Generated)?,
+            Err(mut fault) => {
+                if found.size > Schedule::TINY {
+                    fault.message += &format!(
+                        "\nif size {} is beyond the problem's limits, pass --max-size",
+                        found.size
+                    );
                 }
+                self.show_fault(app, &fault, found.input.as_deref())
             }
-            failure::labelled("re-run", &shell_line(&words))
-        });
-        settled.lines.extend(command);
-        self.show(app, settled.lines);
-        Ok(Ending { record: Some(settled.record), is_interrupted: app.cancel.is_cancelled() })
+        };
+        json.seed = Some(found.seed);
+        json.size = Some(found.size);
+        Ok(json)
+    }
+
+    fn try_input(
+        &self,
+        app: &App,
+        runner: &StressRunner,
+        schedule: &Schedule,
+        path: &Path,
+    ) -> Result<Option<FailureJson>> {
+        let input = runner.read(&Data::File(path.into()))?;
+        match runner.try_input(&input, &app.cancel) {
+            Ok(None) => Ok(None),
+            Ok(Some(failure)) => {
+                self.show_failure(app, runner, schedule, failure, Origin::File(path)).map(Some)
+            }
+            Err(error) => Ok(Some(self.show_fault(app, &error.into_fault()?, Some(&input)))),
+        }
+    }
+
+    fn show_verdict(&self, app: &App, failure: Option<&FailureJson>) {
+        app.console.end_progress();
+        self.show(app, [text::verdict_line(failure.map(FailureJson::verdict))]);
+    }
+
+    fn show_fault(&self, app: &App, fault: &SetupFault, input: Option<&[u8]>) -> FailureJson {
+        self.show(app, text::fault(fault, input, app.console.view));
+        FailureJson::of_fault(fault, input)
+    }
+
+    /// Shrinks and saves it first.
+    fn show_failure(
+        &self,
+        app: &App,
+        runner: &StressRunner,
+        schedule: &Schedule,
+        failure: FailingInput,
+        origin: Origin,
+    ) -> Result<FailureJson> {
+        let shrinks = !self.no_shrink;
+        let mut report =
+            self.shrinking.shrink_and_save(app, runner, schedule, failure, origin, shrinks)?;
+        if let Some(saved) = &report.saved {
+            let argv = self.rerun_command(app, runner.session.problem, saved);
+            report.lines.push(failure::labelled("re-run", &shell_line(&argv)));
+        }
+        self.show(app, report.lines);
+        Ok(report.json)
+    }
+
+    fn rerun_command(&self, app: &App, problem: &Problem, saved: &Saved) -> Vec<String> {
+        let mut argv = self.subject().words(app, problem, &self.rules);
+        if saved.is_case {
+            let name = saved.input.file_stem().unwrap_or_default().to_string_lossy();
+            argv.extend(["--case".into(), name.into()]);
+        } else {
+            argv[1] = "stress".into();
+            argv.extend(self.shrinking.flags());
+            argv.extend(flag("--input", Some(saved.input.display().to_string())));
+        }
+        argv
     }
 }

@@ -4,19 +4,21 @@ use super::program_at;
 use crate::app::App;
 use crate::options::flag;
 use clap::Args;
-use judge::internal::engine::{Session, Trust};
+use judge::internal::engine::{Session, Trust, explain};
 use judge::internal::error::Result;
 use judge::internal::host::Host;
 use judge::internal::model::Case;
 use judge::internal::report::Line;
-use judge::internal::stress::report::{self as text, Record};
-use judge::internal::stress::{self, Cast, Ending, Failure, Reduction, Rig, Saved, Schedule};
+use judge::internal::report::stress::{self as text, FailureJson};
+use judge::internal::stress::{
+    self, FailingInput, Reduction, Saved, Schedule, ShrinkOutcome, StressPrograms, StressRunner,
+};
 use judge::{ErrorKind, Problem, Program, Run, Verdict};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const USUAL_BUDGET: Duration = Duration::from_secs(20);
-const LONGEST_SECONDS: f64 = 1e7;
+const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
+const MAX_SECONDS: f64 = 1e7;
 
 #[derive(Args)]
 #[command(next_help_heading = "Reference and shrinking")]
@@ -33,10 +35,8 @@ pub struct Shrinking {
 }
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or(format!("expected from 0 to {LONGEST_SECONDS} seconds"))
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or(format!("expected from 0 to {MAX_SECONDS} seconds"))
 }
 
 /// Where a failing input came from.
@@ -48,9 +48,9 @@ pub enum Origin<'a> {
     Case,
 }
 
-pub struct Settled {
+pub struct FailureReport {
     pub lines: Vec<Line>,
-    pub record: Record,
+    pub json: FailureJson,
     pub saved: Option<Saved>,
 }
 
@@ -66,7 +66,9 @@ impl Shrinking {
     }
 
     pub fn adjust(&self, host: &Host, problem: &mut Problem) {
-        if let Some(base) = problem.base.as_ref().filter(|_| problem.validators.is_empty()) {
+        if problem.validators.is_empty()
+            && let Some(base) = &problem.base
+        {
             problem.validators = base.validators.clone();
         }
         if let Some(path) = &self.validator {
@@ -74,57 +76,74 @@ impl Shrinking {
         }
     }
 
-    pub fn cast(&self, host: &Host, problem: &Problem, solution: Program, debug: bool) -> Cast {
-        let mut cast = Cast::find(host, problem, solution, debug);
-        cast.reference =
-            self.reference.as_ref().map(|path| program_at(host, path)).or(cast.reference);
-        cast
+    pub fn programs(
+        &self,
+        host: &Host,
+        problem: &Problem,
+        solution: Program,
+        debug: bool,
+    ) -> StressPrograms {
+        let mut programs = StressPrograms::find(host, problem, solution, debug);
+        programs.reference =
+            self.reference.as_ref().map(|path| program_at(host, path)).or(programs.reference);
+        programs
     }
 
     /// After Ctrl-C, the best input so far is still saved and shown.
-    pub fn settle(
+    pub fn shrink_and_save(
         &self,
         app: &App,
-        rig: &Rig,
+        runner: &StressRunner,
         schedule: &Schedule,
-        failure: Failure,
+        failure: FailingInput,
         origin: Origin,
         shrinks: bool,
-    ) -> Result<Settled> {
-        let (console, solution) = (&app.console, &rig.cast.solution);
+    ) -> Result<FailureReport> {
+        let console = &app.console;
+        let solution = &runner.programs.solution;
         console.begin_progress(0);
         let mut progress = |reduction: &Reduction| {
             let size = text::size_of(&reduction.best.input);
             console.set_step(&format!("shrinking: {size} · Ctrl-C keeps the best so far"));
         };
-        let (budget, is_generated) =
-            (self.shrink_budget.unwrap_or(USUAL_BUDGET), origin == Origin::Generated);
-        let mut reduction = match shrinks {
-            true => stress::reduce(rig, failure, schedule, !is_generated, budget, &mut progress)?,
-            false => Reduction::none(failure, Ending::Skipped),
+        let mut reduction = if shrinks {
+            let budget = self.shrink_budget.unwrap_or(DEFAULT_BUDGET);
+            let uses_cases = origin != Origin::Generated;
+            stress::reduce(runner, failure, schedule, uses_cases, budget, &mut progress)?
+        } else {
+            Reduction::unshrunk(failure, ShrinkOutcome::Skipped)
         };
-        let saved = match origin {
-            Origin::File(_) if !reduction.is_smaller() => None,
-            _ => {
-                stress::save(rig.session, solution, &reduction, !matches!(origin, Origin::File(_)))
-                    .inspect_err(|error| console.warn(&format!("the input is not saved: {error}")))
-                    .ok()
+        if let Some(error) = &reduction.machine_error {
+            console.warn(&format!("shrinking stopped early: {error}"));
+        }
+
+        let is_from_file = matches!(origin, Origin::File(_));
+        let mut saved = None;
+        if !is_from_file || reduction.is_smaller() {
+            match stress::save(runner.session, solution, &reduction, !is_from_file) {
+                Ok(paths) => saved = Some(paths),
+                Err(error) => console.warn(&format!("the input is not saved: {error}")),
             }
-        };
-        let (case, announce) = (rig.case(&reduction.best.input, &reduction.best.answer), || {
-            console.set_step("explaining the crash")
-        });
-        match stress::explain(rig.session, solution, &case, &mut reduction.best.result, &announce) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            explained => explained?,
+        }
+
+        let case = runner.case(&reduction.best.input, &reduction.best.answer);
+        let announce = || console.set_step("explaining the crash");
+        let explained =
+            explain(runner.session, solution, &case, &mut reduction.best.result, &announce);
+        if let Err(error) = explained
+            && error.kind() != ErrorKind::Interrupted
+        {
+            return Err(error);
         }
         console.end_progress();
-        let mut record = Record::of(&reduction, saved.as_ref(), rig.is_validated());
+
+        let mut json = FailureJson::of(&reduction, saved.as_ref(), runner.is_validated());
         if let Origin::File(path) = origin {
-            record.was_read_from(path);
+            json.was_read_from(path);
         }
-        let lines = text::reduction(&reduction, saved.as_ref(), rig.is_validated(), console.view);
-        Ok(Settled { lines, record, saved })
+        let lines =
+            text::reduction(&reduction, saved.as_ref(), runner.is_validated(), console.view);
+        Ok(FailureReport { lines, json, saved })
     }
 }
 
@@ -133,10 +152,13 @@ pub fn shrink_failing_case(
     app: &App,
     session: &Session,
     shrinking: &Shrinking,
-    cast: &Cast,
+    programs: &StressPrograms,
     run: &Run,
-    is_open: &dyn Fn(&str) -> bool,
-) -> Result<Option<Settled>> {
+    is_public: &dyn Fn(&str) -> bool,
+) -> Result<Option<FailureReport>> {
+    if !run.verdict.is_failure() || run.verdict == Verdict::JudgeError {
+        return Ok(None);
+    }
     let has_failed = |case: &&Case| {
         run.cases.iter().any(|result| result.name == case.name && result.verdict == run.verdict)
     };
@@ -144,38 +166,35 @@ pub fn shrink_failing_case(
         case.input.path().and_then(|path| path.metadata().ok()).map_or(u64::MAX, |file| file.len())
     };
     let failing = session.problem.cases.iter().filter(has_failed);
-    let case = failing.min_by_key(|case| (!is_open(&case.name), bytes(case)));
-    let Some(case) =
-        case.filter(|_| run.verdict.is_failure() && run.verdict != Verdict::JudgeError)
-    else {
+    let Some(case) = failing.min_by_key(|case| (!is_public(&case.name), bytes(case))) else {
         return Ok(None);
     };
     let give_up = |cause: &str| {
         app.console.warn(&format!("{} is not shrunk: {cause}", case.name));
         Ok(None)
     };
-    if !is_open(&case.name) {
+    if !is_public(&case.name) {
         return give_up("it is hidden until the contest ends");
     }
     app.console.begin_progress(0);
     app.console.set_step(&format!("preparing to shrink {}", case.name));
-    let mut rig = match Rig::build(session, cast) {
-        Ok(rig) => rig,
-        Err(trouble) => return give_up(&trouble.into_fault()?.message),
+    let mut runner = match StressRunner::build(session, programs) {
+        Ok(runner) => runner,
+        Err(error) => return give_up(&error.into_fault()?.message),
     };
-    if !rig.checks_output() && matches!(run.verdict, Verdict::WrongAnswer | Verdict::Partial) {
+    if !runner.checks_output() && matches!(run.verdict, Verdict::WrongAnswer | Verdict::Partial) {
         return give_up(
             "there is no reference to tell the right answers; name one with --reference",
         );
     }
     let ready = session.produce(case, Trust::Hashes, &app.cancel)?;
-    let failure = match rig.examine_case(&ready.case, &app.cancel) {
+    let failure = match runner.try_case(&ready.case, &app.cancel) {
         Ok(Some(failure)) => failure,
         Ok(None) => return give_up("the solution did not fail on it again"),
-        Err(trouble) => return give_up(&trouble.into_fault()?.message),
+        Err(error) => return give_up(&error.into_fault()?.message),
     };
     let largest_size = Schedule::usual_largest_size(session.problem);
     let schedule = Schedule { first_seed: 1, largest_size, runs: None, budget: None };
     let origin = case.input.path().map_or(Origin::Case, Origin::File);
-    shrinking.settle(app, &rig, &schedule, failure, origin, true).map(Some)
+    shrinking.shrink_and_save(app, &runner, &schedule, failure, origin, true).map(Some)
 }

@@ -1,94 +1,99 @@
 //! One `run` of a check: a program on a terminal, and the turns of the dialogue with it.
+//!
+//! Every deadline is on the program's own clock, which stands still while it waits for a core or
+//! for the judge.
 
 mod memory;
 mod output;
 mod screen;
 
-pub use output::{Matcher, is_number};
+pub use output::is_number;
 
-use super::failure::{Checked, Failure, Halt, quote};
-use super::suite::{Run, Start, Status, Turn};
+use super::CheckEvidence;
+use super::failure::{Failure, StepError, StepResult, quote};
+use super::suite::{ExpectedExit, ProgramRun, Start, Turn};
 use crate::cancel::Cancel;
+use crate::compare::Rules;
+use crate::error::{Error, Result};
 use crate::evaluate::exceeded;
-use crate::exec::{Exit, Invocation, LimitExceeded, TerminalRun, Workspace};
+use crate::exec::{Completed, Exit, Invocation, LimitExceeded, TerminalRun, Workspace};
 use crate::os::signals::SIGSEGV;
-use output::before_prompt;
+use output::{before_prompt, match_turn};
 use std::time::Duration;
 
 /// How long check50 waits for a text, and then for the program's end.
-const CHECK50_OUTPUT: Duration = Duration::from_secs(3);
-const CHECK50_EXIT: Duration = Duration::from_secs(5);
-const ENDLESS: &str = "Is there a loop that never ends?";
+const CHECK50_OUTPUT_TIMEOUT: Duration = Duration::from_secs(3);
+const CHECK50_EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+const ENDLESS_LOOP_ADVICE: &str = "Is there a loop that never ends?";
 
-/// The circumstances of a run.
-pub struct Stage<'a> {
+pub struct DialogueOptions<'a> {
     /// The command, as a student would type it.
     pub command: String,
     /// The bytes that it may print.
-    pub most_output: u64,
-    pub matcher: Matcher,
-    /// Takes the judge's own folders out of a program's words.
-    pub tidy: &'a dyn Fn(&[u8]) -> Vec<u8>,
+    pub max_output: u64,
+    pub rules: Rules,
+    /// Takes the judge's own folders out of a program's messages.
+    pub shorten_paths: &'a dyn Fn(&[u8]) -> Vec<u8>,
     pub cancel: &'a Cancel,
 }
 
-/// Adds to `log` what is done, in check50's words.
-pub fn hold(
-    run: &Run,
+pub struct FinishedDialogue {
+    pub completed: Completed,
+    pub failure: Option<Box<Failure>>,
+    /// What was done, in the manner of check50's log.
+    pub log: Vec<String>,
+}
+
+pub fn run(
+    run: &ProgramRun,
     workspace: &mut Workspace,
     mut invocation: Invocation,
-    stage: &Stage,
-    log: &mut Vec<String>,
-) -> Checked {
+    options: &DialogueOptions,
+) -> Result<FinishedDialogue> {
     let is_check50 = matches!(run.start, Start::Check50(_));
     if is_check50 {
-        invocation.limits.cpu = CHECK50_OUTPUT + CHECK50_EXIT;
+        invocation.limits.cpu = CHECK50_OUTPUT_TIMEOUT + CHECK50_EXIT_TIMEOUT;
         invocation.wall = invocation.limits.wall();
     }
     if run.checks_memory {
-        for (name, value) in memory::OPTIONS {
+        for (name, value) in memory::SANITIZER_OPTIONS {
             invocation.set_env(name, value);
         }
     }
     invocation.set_env("TERM", "dumb");
-    log.push(format!("running {}...", stage.command));
-    let program = workspace.start_on_terminal(invocation, stage.most_output as usize, stage.cancel)?;
-    let mut dialogue = Dialogue { program, stage, is_check50, claimed: 0, last_said: None };
-    let result = dialogue.follow(run, log);
-    dialogue.program.end()?;
-    let output = &dialogue.program.output;
-    let tidy_text = || String::from_utf8_lossy(&(stage.tidy)(output)).into_owned();
-    let finding = run.checks_memory.then(|| memory::finding(&tidy_text())).flatten();
-    let (mut failure, shown) = match (finding, result) {
-        (_, Err(halt @ Halt::Broken(_))) | (Some(halt @ Halt::Broken(_)), _) => return Err(halt),
-        (Some(Halt::Failed(failure)), _) => (failure, memory::report_start(output)),
-        (None, Err(Halt::Failed(failure))) => (dialogue.explain(failure), output.len()),
-        (None, Ok(())) => return Ok(()),
+    let max_output = options.max_output as usize;
+    let mut dialogue = Dialogue {
+        program: workspace.start_on_terminal(invocation, max_output, options.cancel)?,
+        options,
+        is_check50,
+        matched_bytes: 0,
+        last_expect: None,
+        log: vec![format!("running {}...", options.command)],
     };
-    let typed = &dialogue.program.typed;
-    let typed = &typed[..typed.partition_point(|typed| typed.offset <= shown)];
-    let screen =
-        screen::draw(&stage.command, &output[..shown], typed, stage.tidy, stage.matcher.view);
-    failure.details.splice(..0, screen);
-    failure.printed = dialogue.program.output;
-    Err(Halt::Failed(failure))
+    let failure = match dialogue.follow(run) {
+        Ok(()) => None,
+        Err(StepError::Failed(failure)) => Some(failure),
+        Err(StepError::NotJudged(error)) => return Err(error),
+    };
+    dialogue.finish(failure, run.checks_memory)
 }
 
 struct Dialogue<'a, 'e> {
     program: TerminalRun<'a, 'e>,
-    stage: &'a Stage<'a>,
+    options: &'a DialogueOptions<'a>,
     is_check50: bool,
     /// The bytes of output that turns have accounted for.
-    claimed: usize,
-    /// An `expect` with no input after it, and where its output began: nothing may be added.
-    last_said: Option<(&'a Turn, usize)>,
+    matched_bytes: usize,
+    /// An `expect` with no input after it, and where its output began. Nothing may be added to that.
+    last_expect: Option<(&'a Turn, usize)>,
+    log: Vec<String>,
 }
 
 impl<'a> Dialogue<'a, '_> {
-    fn follow(&mut self, run: &'a Run, log: &mut Vec<String>) -> Checked {
+    fn follow(&mut self, run: &'a ProgramRun) -> StepResult {
         for (index, turn) in run.turns.iter().enumerate() {
-            log.push(describe(turn));
-            self.take(turn, run.turns.get(index + 1))?;
+            self.log.push(describe(turn));
+            self.take_turn(turn, run.turns.get(index + 1))?;
         }
         if !run.turns.iter().any(|turn| matches!(turn, Turn::Exit(_))) {
             let stops_at_prompt =
@@ -96,18 +101,19 @@ impl<'a> Dialogue<'a, '_> {
             self.program.wait(&|_| stops_at_prompt && !run.checks_memory, None)?;
             // A check may well stop short of the program's end, but leaks show only there.
             if !self.program.is_waiting() || run.checks_memory {
-                self.expect_exit(Status::Is(0))?;
+                self.expect_exit(ExpectedExit::Status(0))?;
             }
         }
-        if let Some((turn, start)) = self.last_said {
-            self.stage.matcher.claim(turn, &self.program.output[start..]).map_err(Halt::Failed)?;
+        if let Some((turn, start)) = self.last_expect {
+            let output = &self.program.output[start..];
+            match_turn(turn, output, &self.options.rules).map_err(StepError::Failed)?;
         }
         Ok(())
     }
 
-    fn take(&mut self, turn: &'a Turn, next: Option<&Turn>) -> Checked {
+    fn take_turn(&mut self, turn: &'a Turn, next: Option<&Turn>) -> StepResult {
         if !matches!(turn, Turn::Exit(_)) {
-            self.last_said = None;
+            self.last_expect = None;
         }
         match turn {
             Turn::Send(text) if self.is_check50 => self.program.type_lines(text),
@@ -117,140 +123,187 @@ impl<'a> Dialogue<'a, '_> {
                 self.program.type_end_of_file();
             }
             Turn::Reject(text) => self.expect_rejection(text, next)?,
-            Turn::Exit(status) => self.expect_exit(*status)?,
+            Turn::Exit(expected) => self.expect_exit(*expected)?,
             _ => self.expect_output(turn, next)?,
         }
         Ok(())
     }
 
-    fn send(&mut self, text: &str) -> Checked {
+    /// Only check50's steps have deadlines of their own.
+    fn deadline_after(&self, timeout: Duration) -> Option<Duration> {
+        if self.is_check50 { Some(self.program.clock() + timeout) } else { None }
+    }
+
+    fn has_passed(&self, deadline: Option<Duration>) -> bool {
+        deadline.is_some_and(|end| self.program.clock() >= end)
+    }
+
+    fn send(&mut self, text: &str) -> StepResult {
         self.program.wait(&|_| true, None)?;
         if self.program.completed.is_some() {
-            return Err(
-                Failure::new(format!("the program ended before it read {}", quote(text))).into()
-            );
+            let reason = format!("the program ended before it read {}", quote(text));
+            return Err(Failure::new(reason).into());
         }
         self.program.type_lines(text);
         Ok(())
     }
 
-    fn expect_output(&mut self, turn: &'a Turn, next: Option<&Turn>) -> Checked {
-        let (start, matcher) = (self.claimed, self.stage.matcher);
-        let is_complete = matches!(turn, Turn::Expect(_));
-        let (following, next) = (next, next.filter(|_| is_complete));
-        let claim =
-            |output: &[u8], next| matcher.claim(turn, before_prompt(&output[start..], next));
-        let deadline = self.is_check50.then(|| self.program.clock() + CHECK50_OUTPUT);
-        self.program.wait(&|output| claim(output, next).is_ok(), deadline)?;
+    fn expect_output(&mut self, turn: &'a Turn, next: Option<&Turn>) -> StepResult {
+        let start = self.matched_bytes;
+        let rules = &self.options.rules;
+        // `expect` is compared with all of the output, apart from a prompt that the next turn wants.
+        let is_expect = matches!(turn, Turn::Expect(_));
+        let try_match = |output: &[u8], has_ended: bool| {
+            let mut unmatched = &output[start..];
+            if is_expect && !has_ended {
+                unmatched = before_prompt(unmatched, next);
+            }
+            match_turn(turn, unmatched, rules)
+        };
+        let deadline = self.deadline_after(CHECK50_OUTPUT_TIMEOUT);
+        self.program.wait(&|output| try_match(output, false).is_ok(), deadline)?;
+
         let has_ended = self.program.completed.is_some();
-        if let (Turn::Prompt(text), true) = (turn, has_ended) {
+        if has_ended && let Turn::Prompt(text) = turn {
             let wanted = text.as_ref().map_or("for input".into(), quote);
             return Err(Failure::new(format!("the program ended before it asked {wanted}")).into());
         }
-        let next = next.filter(|_| !has_ended);
-        let length = claim(&self.program.output, next).map_err(|mut failure| {
-            if !has_ended && failure.advice.is_none() && !matches!(turn, Turn::Prompt(_)) {
-                failure.advice = Some(match deadline.is_some_and(|end| self.program.clock() >= end) {
-                    true => "The program was still running after 3 s.",
-                    false => "The program was waiting for more input.",
-                });
+        match try_match(&self.program.output, has_ended) {
+            Ok(length) => self.matched_bytes += length,
+            Err(mut failure) => {
+                if !has_ended && !matches!(turn, Turn::Prompt(_)) {
+                    failure.advice.get_or_insert(if self.has_passed(deadline) {
+                        "The program was still running after 3 s."
+                    } else {
+                        "The program was waiting for more input."
+                    });
+                }
+                return Err(StepError::Failed(failure));
             }
-            Halt::Failed(failure)
-        })?;
-        self.claimed += length;
-        // A search says nothing of what follows its find, so a prompt is not held to that.
-        if !is_complete && matches!(following, Some(Turn::Prompt(_))) {
-            self.claimed += before_prompt(&self.program.output[self.claimed..], following).len();
         }
-        self.last_said = is_complete.then_some((turn, start));
+        if is_expect {
+            self.last_expect = Some((turn, start));
+        } else if matches!(next, Some(Turn::Prompt(_))) {
+            // A search allows any text after what it found, so that text is no part of the prompt.
+            let rest = &self.program.output[self.matched_bytes..];
+            self.matched_bytes += before_prompt(rest, next).len();
+        }
         Ok(())
     }
 
-    fn expect_rejection(&mut self, text: &str, next: Option<&Turn>) -> Checked {
+    fn expect_rejection(&mut self, text: &str, next: Option<&Turn>) -> StepResult {
         self.send(text)?;
         let start = self.program.output.len();
         let is_blank = |output: &[u8]| output.trim_ascii().is_empty();
         let has_prompted = !is_blank(&self.program.output);
         let asks_again = |output: &[u8]| !has_prompted || !is_blank(&output[start..]);
         self.program.wait(&asks_again, None)?;
-        let instead = match &self.program.completed {
-            Some(_) => "it ended",
-            None if !asks_again(&self.program.output) => "it printed no new prompt",
-            None => {
-                self.claimed = start + before_prompt(&self.program.output[start..], next).len();
-                return Ok(());
-            }
+        let instead = if self.program.completed.is_some() {
+            "it ended"
+        } else if !asks_again(&self.program.output) {
+            "it printed no new prompt"
+        } else {
+            self.matched_bytes = start + before_prompt(&self.program.output[start..], next).len();
+            return Ok(());
         };
         let reason =
             format!("expected the program to reject \"{text}\" and ask again, but {instead}");
         Err(Failure::new(reason).into())
     }
 
-    fn expect_exit(&mut self, wanted: Status) -> Checked {
-        let deadline = self.is_check50.then(|| self.program.clock() + CHECK50_EXIT);
+    fn expect_exit(&mut self, expected: ExpectedExit) -> StepResult {
+        let deadline = self.deadline_after(CHECK50_EXIT_TIMEOUT);
         self.program.wait(&|_| false, deadline)?;
-        let Some(completed) = &self.program.completed else {
-            let doing = match deadline.is_some_and(|end| self.program.clock() >= end) {
-                true => "was still running after 5 s",
-                false => "was waiting for more input",
-            };
-            return Err(
-                Failure::new(format!("expected the program to exit, but it {doing}")).into()
-            );
-        };
-        let reason = match (wanted, completed.exit) {
-            _ if self.program.has_flooded() || exceeded(completed).is_some() => {
+        let reason = match &self.program.completed {
+            None if self.has_passed(deadline) => {
+                "expected the program to exit, but it was still running after 5 s".into()
+            }
+            None => "expected the program to exit, but it was waiting for more input".into(),
+            Some(run) if run.limit_exceeded.is_some() || self.program.has_flooded() => {
                 "the program passed a limit".into()
             }
-            _ if self.is_check50 && str::from_utf8(&self.program.output).is_err() => {
+            Some(_) if self.is_check50 && str::from_utf8(&self.program.output).is_err() => {
                 "the output is not valid UTF-8 text".into()
             }
-            (Status::NoSegmentationFault, ending) if ending != Exit::Signalled(SIGSEGV) => {
-                return Ok(());
-            }
-            (_, ending @ Exit::Signalled(_)) => format!("the program {ending}"),
-            (Status::Is(wanted), Exit::Exited(status)) if status != wanted => {
-                format!("expected exit status {wanted}, not {status}")
-            }
-            (Status::Failure, Exit::Exited(0)) => "expected an exit status other than 0".into(),
-            _ => return Ok(()),
+            Some(run) => match wrong_exit(expected, run.exit) {
+                Some(reason) => reason,
+                None => return Ok(()),
+            },
         };
         Err(Failure::new(reason).into())
     }
 
-    fn explain(&self, failure: Box<Failure>) -> Box<Failure> {
-        match self.mishap() {
-            // An event loop that waits for more input is ended only by the limit.
-            Some(limit) if self.program.is_waiting() && failure.mismatch.is_some() => {
-                Box::new(Failure {
-                    reason: format!("{}; {}", failure.reason, limit.reason),
-                    ..*failure
-                })
-            }
-            mishap => mishap.map_or(failure, Box::new),
+    /// Ends the program. `failure` is that of a turn, if one failed.
+    fn finish(
+        mut self,
+        failure: Option<Box<Failure>>,
+        checks_memory: bool,
+    ) -> Result<FinishedDialogue> {
+        self.program.end()?;
+        let completed = self.program.completed.clone();
+        let completed = completed.ok_or_else(|| Error::machine("a program could not be ended"))?;
+        let mut failure = failure.map(|failure| self.best_explanation(failure, &completed));
+        let output = &self.program.output;
+        let shorten_paths = self.options.shorten_paths;
+        let mut own_output = &output[..];
+        if checks_memory
+            && let Some(found) =
+                memory::failure_in(&String::from_utf8_lossy(&shorten_paths(output)))?
+        {
+            failure = Some(Box::new(found));
+            own_output = &output[..memory::report_start(output)];
         }
+        if let Some(failure) = &mut failure {
+            let typed = &self.program.typed;
+            let screen = screen::capture(&self.options.command, own_output, typed, shorten_paths);
+            failure.evidence.insert(0, CheckEvidence::Screen(screen));
+            failure.printed = std::mem::take(&mut self.program.output);
+        }
+        Ok(FinishedDialogue { completed, failure, log: self.log })
     }
 
-    /// A crash or a limit, which explains a failure better than the turn that noticed it.
-    fn mishap(&self) -> Option<Failure> {
-        let completed = self.program.completed.as_ref()?;
-        let (what, is_endless) = match (exceeded(completed), completed.exit) {
-            _ if self.program.has_flooded() => {
-                (format!("printed more than {} MiB", self.stage.most_output >> 20), true)
-            }
-            (Some(judgement), _) => {
-                let is_endless = completed.limit_exceeded == Some(LimitExceeded::Cpu);
-                (judgement.message?, is_endless)
-            }
-            (None, ending @ Exit::Signalled(_)) if !completed.was_stopped => {
-                (ending.to_string(), false)
-            }
-            _ => return None,
+    /// A crash or a limit explains a failure better than the turn that noticed it.
+    fn best_explanation(&self, mut failure: Box<Failure>, completed: &Completed) -> Box<Failure> {
+        let Some(cause) = self.crash_or_limit(completed) else { return failure };
+        // An event loop that waits for more input is ended only by the limit.
+        if self.program.is_waiting() && failure.mismatch.is_some() {
+            failure.reason = format!("{}; {}", failure.reason, cause.reason);
+            return failure;
+        }
+        Box::new(cause)
+    }
+
+    fn crash_or_limit(&self, completed: &Completed) -> Option<Failure> {
+        let has_flooded = self.program.has_flooded();
+        let what_happened = if has_flooded {
+            format!("printed more than {} MiB", self.options.max_output >> 20)
+        } else if let Some(judgement) = exceeded(completed) {
+            judgement.message?
+        } else if matches!(completed.exit, Exit::Signalled(_)) && !completed.was_stopped {
+            completed.exit.to_string()
+        } else {
+            return None;
         };
-        Some(Failure {
-            advice: is_endless.then_some(ENDLESS),
-            ..Failure::new(format!("the program {what}"))
-        })
+        let mut failure = Failure::new(format!("the program {what_happened}"));
+        if has_flooded || completed.limit_exceeded == Some(LimitExceeded::Cpu) {
+            failure.advice = Some(ENDLESS_LOOP_ADVICE);
+        }
+        Some(failure)
+    }
+}
+
+/// Why `exit` is not what was expected, if it is not.
+fn wrong_exit(expected: ExpectedExit, exit: Exit) -> Option<String> {
+    match (expected, exit) {
+        (ExpectedExit::NoSegmentationFault, _) if exit != Exit::Signalled(SIGSEGV) => None,
+        (_, Exit::Signalled(_)) => Some(format!("the program {exit}")),
+        (ExpectedExit::Status(wanted), Exit::Exited(status)) if status != wanted => {
+            Some(format!("expected exit status {wanted}, not {status}"))
+        }
+        (ExpectedExit::Failure, Exit::Exited(0)) => {
+            Some("expected an exit status other than 0".into())
+        }
+        _ => None,
     }
 }
 
@@ -267,7 +320,7 @@ fn describe(turn: &Turn) -> String {
         Turn::Lacks(text) => format!("checking that the output lacks {}...", quote(text)),
         Turn::Matches(pattern) => format!("checking for output /{pattern}/..."),
         Turn::Number { value, .. } => format!("checking for the number {value}..."),
-        Turn::Exit(Status::Is(status)) => {
+        Turn::Exit(ExpectedExit::Status(status)) => {
             format!("checking that program exited with status {status}...")
         }
         Turn::Exit(_) => "checking that program exited...".into(),

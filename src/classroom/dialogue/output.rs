@@ -1,9 +1,8 @@
-//! What each turn asks of the output that earlier turns have not claimed.
+//! What each turn asks of the output that earlier turns have not matched.
 
 use crate::classroom::failure::{Failure, quote};
 use crate::classroom::suite::Turn;
 use crate::compare::{Rules, Spacing, Tolerance};
-use crate::report::View;
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
@@ -13,76 +12,70 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is fixed")
 });
 
-pub const FLUSH: &str = "A prompt with no line break after it may need the output to be flushed.";
+const FLUSH_ADVICE: &str =
+    "A prompt with no line break after it may need the output to be flushed.";
 
 pub fn is_number(text: &str) -> bool {
     NUMBER.find(text.as_bytes()).is_some_and(|found| found.len() == text.len())
 }
 
-#[derive(Clone, Copy)]
-pub struct Matcher {
-    pub rules: Rules,
-    pub view: View,
+/// How many bytes of `output` the turn accounts for.
+pub fn match_turn(turn: &Turn, output: &[u8], rules: &Rules) -> Result<usize, Box<Failure>> {
+    let find = |text: &str| memchr::memmem::find(output, text.as_bytes());
+    let failure = match turn {
+        Turn::Prompt(text) => wrong_prompt(text.as_deref(), output, rules),
+        Turn::Expect(text) => Failure::between(text.as_bytes(), output, "output", rules),
+        Turn::Contains(text) => match find(text) {
+            Some(start) => return Ok(start + text.len()),
+            None => Some(not_found(text, output)),
+        },
+        Turn::Lacks(text) => match find(text) {
+            Some(_) => Some(Failure::new(format!("did not expect {}", quote(text)))),
+            None => return Ok(0),
+        },
+        Turn::Matches(pattern) => match pattern.find(output) {
+            Some(found) => return Ok(found.end()),
+            None => {
+                let reason = format!("expected a match for /{pattern}/ in {}", quote(output));
+                Some(Failure::of_mismatch(reason, pattern.as_str().as_bytes(), output))
+            }
+        },
+        Turn::Number { value, within } => return number(value, *within, output),
+        _ => None,
+    };
+    match failure {
+        Some(failure) => Err(Box::new(failure)),
+        None => Ok(output.len()),
+    }
 }
 
-impl Matcher {
-    /// How many bytes of `output` the turn claims.
-    pub fn claim(&self, turn: &Turn, output: &[u8]) -> Result<usize, Box<Failure>> {
-        let failure = match turn {
-            Turn::Prompt(_) if output.trim_ascii().is_empty() => {
-                let wanted = match turn {
-                    Turn::Prompt(Some(text)) if text.trim().is_empty() => return Ok(output.len()),
-                    Turn::Prompt(Some(text)) => format!("the prompt {}", quote(text)),
-                    _ => "a prompt".into(),
-                };
-                let reason = format!("expected {wanted}, but nothing was printed");
-                Some(Failure { advice: Some(FLUSH), ..Failure::new(reason) })
-            }
-            Turn::Prompt(Some(text)) => {
-                let spacing =
-                    if text.ends_with(' ') { Spacing::Identical } else { self.rules.spacing };
-                let rules = Rules { spacing, ..self.rules };
-                Failure::between(text.as_bytes(), output, "output", &rules, self.view).map(
-                    |found| {
-                        let reason =
-                            format!("expected the prompt {}, not {}", quote(text), quote(output));
-                        Failure { reason, ..found }
-                    },
-                )
-            }
-            Turn::Expect(text) => {
-                Failure::between(text.as_bytes(), output, "output", &self.rules, self.view)
-            }
-            Turn::Contains(text) => match memchr::memmem::find(output, text.as_bytes()) {
-                Some(start) => return Ok(start + text.len()),
-                None => Some(self.not_found(text, output)),
-            },
-            Turn::Lacks(text) => match memchr::memmem::find(output, text.as_bytes()) {
-                Some(_) => Some(Failure::new(format!("did not expect {}", quote(text)))),
-                None => return Ok(0),
-            },
-            Turn::Matches(pattern) => match pattern.find(output) {
-                Some(found) => return Ok(found.end()),
-                None => {
-                    let reason = format!("expected a match for /{pattern}/ in {}", quote(output));
-                    Some(Failure::of_mismatch(reason, pattern.as_str().as_bytes(), output))
-                }
-            },
-            Turn::Number { value, within } => return number(value, *within, output),
-            _ => None,
+/// Without a `text`, any prompt will do.
+fn wrong_prompt(text: Option<&str>, output: &[u8], rules: &Rules) -> Option<Failure> {
+    if output.trim_ascii().is_empty() {
+        let wanted = match text {
+            Some(text) if text.trim().is_empty() => return None,
+            Some(text) => format!("the prompt {}", quote(text)),
+            None => "a prompt".into(),
         };
-        failure.map_or(Ok(output.len()), |failure| Err(Box::new(failure)))
+        let reason = format!("expected {wanted}, but nothing was printed");
+        return Some(Failure { advice: Some(FLUSH_ADVICE), ..Failure::new(reason) });
     }
+    let text = text?;
+    let spacing = if text.ends_with(' ') { Spacing::Identical } else { rules.spacing };
+    let failure =
+        Failure::between(text.as_bytes(), output, "output", &Rules { spacing, ..*rules })?;
+    let reason = format!("expected the prompt {}, not {}", quote(text), quote(output));
+    Some(Failure { reason, ..failure })
+}
 
-    fn not_found(&self, text: &str, output: &[u8]) -> Failure {
-        let reason = match output {
-            [] => format!("expected {}, but nothing was printed", quote(text)),
-            _ => format!("expected {} in {}", quote(text), quote(output)),
-        };
-        let rules = Rules { spacing: Spacing::Identical, ignore_case: false, tolerance: None };
-        let compared = Failure::between(text.as_bytes(), output, "output", &rules, self.view);
-        Failure { reason, ..compared.unwrap_or_default() }
-    }
+fn not_found(text: &str, output: &[u8]) -> Failure {
+    let reason = match output {
+        [] => format!("expected {}, but nothing was printed", quote(text)),
+        _ => format!("expected {} in {}", quote(text), quote(output)),
+    };
+    let rules = Rules { spacing: Spacing::Identical, ignore_case: false, tolerance: None };
+    let compared = Failure::between(text.as_bytes(), output, "output", &rules);
+    Failure { reason, ..compared.unwrap_or_default() }
 }
 
 fn number(value: &str, within: f64, output: &[u8]) -> Result<usize, Box<Failure>> {
@@ -102,7 +95,8 @@ fn number(value: &str, within: f64, output: &[u8]) -> Result<usize, Box<Failure>
 /// `output` without the lines at its end that belong to `next`, if that is a prompt.
 pub fn before_prompt<'a>(output: &'a [u8], next: Option<&Turn>) -> &'a [u8] {
     let Some(Turn::Prompt(text)) = next else { return output };
-    let (text, printed) = (text.as_deref().unwrap_or_default().trim_end(), output.trim_ascii_end());
+    let text = text.as_deref().unwrap_or_default().trim_end();
+    let printed = output.trim_ascii_end();
     let mut line_ends = memchr::memrchr_iter(b'\n', printed);
     match printed.strip_suffix(text.as_bytes()) {
         Some(before) if !text.is_empty() => before,

@@ -1,61 +1,81 @@
-//! Draws a dialogue as the student would have seen it, with what was typed in ‹brackets›.
+//! Keeps the start and the end of a dialogue, line by line, as the student would have seen it.
 
+use crate::classroom::failure::text_start;
+use crate::classroom::{Screen, ScreenRow, TypedInput};
 use crate::exec::Typed;
-use crate::report::{Line, Tone, View};
-use crate::text::count;
+use crate::model::ShownLine;
 use std::collections::VecDeque;
 
-const FIRST_LINES: usize = 8;
-const LAST_LINES: usize = 8;
-const LONGEST_PIECE: usize = 1000;
+const FIRST_ROWS: usize = 8;
+const LAST_ROWS: usize = 8;
+const MAX_LINE_BYTES: usize = 1000;
 
-/// What was printed on a line, and what was then typed on it.
-type Row<'a> = (&'a [u8], Option<&'a Typed>);
-
-/// `tidy` shortens what is shown of the output.
-pub fn draw(
+/// What was typed after the end of `output` is left out.
+pub fn capture(
     command: &str,
     output: &[u8],
     typed: &[Typed],
-    tidy: &dyn Fn(&[u8]) -> Vec<u8>,
-    view: View,
-) -> Vec<Line> {
-    let (mut first, mut last, mut left_out) = (Vec::new(), VecDeque::new(), 0_usize);
-    for row in rows(output, typed) {
-        if first.len() < FIRST_LINES {
+    shorten_paths: &dyn Fn(&[u8]) -> Vec<u8>,
+) -> Screen {
+    let typed = &typed[..typed.partition_point(|typed| typed.offset <= output.len())];
+    let mut first = Vec::new();
+    let mut last = VecDeque::new();
+    for row in (1..).zip(rows(output, typed)) {
+        if first.len() < FIRST_ROWS {
             first.push(row);
-        } else {
-            last.push_back(row);
-            left_out += usize::from(last.len() > LAST_LINES && last.pop_front().is_some());
+            continue;
         }
+        if last.len() == LAST_ROWS {
+            last.pop_front();
+        }
+        last.push_back(row);
     }
-    let gutter = || Line::new(Tone::Faint, "  │ ");
-    let draw_row = |(printed, typed): Row| {
+    let mut rows = Vec::new();
+    for (number, (printed, typed)) in first.into_iter().chain(last) {
         let printed = printed.strip_suffix(b"\r").unwrap_or(printed);
-        let line = gutter().with(Tone::Plain, tidy(&printed[..printed.len().min(LONGEST_PIECE)]));
-        let line = match typed.map(|typed| &typed.line) {
-            None => line,
-            Some(None) => line.with(Tone::Faint, "‹end of file›"),
-            Some(Some(text)) => line
-                .with(Tone::Faint, "‹")
-                .with(Tone::Strong, &text.as_bytes()[..text.len().min(LONGEST_PIECE)])
-                .with(Tone::Faint, "›"),
+        let printed = ShownLine {
+            number,
+            bytes: shorten_paths(&printed[..printed.len().min(MAX_LINE_BYTES)]),
+            cut_before: false,
+            cut_after: printed.len() > MAX_LINE_BYTES,
         };
-        line.clipped(view.width)
-    };
-    let gap = (left_out > 0)
-        .then(|| Line::new(Tone::Faint, format!("  ⋮ {}", count(left_out, "more line"))));
-    let heading = gutter().with(Tone::Faint, "$ ").with(Tone::Strong, command).clipped(view.width);
-    let rows = first.into_iter().map(draw_row).chain(gap).chain(last.into_iter().map(draw_row));
-    std::iter::once(heading).chain(rows).collect()
+        let typed = typed.map(|typed| match &typed.line {
+            Some(line) => TypedInput::Line(text_start(line.as_bytes(), MAX_LINE_BYTES)),
+            None => TypedInput::EndOfFile,
+        });
+        rows.push(ScreenRow { printed, typed });
+    }
+    Screen { command: command.into(), rows }
 }
 
-fn rows<'a>(output: &'a [u8], typed: &'a [Typed]) -> impl Iterator<Item = Row<'a>> {
+/// What was printed on each line, and what was then typed on it.
+fn rows<'a>(
+    output: &'a [u8],
+    typed: &'a [Typed],
+) -> impl Iterator<Item = (&'a [u8], Option<&'a Typed>)> {
     let mut start = 0;
     typed.iter().map(Some).chain([None]).flat_map(move |typed| {
         let end = typed.map_or(output.len(), |typed| typed.offset);
-        let mut lines = output[std::mem::replace(&mut start, end)..end].split(|&b| b == b'\n');
+        let mut lines = output[start..end].split(|&byte| byte == b'\n');
+        start = end;
         let unfinished = lines.next_back().filter(|line| typed.is_some() || !line.is_empty());
         lines.map(|line| (line, None)).chain(unfinished.map(|line| (line, typed)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_dialogue_keeps_its_ends_with_their_line_numbers() {
+        let output = format!("N: {}", "x\r\n".repeat(100));
+        let typed = [Typed { offset: 3, line: Some("100".into()) }];
+        let screen = capture("./a", output.as_bytes(), &typed, &<[u8]>::to_vec);
+        let numbers: Vec<u64> = screen.rows.iter().map(|row| row.printed.number).collect();
+        assert_eq!(numbers, (1..=8).chain(94..=101).collect::<Vec<_>>());
+        assert_eq!(screen.rows[0].printed.bytes, b"N: ");
+        assert_eq!(screen.rows[0].typed, Some(TypedInput::Line("100".into())));
+        assert_eq!(screen.rows[1].printed.bytes, b"x");
+    }
 }

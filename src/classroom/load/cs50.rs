@@ -3,7 +3,9 @@
 
 use super::native::inner_name;
 use crate::cache::Key;
-use crate::classroom::suite::{Check, FileRule, Run, Start, Status, Step, Suite, Turn};
+use crate::classroom::suite::{
+    Check, ExpectedExit, FileRule, ProgramRun, Start, Step, Suite, Turn,
+};
 use crate::error::{Error, Result};
 use crate::text::read_text;
 use crate::text::yaml::parse_yaml;
@@ -110,7 +112,7 @@ impl Reading<'_> {
         })
     }
 
-    fn run(&self, node: &Node) -> Result<Run> {
+    fn run(&self, node: &Node) -> Result<ProgramRun> {
         if let Value::Map(entries) = &node.value.0
             && let Some((key, _)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.as_str()))
         {
@@ -120,14 +122,14 @@ impl Reading<'_> {
         let [command, stdin, stdout, exit]: [Result<_>; 4] = KEYS.map(text);
         let command = command?.ok_or_else(|| self.fault(node, "a step needs `run`"))?;
         let status = match exit?.filter(|status| status != "None") {
-            None => Status::NoSegmentationFault,
-            Some(status) => Status::Is(
+            None => ExpectedExit::NoSegmentationFault,
+            Some(status) => ExpectedExit::Status(
                 status.parse().map_err(|_| self.fault(node, "`exit` must be a whole number"))?,
             ),
         };
         let turns = [stdin?.map(Turn::Send), stdout?.map(Turn::Contains), Some(Turn::Exit(status))];
         let turns = turns.into_iter().flatten().collect();
-        Ok(Run { start: Start::Check50(command), turns, checks_memory: false })
+        Ok(ProgramRun { start: Start::Check50(command), turns, checks_memory: false })
     }
 
     /// A scalar as Python prints it; of a list, a line for each item.
@@ -180,7 +182,8 @@ fn unescape(text: &str) -> String {
     let mut result = String::new();
     let mut characters = text.chars();
     while let Some(character) = characters.next() {
-        match (character == '\\').then(|| characters.next()).flatten() {
+        let escaped = if character == '\\' { characters.next() } else { None };
+        match escaped {
             None => result.push(character),
             Some('n') => result.push('\n'),
             Some('t') => result.push('\t'),

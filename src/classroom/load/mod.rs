@@ -15,12 +15,13 @@ const FILES: [&str; 4] = ["checks.yaml", "checks.yml", ".cs50.yml", ".cs50.yaml"
 
 /// As for any command, but a folder with only checks is a problem too, and so is their file.
 pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Option<PathBuf>)> {
-    let is_yaml = |ending: &std::ffi::OsStr| {
-        ["yaml", "yml"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+    let is_yaml = |extension: &std::ffi::OsStr| {
+        ["yaml", "yml"].iter().any(|own| extension.eq_ignore_ascii_case(own))
     };
-    let (folder, file) = match reference.is_file() && reference.extension().is_some_and(is_yaml) {
-        true => (reference.with_file_name(""), Some(reference.to_owned())),
-        false => (reference.to_owned(), file_in(reference)),
+    let (folder, file) = if reference.is_file() && reference.extension().is_some_and(is_yaml) {
+        (reference.with_file_name(""), Some(reference.to_owned()))
+    } else {
+        (reference.to_owned(), file_in(reference))
     };
     // With a dot, it cannot be taken for a bundled problem's name.
     let problem = loader.load(&if file.is_some() { folder.join(".") } else { folder })?;
@@ -65,7 +66,8 @@ fn from_cases(problem: &Problem, settings: &Settings) -> Result<Suite> {
     let preparations = checks.len();
     for (index, case) in problem.cases.iter().enumerate() {
         if has_jury || case.answer.is_some() {
-            let (id, name) = (format!("case/{}", case.name), format!("passes case {}", case.name));
+            let id = format!("case/{}", case.name);
+            let name = format!("passes case {}", case.name);
             checks.push(check(&id, name, Some(1), 1.0, Step::Case(index)));
         }
     }

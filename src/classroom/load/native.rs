@@ -4,8 +4,10 @@ use super::steps::{Item, Names, Written, WrittenFile};
 use crate::archive::UnpackLimits;
 use crate::cache::Key;
 use crate::classroom::dialogue::is_number;
-use crate::classroom::suite::{Check, Contents, Hint, Run, Start, Status, Step, Suite, Turn};
-use crate::classroom::tree::{Reader, Tree};
+use crate::classroom::suite::{
+    Check, Contents, ExpectedExit, Hint, ProgramRun, Start, Step, Suite, Turn,
+};
+use crate::classroom::tree::{Tree, TreeReader};
 use crate::engine::TestOptions;
 use crate::error::{Context, Error, Result};
 use crate::model::{Case, Problem};
@@ -20,7 +22,7 @@ use std::path::{Component, Path, PathBuf};
 
 const VERSION: u32 = 1;
 const FIXTURE_LIMITS: UnpackLimits = UnpackLimits { bytes: 128 << 20, entries: 5000 };
-const MOST_POINTS: f64 = 1e6;
+const MAX_POINTS: f64 = 1e6;
 
 #[derive(Deserialize, Default)]
 #[serde(deny_unknown_fields)]
@@ -106,17 +108,15 @@ impl Reading<'_> {
             self.indices.get(&wanted).copied().ok_or_else(unknown)
         });
         let needs = needs.transpose()?;
-        let (id, index) = (written.id.unwrap_or_else(|| written.name.clone()), self.checks.len());
+        let id = written.id.unwrap_or_else(|| written.name.clone());
+        let index = self.checks.len();
         for label in [&id, &written.name] {
             let is_new = *self.indices.entry(label.clone()).or_insert(index) == index;
             require(is_new, format!("an earlier check is also called {label:?}"))?;
             require(!label.trim().is_empty(), "a name or id may not be empty")?;
         }
         let points = written.points.unwrap_or(1.0);
-        require(
-            (0.0..=MOST_POINTS).contains(&points),
-            format!("points go from 0 to {MOST_POINTS}"),
-        )?;
+        require((0.0..=MAX_POINTS).contains(&points), format!("points go from 0 to {MAX_POINTS}"))?;
         let mut steps = Vec::new();
         for step in written.steps.into_iter().flat_map(|item| item.0) {
             self.add_step(step, &mut steps)?;
@@ -129,7 +129,8 @@ impl Reading<'_> {
                 step,
                 Step::Case(_)
                     | Step::Run(
-                        Run { start: Start::Program(_), .. } | Run { checks_memory: true, .. }
+                        ProgramRun { start: Start::Program(_), .. }
+                            | ProgramRun { checks_memory: true, .. }
                     )
             );
             require(
@@ -152,7 +153,7 @@ impl Reading<'_> {
     }
 
     fn add_step(&mut self, written: Written, steps: &mut Vec<Step>) -> Result<()> {
-        let run = |start| Step::Run(Run { start, turns: Vec::new(), checks_memory: false });
+        let run = |start| Step::Run(ProgramRun { start, turns: Vec::new(), checks_memory: false });
         let step = match written {
             Written::Exists(names) => Step::Exists(inner_names(names)?),
             Written::Build(names) => Step::Build(inner_names(names)?),
@@ -185,7 +186,7 @@ impl Reading<'_> {
         Ok(())
     }
 
-    fn add_turn(&mut self, written: Written, run: &mut Run) -> Result<()> {
+    fn add_turn(&mut self, written: Written, run: &mut ProgramRun) -> Result<()> {
         let line = |text: String| text.strip_suffix('\n').map(String::from).unwrap_or(text);
         let turn = match written {
             Written::Prompt(text) => Turn::Prompt(text),
@@ -206,11 +207,15 @@ impl Reading<'_> {
                 Turn::Number { value, within: 0.0 }
             }
             Written::Exit(status) => Turn::Exit(match status.as_deref().unwrap_or("0") {
-                "failure" => Status::Failure,
-                "any" => Status::Any,
-                number => Status::Is(number.parse::<u8>().map(i32::from).map_err(|_| {
-                    Error::new(format!("exit is {number:?}; it must be 0 to 255, failure or any"))
-                })?),
+                "failure" => ExpectedExit::Failure,
+                "any" => ExpectedExit::Any,
+                number => {
+                    ExpectedExit::Status(number.parse::<u8>().map(i32::from).map_err(|_| {
+                        Error::new(format!(
+                            "exit is {number:?}; it must be 0 to 255, failure or any"
+                        ))
+                    })?)
+                }
             }),
             Written::Within(error) => {
                 let Some(Turn::Number { within, .. }) = run.turns.last_mut() else {
@@ -256,7 +261,7 @@ impl Reading<'_> {
     /// Each lands at the top of the working folder, as `cp -r` would put it.
     fn fixtures(&mut self, names: &[String]) -> Result<Tree> {
         let follow = |path: PathBuf| path.canonicalize().ok();
-        let mut reader = Reader::new(FIXTURE_LIMITS, &follow);
+        let mut reader = TreeReader::new(FIXTURE_LIMITS, &follow);
         for name in names {
             let path = self.folder.join(inner_name(name.clone())?);
             let own_name = path.file_name().unwrap_or_default();
@@ -274,7 +279,7 @@ impl Reading<'_> {
 }
 
 fn require(holds: bool, complaint: impl std::fmt::Display) -> Result<()> {
-    holds.then_some(()).ok_or_else(|| Error::new(complaint))
+    if holds { Ok(()) } else { Err(Error::new(complaint)) }
 }
 
 /// `name` in its plainest form, if it stays within its folder.

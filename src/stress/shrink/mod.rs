@@ -2,17 +2,17 @@
 //!
 //! The input's format is worked out from examples (`format`), which tells what each count counts
 //! (`layout`). Elements are then taken out (`sizes`) and values lowered (`values`). With no
-//! validator, what the examples have in common stands in for one (`seen`).
+//! validator, what the examples have in common stands in for one (`constraints`).
 
 mod blind;
 mod bounds;
+mod constraints;
 mod document;
 mod format;
-mod habits;
+mod invariants;
 mod layout;
 mod outline;
 mod remove;
-mod seen;
 mod shape;
 mod sizes;
 mod spelling;
@@ -21,9 +21,9 @@ mod tests;
 mod values;
 
 use crate::error::Result;
+use constraints::InferredConstraints;
 use document::{Blanks, Document, is_simpler};
 use layout::Layout;
-use seen::Seen;
 
 /// Rounds go from a few large pieces to many small ones, so that a short budget is spent well.
 const MOST_PIECES: [usize; 3] = [8, 64, 2048];
@@ -52,10 +52,13 @@ pub fn shrink(
         .collect();
     let mut document = Document::parse(input, blanks);
     loop {
-        let seen = Seen::learn(&std::iter::once(&document).chain(&examples).collect::<Vec<_>>());
+        let constraints = InferredConstraints::learn(
+            &std::iter::once(&document).chain(&examples).collect::<Vec<_>>(),
+        );
         let before = document.clone();
-        if let Some(layout) = seen.read(&document) {
-            let state = State { text: document.render(), document, layout, seen, is_validated };
+        if let Some(layout) = constraints.read(&document) {
+            let state =
+                State { text: document.render(), document, layout, constraints, is_validated };
             let mut shrinker = Shrinker { state, oracle };
             shrinker.run()?;
             document = shrinker.state.document;
@@ -77,7 +80,7 @@ struct State {
     document: Document,
     text: Vec<u8>,
     layout: Layout,
-    seen: Seen,
+    constraints: InferredConstraints,
     is_validated: bool,
 }
 
@@ -85,8 +88,8 @@ impl State {
     /// `document` as text and by its format, if it is worth running.
     fn consider(&self, document: &Document) -> Option<(Vec<u8>, Layout)> {
         let text = Some(document.render()).filter(|text| is_simpler(text, &self.text))?;
-        let layout = self.seen.read(document)?;
-        (self.is_validated || self.seen.admits(document, &layout)).then_some((text, layout))
+        let layout = self.constraints.read(document)?;
+        (self.is_validated || self.constraints.admits(document, &layout)).then_some((text, layout))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Takes elements out of a dimension, and keeps counts and indices right.
 
+use super::constraints::InferredConstraints;
 use super::document::{Cell, Document, Token};
-use super::habits::Habits;
+use super::invariants::Invariants;
 use super::layout::{Dimension, Group, Items, Layout, Pairing};
-use super::seen::Seen;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ pub enum Repair {
 
 /// A document, with marks on what is to go.
 struct Draft<'a> {
-    seen: &'a Seen,
+    constraints: &'a InferredConstraints,
     original: &'a Document,
     layout: &'a Layout,
     document: Document,
@@ -53,14 +53,14 @@ struct Draft<'a> {
 
 /// `original` without the selected elements of each dimension.
 pub fn remove(
-    seen: &Seen,
+    constraints: &InferredConstraints,
     original: &Document,
     layout: &Layout,
     cuts: &[(&Dimension, Selection)],
     repair: Repair,
 ) -> Option<Document> {
     let mut draft = Draft {
-        seen,
+        constraints,
         original,
         layout,
         document: original.clone(),
@@ -178,7 +178,7 @@ impl Draft<'_> {
         };
         let mut doomed = Vec::new();
         for group in groups {
-            let base = self.seen.bounds[&group.field].base;
+            let base = self.constraints.bounds[&group.field].base;
             for &cell in &group.cells {
                 let element = self.original[cell].number()?.checked_sub(base)?;
                 let Ok(element) = usize::try_from(element) else { continue };
@@ -194,7 +194,7 @@ impl Draft<'_> {
         if let (Repair::Merge, Some([from, to])) =
             (repair, self.layout.edges(&dimension.indices).first())
         {
-            let is_simple = self.habits(from).has(Habits::NO_REPEATED_EDGE);
+            let is_simple = self.invariants(from).has(Invariants::NO_REPEATED_EDGE);
             let mut present = HashSet::new();
             for (&from, &to) in from.cells.iter().zip(&to.cells) {
                 let (a, b) = (self.document[from].number()?, self.document[to].number()?);
@@ -220,7 +220,7 @@ impl Draft<'_> {
             }
         };
         if let Some([from, to]) = self.layout.edges(&dimension.indices).first() {
-            let base = self.seen.bounds[&from.field].base;
+            let base = self.constraints.bounds[&from.field].base;
             for (a, b) in from.numbers(self.original).into_iter().zip(to.numbers(self.original)) {
                 link(a.saturating_sub(base), b.saturating_sub(base));
                 link(b.saturating_sub(base), a.saturating_sub(base));
@@ -228,7 +228,7 @@ impl Draft<'_> {
         } else {
             let targets = groups
                 .iter()
-                .find_map(|group| self.seen.pointers(self.original, group, dimension))?;
+                .find_map(|group| self.constraints.pointers(self.original, group, dimension))?;
             let first = (dimension.length - targets.len()) as i64;
             (first..).zip(targets).for_each(|(from, to)| link(from, to));
         }
@@ -247,13 +247,13 @@ impl Draft<'_> {
         Some(heirs)
     }
 
-    fn habits(&self, group: &Group) -> Habits {
-        self.seen.field(group.field).map_or(Habits::ALL, |facts| facts.habits)
+    fn invariants(&self, group: &Group) -> Invariants {
+        self.constraints.field(group.field).map_or(Invariants::ALL, |facts| facts.invariants)
     }
 
     /// Brings what is left of `group` within a dimension of `length`.
     fn fit(&mut self, group: &Group, length: usize) {
-        let base = self.seen.bounds[&group.field].base;
+        let base = self.constraints.bounds[&group.field].base;
         let last = length as i64 - 1 + base;
         let cells: Vec<Cell> =
             group.cells.iter().copied().filter(|&cell| !self.is_gone(cell)).collect();
@@ -262,9 +262,10 @@ impl Draft<'_> {
         let mut ranked = numbers.clone();
         ranked.sort_unstable();
         ranked.dedup();
-        let is_permutation = group.cells.len() > 1 && self.habits(group).has(Habits::PERMUTATION);
+        let is_permutation =
+            group.cells.len() > 1 && self.invariants(group).has(Invariants::PERMUTATION);
         let is_alone =
-            self.seen.format.shapes[group.field.step][group.field.shape].kinds.len() == 1;
+            self.constraints.format.shapes[group.field.step][group.field.shape].kinds.len() == 1;
         let overflows =
             is_alone && group.cells.len() > 1 && ranked.last().is_some_and(|&most| most > last);
         for (cell, number) in cells.into_iter().zip(numbers) {

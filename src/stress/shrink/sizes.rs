@@ -30,8 +30,8 @@ impl Shrinker<'_> {
     fn slack(&self, dimension: &Dimension) -> usize {
         match self.state.is_validated {
             true => dimension.length,
-            false if self.state.seen.is_frozen(dimension.class) => 0,
-            false => dimension.length.saturating_sub(self.state.seen.least(dimension.class)),
+            false if self.state.constraints.is_frozen(dimension.class) => 0,
+            false => dimension.length.saturating_sub(self.state.constraints.least(dimension.class)),
         }
     }
 
@@ -66,7 +66,7 @@ impl Shrinker<'_> {
                 let selection = Selection::of(last(attempt).saturating_sub(piece)..last(attempt));
                 let cuts = [(state.layout.dimensions.values().nth(index)?, selection)];
                 let repair = repairs[attempt % repairs.len()];
-                remove(&state.seen, &state.document, &state.layout, &cuts, repair)
+                remove(&state.constraints, &state.document, &state.layout, &cuts, repair)
             };
             match self.attempt(end.div_ceil(piece) * repairs.len(), candidate)? {
                 Some(attempt) => end = last(attempt).saturating_sub(piece),
@@ -123,7 +123,7 @@ impl Shrinker<'_> {
                     Some((state.layout.dimensions.values().nth(*index)?, selection.clone()))
                 };
                 let cuts: Vec<_> = cuts.iter().map(resolve).collect::<Option<_>>()?;
-                remove(&state.seen, &state.document, &state.layout, &cuts, *repair)
+                remove(&state.constraints, &state.document, &state.layout, &cuts, *repair)
             };
             if self.attempt(plans.len(), candidate)?.is_none() {
                 return Ok(());

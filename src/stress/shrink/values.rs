@@ -1,8 +1,8 @@
 //! Makes numbers smaller and words plainer, leaving every size as it is.
 
+use super::constraints::class_of;
 use super::document::{Cell, Letter, Token};
 use super::layout::Field;
-use super::seen::class_of;
 use super::shape::Kind;
 use super::{Shrinker, State};
 use crate::error::Result;
@@ -15,12 +15,12 @@ const MOST_SINGLES: usize = 200;
 impl Shrinker<'_> {
     /// The tokens that may be edited, by field.
     fn editable(&self, wanted: fn(Kind) -> bool) -> BTreeMap<Field, Vec<Cell>> {
-        let State { layout, seen, is_validated, .. } = &self.state;
+        let State { layout, constraints, is_validated, .. } = &self.state;
         let counting = layout.dimensions.values().filter(|dimension| !dimension.uses.is_empty());
         let counts: HashSet<Cell> = counting.filter_map(|dimension| dimension.cell()).collect();
         let mut fields: BTreeMap<Field, Vec<Cell>> = BTreeMap::new();
         for group in layout.groups.iter().filter(|group| wanted(group.kind)) {
-            if *is_validated || group.is_list || !seen.is_frozen(class_of(group.field)) {
+            if *is_validated || group.is_list || !constraints.is_frozen(class_of(group.field)) {
                 let cells = group.cells.iter().filter(|cell| !counts.contains(cell));
                 fields.entry(group.field).or_default().extend(cells);
             }
@@ -31,7 +31,7 @@ impl Shrinker<'_> {
 
     /// The number nearest to 0 in the range that `field` was seen in.
     fn plainest(&self, field: Field) -> i64 {
-        let span = self.state.seen.field(field).map(|facts| facts.numbers);
+        let span = self.state.constraints.field(field).map(|facts| facts.numbers);
         span.map_or(0, |span| 0.max(span.least).min(span.most))
     }
 
@@ -121,8 +121,12 @@ impl Shrinker<'_> {
     }
 
     fn simplify_words(&mut self, field: Field, cells: &[Cell], most_pieces: usize) -> Result<()> {
-        let alphabet =
-            self.state.seen.field(field).map(|facts| facts.spelling.alphabet()).unwrap_or_default();
+        let alphabet = self
+            .state
+            .constraints
+            .field(field)
+            .map(|facts| facts.spelling.alphabet())
+            .unwrap_or_default();
         // `change` is given each letter's position among all of the field's.
         let respell = |state: &State, change: &dyn Fn(usize, Letter) -> Letter| {
             let mut positions = 0..;
@@ -212,7 +216,8 @@ impl Shrinker<'_> {
 
     /// Brings a real number nearer to 0 or to a round one, with as many decimals as it had.
     fn round(&mut self, field: Field, cell: Cell) -> Result<()> {
-        let (least, most) = self.state.seen.field(field).map_or((0.0, 0.0), |facts| facts.reals);
+        let (least, most) =
+            self.state.constraints.field(field).map_or((0.0, 0.0), |facts| facts.reals);
         loop {
             let token = &self.state.document[cell];
             let (value, text) = (token.real().unwrap_or(0.0), token.text());

@@ -3,11 +3,11 @@
 use regex::Regex;
 use std::path::PathBuf;
 
-const LONGEST_DETAIL: usize = 200;
+const MAX_DETAIL_LENGTH: usize = 200;
 const OUT_OF_RANGE: &str = "index out of range";
 const STACK: &str = "stack exhausted";
 
-/// Words in a report, and the cause that they stand for. The first that is found decides.
+/// A phrase in a report, and the cause that it stands for. The first that is found decides.
 const CAUSES: [(&str, &str); 25] = [
     ("shift", "shift out of range"),
     ("divide by zero", "division by zero"),
@@ -58,9 +58,9 @@ impl Diagnosis {
     pub fn of(stderr: &str) -> Option<Self> {
         let last = |text: &str| pattern(text).captures_iter(stderr).last();
         let (start, cause) = if let Some(found) = last(r"(?m)^.*:\d+:\d+: runtime error: (.*)") {
-            (found.get(0)?.start(), named(&found[1], "undefined behaviour"))
+            (found.get(0)?.start(), plain_cause(&found[1], "undefined behaviour"))
         } else if let Some(found) = last(r"(?m)^thread '.*panicked at .*\n(.*)") {
-            (found.get(0)?.start(), named(&found[1], "panic"))
+            (found.get(0)?.start(), plain_cause(&found[1], "panic"))
         } else if stderr.contains("has overflowed its stack") {
             (stderr.len(), format!("{STACK} (is a recursion endless?)"))
         } else {
@@ -72,13 +72,18 @@ impl Diagnosis {
     }
 }
 
-fn named(detail: &str, otherwise: &str) -> String {
-    let cause =
-        CAUSES.iter().find(|(words, _)| detail.contains(words)).map_or(otherwise, |row| row.1);
+fn plain_cause(detail: &str, otherwise: &str) -> String {
+    let cause = CAUSES
+        .iter()
+        .find(|(phrase, _)| detail.contains(phrase))
+        .map_or(otherwise, |(_, cause)| cause);
     // Addresses differ from run to run, and say nothing to the reader.
     let detail = pattern(r" 0x[0-9a-f]+").replace_all(detail.trim(), "");
-    let detail: String =
-        detail.trim_start_matches("index out of bounds: ").chars().take(LONGEST_DETAIL).collect();
+    let detail: String = detail
+        .trim_start_matches("index out of bounds: ")
+        .chars()
+        .take(MAX_DETAIL_LENGTH)
+        .collect();
     if detail == cause { detail } else { format!("{cause} ({detail})") }
 }
 
@@ -95,7 +100,7 @@ fn memory_fault(kind: &str, before: &str, report: &str) -> String {
                 (Some(thrown), _) => {
                     let what =
                         thrown.get(2).map_or(String::new(), |what| format!(": {}", what.as_str()));
-                    named(&format!("{}{what}", &thrown[1]), "uncaught exception")
+                    plain_cause(&format!("{}{what}", &thrown[1]), "uncaught exception")
                 }
                 // The user's own assertions are quoted with a backtick, the library's are not.
                 (None, Some(own)) if own.as_str().contains('`') => {
@@ -103,10 +108,10 @@ fn memory_fault(kind: &str, before: &str, report: &str) -> String {
                         own.as_str().trim_start_matches("Assertion `").trim_end_matches("' failed");
                     format!(
                         "assertion failed ({})",
-                        condition.chars().take(LONGEST_DETAIL).collect::<String>()
+                        condition.chars().take(MAX_DETAIL_LENGTH).collect::<String>()
                     )
                 }
-                (None, Some(library)) => named(library.as_str(), "assertion failed"),
+                (None, Some(library)) => plain_cause(library.as_str(), "assertion failed"),
                 (None, None) => "the program aborted".into(),
             }
         }

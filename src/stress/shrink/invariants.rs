@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 /// A set of the properties below.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Habits(u32);
+pub struct Invariants(u32);
 
-impl Habits {
+impl Invariants {
     pub const ALL: Self = Self(u32::MAX);
     const ASCENDING: Self = Self(1);
     const DESCENDING: Self = Self(1 << 1);

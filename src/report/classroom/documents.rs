@@ -1,8 +1,8 @@
 //! Results for programs and spreadsheets.
 
-use crate::classroom::results::total;
-use crate::classroom::{CheckResult, Gradebook, Heading, Outcome, Sheet};
-use crate::report::json;
+use super::evidence;
+use crate::classroom::{CheckResult, Gradebook, Heading, Outcome, Sheet, total_points};
+use crate::report::{html, json};
 use crate::text::visible;
 use serde::Serialize;
 use serde_json::json;
@@ -19,15 +19,27 @@ pub fn checks_json(problem: &str, headings: &[Heading], sheet: &Sheet) -> String
         #[serde(flatten)]
         result: &'a CheckResult,
     }
+    let sheet = with_drawn_details(sheet);
     let checks =
         headings.iter().zip(&sheet.checks).map(|(heading, result)| Named { heading, result });
     json::document(&json!({
         "problem": problem,
         "submission": sheet.submission,
         "score": sheet.score,
-        "max_score": total(headings),
+        "max_score": total_points(headings),
         "checks": checks.collect::<Vec<_>>(),
     }))
+}
+
+/// The JSON reports hold a failure's evidence as the lines that a page would show.
+fn with_drawn_details(sheet: &Sheet) -> Sheet {
+    let mut sheet = sheet.clone();
+    for cause in sheet.checks.iter_mut().filter_map(|check| check.cause.as_mut()) {
+        let lines = evidence::draw(cause, html::VIEW);
+        cause.drawn_lines = lines.iter().map(evidence::spans_of).collect();
+        cause.evidence.clear();
+    }
+    sheet
 }
 
 pub fn check50_json(slug: &str, headings: &[Heading], sheet: &Sheet) -> String {
@@ -35,15 +47,20 @@ pub fn check50_json(slug: &str, headings: &[Heading], sheet: &Sheet) -> String {
         let cause = result.cause.as_ref().map(|cause| {
             let mut fields = json!({"rationale": cause.reason, "help": cause.hint});
             if let (Some(expected), Some(actual)) = (&cause.expected, &cause.actual) {
-                (fields["expected"], fields["actual"]) = (json!(expected), json!(actual));
+                fields["expected"] = json!(expected);
+                fields["actual"] = json!(actual);
             }
             fields
         });
-        let was_run = matches!(result.status, Outcome::Passed | Outcome::Failed);
+        let passed = match result.status {
+            Outcome::Passed => Some(true),
+            Outcome::Failed => Some(false),
+            Outcome::Skipped | Outcome::Error => None,
+        };
         json!({
             "name": heading.id,
             "description": heading.name,
-            "passed": was_run.then_some(result.status == Outcome::Passed),
+            "passed": passed,
             "log": result.log,
             "cause": cause,
             "data": {},
@@ -68,7 +85,7 @@ pub fn gradebook_json(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{},\"students\":[", head.strip_suffix("}\n").unwrap_or(&head))?;
     for (index, sheet) in book.students.iter().enumerate() {
         let comma = if index + 1 < book.students.len() { "," } else { "" };
-        writeln!(out, "{}{comma}", json::to_text(sheet).trim_end())?;
+        writeln!(out, "{}{comma}", json::to_text(&with_drawn_details(sheet)).trim_end())?;
     }
     writeln!(out, "]}}")
 }
@@ -93,6 +110,8 @@ pub fn gradebook_csv(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             book.checks.iter().zip(&sheet.checks).map(|(heading, check)| match check.status {
                 Outcome::Passed => heading.points.to_string(),
                 Outcome::Error => String::new(),
+                // Its prerequisite may be the check that could not be run.
+                Outcome::Skipped if sheet.score.is_none() => String::new(),
                 _ => "0".into(),
             });
         writer.write_record(fixed.into_iter().chain(earned))?;
@@ -103,12 +122,9 @@ pub fn gradebook_csv(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
 /// An apostrophe keeps a spreadsheet from taking text for a formula. Where the list separator is
 /// a semicolon, a cell also begins after each of those.
 fn as_text(text: &str) -> String {
-    let guard = |piece: &str| match piece
-        .trim_start_matches([' ', '"'])
-        .starts_with(['=', '+', '-', '@'])
-    {
-        true => format!("'{piece}"),
-        false => piece.to_owned(),
+    let guard = |piece: &str| {
+        let is_formula = piece.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{piece}") } else { piece.to_owned() }
     };
     visible(text).split_inclusive(';').map(guard).collect()
 }

@@ -8,7 +8,7 @@ const GENERATORS: [&str; 2] = ["generator", "gen"];
 const REFERENCES: [&str; 6] = ["reference", "ref", "brute", "bruteforce", "brute_force", "naive"];
 
 /// The programs of a stress test, apart from those that the problem's settings name.
-pub struct Cast {
+pub struct StressPrograms {
     pub solution: Program,
     pub generator: Option<Program>,
     /// Passed to the generator after the seed and the size.
@@ -18,36 +18,26 @@ pub struct Cast {
     pub debug: bool,
 }
 
-impl Cast {
+impl StressPrograms {
     pub fn find(host: &Host, problem: &Problem, solution: Program, debug: bool) -> Self {
-        let real = |program: &Program| program.path()?.canonicalize().ok();
-        let is_another =
-            |program: &Program| real(program).is_none() || real(program) != real(&solution);
-        let beside = |stems: &[&str]| Self::named(host, problem, stems);
         let whole = problem.whole();
-        let accepted = whole
-            .submissions
-            .iter()
-            .filter(|entry| entry.expected.required == [Verdict::Accepted])
-            .map(|entry| entry.program.clone());
-        // Among loose files, a `main.cpp` is less surely the answer than a `brute.cpp`.
-        let (early, late) = match is_plain_folder(problem) {
-            true => (beside(&REFERENCES), None),
-            false => (None, beside(&REFERENCES)),
-        };
-        let mut references =
-            early.into_iter().chain(whole.solution.clone()).chain(accepted).chain(late);
-        Self {
-            generator: problem
-                .generator
-                .clone()
-                .or_else(|| beside(&GENERATORS))
-                .or(whole.generator.clone()),
-            reference: references.find(is_another),
-            arguments: Vec::new(),
-            solution,
-            debug,
+        let generator = problem.generator.clone();
+        let generator = generator.or_else(|| Self::named(host, problem, &GENERATORS));
+        let generator = generator.or(whole.generator.clone());
+
+        let mut references: Vec<Program> = whole.solution.iter().cloned().collect();
+        for submission in &whole.submissions {
+            if submission.expected.required == [Verdict::Accepted] {
+                references.push(submission.program.clone());
+            }
         }
+        if let Some(named) = Self::named(host, problem, &REFERENCES) {
+            // Among loose files, `brute.cpp` is more likely to be right than `main.cpp`.
+            let position = if is_plain_folder(problem) { 0 } else { references.len() };
+            references.insert(position, named);
+        }
+        let reference = references.into_iter().find(|program| !is_same_file(program, &solution));
+        Self { solution, generator, arguments: Vec::new(), reference, debug }
     }
 
     /// The source in the problem's folder that has the earliest of these names.
@@ -65,6 +55,11 @@ impl Cast {
             .find_map(|stem| sources.iter().find(|path| has_stem(path, stem)))
             .map(Program::source)
     }
+}
+
+fn is_same_file(first: &Program, second: &Program) -> bool {
+    let real_path = |program: &Program| program.path()?.canonicalize().ok();
+    real_path(first).is_some_and(|path| Some(path) == real_path(second))
 }
 
 /// Whether nothing but its cases makes this a problem.

@@ -1,27 +1,29 @@
 //! Checks and gradebooks for a terminal.
 
-use super::{mark, percent};
-use crate::classroom::results::total;
-use crate::classroom::{CheckResult, Gradebook, Heading, Outcome, Sheet};
+use super::{evidence, mark, percent};
+use crate::classroom::{CheckResult, Gradebook, Heading, Outcome, Sheet, total_points};
 use crate::report::{Line, Tone, View, failure, run};
 use crate::text::count;
 
 const REASON_LINES: usize = 12;
+const HINT_LABEL: &str = "  hint: ";
 
 /// The check's mark and name, and beneath them its cause.
-pub fn check(heading: &Heading, result: &CheckResult) -> Vec<Line> {
+pub fn check(heading: &Heading, result: &CheckResult, view: View) -> Vec<Line> {
     let (mark, tone) = mark(result.status);
     let mut lines = vec![Line::new(tone, mark).with(Tone::Plain, format!(" {}", heading.name))];
     let Some(cause) = &result.cause else {
         return lines;
     };
     let tone = if result.status == Outcome::Skipped { Tone::Faint } else { Tone::Strong };
-    let mut label = Line::new(Tone::Caution, "  hint: ");
+    let mut body = failure::message(&cause.reason, tone, REASON_LINES);
+    body.extend(evidence::draw(cause, view));
     let hint = Line::each("", Tone::Plain, cause.hint.as_deref().unwrap_or_default());
-    let hint = hint.into_iter().map(|line| std::mem::take(&mut label).padded(8).join(line));
-    let body = failure::message(&cause.reason, tone, REASON_LINES).into_iter();
-    let body = body.chain(cause.details.iter().cloned()).chain(hint);
-    lines.extend(body.map(|line| Line::new(Tone::Plain, " ").join(line)));
+    for (index, line) in hint.into_iter().enumerate() {
+        let label = if index == 0 { Line::new(Tone::Caution, HINT_LABEL) } else { Line::default() };
+        body.push(label.padded(HINT_LABEL.len()).join(line));
+    }
+    lines.extend(body.into_iter().map(|line| Line::new(Tone::Plain, " ").join(line)));
     lines
 }
 
@@ -30,25 +32,27 @@ pub fn summary(headings: &[Heading], sheet: &Sheet) -> Line {
     let tone = if passed == headings.len() { Tone::Good } else { Tone::Bad };
     let mut line =
         Line::new(tone, format!("{passed} of {} passed", count(headings.len(), "check")));
-    for (outcome, words) in [(Outcome::Skipped, "skipped"), (Outcome::Error, "could not be run")] {
+    for (outcome, label) in [(Outcome::Skipped, "skipped"), (Outcome::Error, "could not be run")] {
         if sheet.tally(outcome) > 0 {
-            line = line.with(Tone::Plain, format!(" · {} {words}", sheet.tally(outcome)));
+            line = line.with(Tone::Plain, format!(" · {} {label}", sheet.tally(outcome)));
         }
     }
-    let points = sheet.score.map(|score| format!(" · {score} of {} points", total(headings)));
+    let points =
+        sheet.score.map(|score| format!(" · {score} of {} points", total_points(headings)));
     line.with(Tone::Plain, points.unwrap_or_default())
 }
 
 /// A row for each student, then each check's pass rate.
 pub fn gradebook(book: &Gradebook, view: View) -> Vec<Line> {
     let names: Vec<String> = book.students.iter().map(|sheet| sheet.student.clone()).collect();
-    let (name_width, most) = (run::name_width(&names), book.max_score());
+    let name_width = run::name_width(&names);
+    let max_score = book.max_score();
     let score_width = book.students.iter().map(|sheet| score(sheet).len()).max().unwrap_or(0);
     let row = |sheet: &Sheet| {
         let (mark, tone) = mark(overall(sheet));
         Line::new(tone, format!("{mark} "))
             .join(Line::new(Tone::Plain, &sheet.student).padded(name_width))
-            .with(Tone::Strong, format!("  {:>score_width$}/{most}  ", score(sheet)))
+            .with(Tone::Strong, format!("  {:>score_width$}/{max_score}  ", score(sheet)))
             .with(Tone::Faint, sheet.reason.as_deref().unwrap_or_default())
             .clipped(view.width.max(name_width + 40))
     };
@@ -73,10 +77,9 @@ pub fn class_summary(book: &Gradebook) -> Line {
         text += &format!(" · shard {}", book.shard);
     }
     let ungraded = book.students.len() - scores.len();
-    let warning = (ungraded > 0).then(|| format!(" · {ungraded} not graded"));
-    Line::new(Tone::Strong, count(book.students.len(), "student"))
-        .with(Tone::Plain, text)
-        .with(Tone::Bad, warning.unwrap_or_default())
+    let line =
+        Line::new(Tone::Strong, count(book.students.len(), "student")).with(Tone::Plain, text);
+    if ungraded > 0 { line.with(Tone::Bad, format!(" · {ungraded} not graded")) } else { line }
 }
 
 pub(super) fn score(sheet: &Sheet) -> String {

@@ -3,7 +3,7 @@
 use super::text::{self, passes, score};
 use super::{mark, percent};
 use crate::classroom::{Gradebook, Heading, Outcome, Sheet};
-use crate::report::html::{CLOSING, block, class_of, inline, opening, page};
+use crate::report::html::{CLOSING, VIEW, block, class_of, inline, opening, page};
 use crate::report::run::isolation;
 use crate::text::escape_markup;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ pub fn checks(problem: &str, headings: &[Heading], sheet: &Sheet) -> String {
     let title = format!("{} on {problem}", sheet.submission);
     let results = headings.iter().zip(&sheet.checks);
     let lines: Vec<_> =
-        results.flat_map(|(heading, result)| text::check(heading, result)).collect();
+        results.flat_map(|(heading, result)| text::check(heading, result, VIEW)).collect();
     let summary = inline(&text::summary(headings, sheet));
     page(
         &title,
@@ -64,14 +64,16 @@ fn grid(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     }
     writeln!(out, "<th>Reason\n<tbody>")?;
     for (row, sheet) in book.students.iter().enumerate() {
-        let (name, score) = (escape_markup(&sheet.student), score(sheet));
+        let name = escape_markup(&sheet.student);
+        let score = score(sheet);
         write!(out, "<tr id=\"s{row}\"><th scope=\"row\">{name}<td class=\"number\">{score}")?;
         for (column, check) in sheet.checks.iter().enumerate() {
             let (mark, tone) = mark(check.status);
             write!(out, "<td class=\"mark {}\">", class_of(tone))?;
-            match has_details(check.status) {
-                true => write!(out, "<a href=\"#s{row}-{column}\">{mark}</a>")?,
-                false => write!(out, "{mark}")?,
+            if has_details(check.status) {
+                write!(out, "<a href=\"#s{row}-{column}\">{mark}</a>")?;
+            } else {
+                write!(out, "{mark}")?;
             }
         }
         writeln!(out, "<td>{}", escape_markup(sheet.reason.as_deref().unwrap_or_default()))?;
@@ -94,7 +96,7 @@ fn failures(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             writeln!(
                 out,
                 "<div id=\"s{row}-{column}\">{}</div>",
-                block(&text::check(heading, result))
+                block(&text::check(heading, result, VIEW))
             )?;
         }
     }

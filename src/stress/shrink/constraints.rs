@@ -3,7 +3,7 @@
 use super::bounds::{self, Bound, value_of};
 use super::document::Document;
 use super::format::Format;
-use super::habits::Habits;
+use super::invariants::Invariants;
 use super::layout::{Class, Dimension, Field, Group, Layout, Source};
 use super::outline::{Measure, Scope, is_in_run};
 use super::shape::{Kind, WIDEST_RECORD};
@@ -53,7 +53,7 @@ impl Span {
 pub struct FieldFacts {
     pub numbers: Span,
     pub reals: (f64, f64),
-    pub habits: Habits,
+    pub invariants: Invariants,
     pub spelling: Spelling,
     /// The numbers seen. One more than `MOST_CHOICES` means any.
     choices: BTreeSet<i64>,
@@ -66,7 +66,7 @@ impl Default for FieldFacts {
         Self {
             numbers: Span::default(),
             reals: (f64::INFINITY, f64::NEG_INFINITY),
-            habits: Habits::ALL,
+            invariants: Invariants::ALL,
             spelling: Spelling::default(),
             choices: BTreeSet::new(),
             orders: BTreeMap::new(),
@@ -75,8 +75,8 @@ impl Default for FieldFacts {
 }
 
 impl FieldFacts {
-    fn keep(&mut self, habits: Habits) {
-        self.habits = self.habits.shared(habits);
+    fn keep(&mut self, invariants: Invariants) {
+        self.invariants = self.invariants.shared(invariants);
     }
 
     fn add_numbers(&mut self, numbers: &[i64]) {
@@ -84,12 +84,12 @@ impl FieldFacts {
             self.numbers.add(number);
             self.choices.extend((self.choices.len() <= MOST_CHOICES).then_some(number));
         }
-        self.keep(Habits::of_numbers(numbers));
+        self.keep(Invariants::of_numbers(numbers));
     }
 
     fn add_words(&mut self, group: &Group, document: &Document) {
         let words: Vec<_> = group.cells.iter().map(|&cell| document[cell].letters()).collect();
-        words.iter().for_each(|word| self.keep(Habits::of_word(word)));
+        words.iter().for_each(|word| self.keep(Invariants::of_word(word)));
         self.spelling.add_group(&words);
     }
 
@@ -102,7 +102,7 @@ impl FieldFacts {
         self.numbers.admits(&other.numbers)
             && self.reals.0 <= other.reals.0
             && other.reals.1 <= self.reals.1
-            && other.habits.has(self.habits)
+            && other.invariants.has(self.invariants)
             && other.orders.iter().all(keeps_order)
             && (!is_choice || other.choices.is_subset(&self.choices))
             && self.spelling.admits(&other.spelling)
@@ -117,7 +117,7 @@ struct Facts {
     structural: BTreeSet<Class>,
 }
 
-pub struct Seen {
+pub struct InferredConstraints {
     pub format: Format,
     pub bounds: BTreeMap<Field, Bound>,
     facts: Facts,
@@ -129,7 +129,7 @@ pub fn class_of(field: Field) -> Class {
     (field.step, Source::Measured(value_of(field).measure))
 }
 
-impl Seen {
+impl InferredConstraints {
     /// The first of `examples` is the input to shrink.
     pub fn learn(examples: &[&Document]) -> Self {
         let format = Format::infer(examples);
@@ -137,15 +137,15 @@ impl Seen {
         let mut examples: Vec<(&Document, Layout)> = examples.iter().filter_map(read).collect();
         let bounds = bounds::find(&format, &examples);
         let frozen = entangled(&format, &examples);
-        let mut seen = Self { format, bounds, facts: Facts::default(), frozen };
+        let mut constraints = Self { format, bounds, facts: Facts::default(), frozen };
         let mut facts = Facts::default();
         for (document, layout) in &mut examples {
-            seen.attach_indices(document, layout);
-            seen.observe(document, layout, &mut facts);
+            constraints.attach_indices(document, layout);
+            constraints.observe(document, layout, &mut facts);
         }
-        seen.facts = facts;
-        seen.allow_smaller_sizes(examples.len());
-        seen
+        constraints.facts = facts;
+        constraints.allow_smaller_sizes(examples.len());
+        constraints
     }
 
     /// A generator may never print a small input, so sizes may go below those that were seen.
@@ -173,7 +173,7 @@ impl Seen {
             let is_lone = field.column < shape.head && !is_in_run(&self.format.steps, field.step);
             if field.column < shape.head && structural.contains(&class_of(*field)) {
                 *facts = FieldFacts { numbers: sizes[&class_of(*field)], ..FieldFacts::default() };
-                facts.habits = facts.habits.without(Habits::ALL);
+                facts.invariants = facts.invariants.without(Invariants::ALL);
                 continue;
             }
             let is_size = |column| structural.contains(&class_of(Field { column, ..*field }));
@@ -239,7 +239,7 @@ impl Seen {
                 && is_in_run(&self.format.steps, first.step)
             {
                 let lines = &run.bounds[..run.bounds.len() - 1];
-                field.keep(Habits::of_table(
+                field.keep(Invariants::of_table(
                     &lines.iter().map(|&line| document.line(line)).collect::<Vec<_>>(),
                 ));
             }
@@ -264,13 +264,13 @@ impl Seen {
         for [from, to] in edges {
             let ends: Vec<_> =
                 from.numbers(document).into_iter().zip(to.numbers(document)).collect();
-            let habits = Habits::of_edges(&ends, dimension.length);
-            facts.fields.entry(from.field).or_default().keep(habits);
+            let invariants = Invariants::of_edges(&ends, dimension.length);
+            facts.fields.entry(from.field).or_default().keep(invariants);
         }
         for group in dimension.indices.iter().map(|&index| &layout.groups[index]) {
             if let Some(parents) = self.pointers(document, group, dimension) {
-                let habits = Habits::of_parents(&parents, dimension.length);
-                facts.fields.entry(group.field).or_default().keep(habits);
+                let invariants = Invariants::of_parents(&parents, dimension.length);
+                facts.fields.entry(group.field).or_default().keep(invariants);
             }
         }
     }
@@ -324,7 +324,7 @@ impl Seen {
             .filter(|bound| second.is_some_and(|other| other.quantities == bound.quantities));
         let vertices = bound.and_then(|bound| bound.quantities[0].read(document, scope));
         vertices.zip(self.field(first)).is_none_or(|(vertices, seen)| {
-            Habits::of_edges(&[], vertices.max(0) as usize).has(seen.habits)
+            Invariants::of_edges(&[], vertices.max(0) as usize).has(seen.invariants)
         })
     }
 

@@ -1,10 +1,11 @@
 //! Renders checks and gradebooks: as text, as documents for programs, and as pages.
 
 pub mod documents;
+mod evidence;
 pub mod html;
 pub mod text;
 
-use super::Outcome;
+use crate::classroom::Outcome;
 use crate::report::Tone;
 
 fn mark(outcome: Outcome) -> (&'static str, Tone) {
@@ -18,8 +19,5 @@ fn mark(outcome: Outcome) -> (&'static str, Tone) {
 
 /// Rounded down, so that only everything is 100%.
 fn percent(part: f64, whole: f64) -> String {
-    match whole > 0.0 {
-        true => format!("{}%", (100.0 * part / whole + 1e-9).floor()),
-        false => "-".into(),
-    }
+    if whole > 0.0 { format!("{}%", (100.0 * part / whole + 1e-9).floor()) } else { "-".into() }
 }
