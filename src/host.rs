@@ -54,7 +54,8 @@ impl Host {
     /// What `auto` must do without, the first time that anyone asks.
     pub fn isolation_warning(&self) -> Result<Option<String>> {
         let shortfall = self.executor.capabilities()?.shortfall;
-        if self.config.sandbox != SandboxMode::Auto || self.has_warned.swap(true, Ordering::Relaxed) {
+        if self.config.sandbox != SandboxMode::Auto || self.has_warned.swap(true, Ordering::Relaxed)
+        {
             return Ok(None);
         }
         Ok(shortfall)

@@ -80,7 +80,7 @@ impl Arguments {
 fn examine(builder: &Builder, language: &Language) -> Result<Finding> {
     let (state, detail) = match builder.host.toolchain(language) {
         Err(error) => (State::Missing, error.to_string()),
-        Ok(toolchain) => match builder.say_hello(language, false) {
+        Ok(toolchain) => match builder.check_toolchain(language, false) {
             Ok(()) => (
                 if language.hello.is_empty() { State::Found } else { State::Ok },
                 toolchain.program.display().to_string(),

@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 use judge::internal::contest::testing::{TestedSolution, test_solution};
 use judge::internal::error::{Error, Result};
 use judge::internal::formats::Loader;
-use judge::internal::report::{self, Line};
 use judge::internal::report::stress::FailureJson;
+use judge::internal::report::{self, Line};
 use judge::internal::text::pasteable_line;
 use judge::{CaseResult, Problem, Program, Run, TestOptions};
 use std::ffi::OsString;
@@ -125,12 +125,6 @@ impl Subject {
         pasteable_line(&argv)
     }
 
-    /// As `argv`, in UTF-8.
-    pub fn words(&self, app: &App, problem: &Problem, rules: &Rules) -> Vec<String> {
-        let argv = self.argv(app, problem, rules);
-        argv.iter().map(|argument| argument.to_string_lossy().into_owned()).collect()
-    }
-
     /// `judge test`, with this solution, problem and rules.
     pub fn argv(&self, app: &App, problem: &Problem, rules: &Rules) -> Vec<OsString> {
         let mut argv: Vec<OsString> = vec!["judge".into(), "test".into()];
@@ -231,7 +225,8 @@ impl Arguments {
         let mut shrunk = None;
         let mut lines = Vec::new();
         if self.shrink {
-            let programs = self.shrinking.programs(host, problem, solution.clone(), self.subject.debug);
+            let programs =
+                self.shrinking.programs(host, problem, solution.clone(), self.subject.debug);
             let is_public = |case_name: &str| !redactor.hides(case_name);
             let settled =
                 shrink_failing_case(app, &session, &self.shrinking, &programs, &run, &is_public)?;

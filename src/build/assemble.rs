@@ -13,9 +13,9 @@ use std::ops::{Deref, DerefMut};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-const MOST_FILES: usize = 2000;
-const LARGEST_PROGRAM: u64 = 128 << 20;
-const DEEPEST: usize = 16;
+const MAX_FILES: usize = 2000;
+const MAX_PROGRAM_BYTES: u64 = 128 << 20;
+const MAX_DEPTH: usize = 16;
 /// What marks the source that starts a program, in the languages that have such a thing.
 const ENTRY_MARKS: [&str; 3] = ["main(", "main (", "__main__"];
 
@@ -43,19 +43,24 @@ impl DerefMut for ProblemBuilder<'_> {
 
 /// The files beneath `folder`, without hidden ones.
 pub fn files_under(folder: &Path) -> Result<Files> {
-    let (mut files, mut pending, mut seen) = (Files::new(), vec![PathBuf::new()], 0);
+    let mut files = Files::new();
+    let mut pending = vec![PathBuf::new()];
+    let mut seen = 0;
     while let Some(inner) = pending.pop() {
         for entry in folder.join(&inner).read_dir().at(&folder.join(&inner))? {
             let name = inner.join(entry.at(folder)?.file_name());
-            let (path, own) = (folder.join(&name), name.file_name().unwrap_or_default());
+            let path = folder.join(&name);
+            let own = name.file_name().unwrap_or_default();
             seen += 1;
-            if seen > MOST_FILES || name.iter().count() > DEEPEST {
+            if seen > MAX_FILES || name.iter().count() > MAX_DEPTH {
                 let cause =
-                    format!("is past the limits of {MOST_FILES} files and {DEEPEST} levels");
+                    format!("is past the limits of {MAX_FILES} files and {MAX_DEPTH} levels");
                 return Err(Error::at(folder, cause));
             }
             if own.as_encoded_bytes().starts_with(b".") || own == "__pycache__" {
-            } else if path.is_dir() {
+                continue;
+            }
+            if path.is_dir() {
                 pending.push(name);
             } else if path.is_file() {
                 files.insert(name, Data::File(path));
@@ -105,14 +110,15 @@ impl<'a> ProblemBuilder<'a> {
         let Program::Source { path, language } = program else {
             return self.builder.build(program, debug, announce);
         };
-        let (own_recipe, none) = (self.build_config.recipe(path), Files::new());
+        let own_recipe = self.build_config.recipe(path);
+        let none = Files::new();
         let is_folder = path.is_dir();
         if is_folder && !is_solution && super::script::has_scripts(path) {
             let contents = self.read(path, &self.own_files(path)?, own_recipe.is_some())?;
             return self.builder.build_by_script(path, contents, announce);
         }
         let language = self.language_of(path, language.as_deref())?;
-        if let Some(failure) = self.excess(path, is_solution)? {
+        if let Some(failure) = self.past_code_limit(path, is_solution)? {
             return Ok(Err(failure));
         }
         let included =
@@ -126,7 +132,7 @@ impl<'a> ProblemBuilder<'a> {
         self.host.toolchain(language)?;
         let contents = self.gather(path, included)?;
         let root = self.store(&contents)?;
-        // A variant such as PyPy has no endings of its own.
+        // A variant such as PyPy has no file extensions of its own.
         let is_source = |name: &&PathBuf| {
             let own = self.host.languages.of_path(name);
             own.is_some_and(|own| {
@@ -142,7 +148,7 @@ impl<'a> ProblemBuilder<'a> {
         };
         extras.linked =
             linked.into_iter().filter(|name| **name != entry).map(|name| root.join(name)).collect();
-        for folder in recipe.extra_sources.iter().flat_map(|around| &around.header_folders) {
+        for folder in recipe.extra_sources.iter().flat_map(|extra| &extra.header_folders) {
             extras.flags.push(format!("-I{}", root.join(folder).display()));
         }
         extras.root = Some(root.clone());
@@ -169,9 +175,9 @@ impl<'a> ProblemBuilder<'a> {
     pub fn gather(&self, path: &Path, included: &Files) -> Result<Contents> {
         let recipe = self.build_config.recipe(path);
         let files = match recipe.and_then(|recipe| recipe.extra_sources.as_ref()) {
-            Some(around) => {
-                let mut files = Files::clone(&around.files);
-                files.insert(around.place.clone(), Data::File(path.to_owned()));
+            Some(extra) => {
+                let mut files = Files::clone(&extra.files);
+                files.insert(extra.place.clone(), Data::File(path.to_owned()));
                 files
             }
             None => self.own_files(path)?,
@@ -182,13 +188,11 @@ impl<'a> ProblemBuilder<'a> {
     }
 
     fn own_files(&self, path: &Path) -> Result<Files> {
-        match path.is_dir() {
-            true => files_under(path),
-            false => {
-                Ok([(path.file_name().unwrap_or_default().into(), Data::File(path.to_owned()))]
-                    .into())
-            }
+        if path.is_dir() {
+            return files_under(path);
         }
+        let name = path.file_name().unwrap_or_default();
+        Ok([(name.into(), Data::File(path.to_owned()))].into())
     }
 
     fn mentions_constants(&self, path: &Path) -> bool {
@@ -196,7 +200,7 @@ impl<'a> ProblemBuilder<'a> {
             && fs::read(path).is_ok_and(|text| self.build_config.fill_constants(&text) != text)
     }
 
-    fn excess(&self, path: &Path, is_solution: bool) -> Result<Option<CompileFailure>> {
+    fn past_code_limit(&self, path: &Path, is_solution: bool) -> Result<Option<CompileFailure>> {
         let Some(limit) = self.build_config.code_limit.filter(|_| is_solution) else {
             return Ok(None);
         };
@@ -208,7 +212,7 @@ impl<'a> ProblemBuilder<'a> {
 
     /// Cases that lie among the files are left out.
     fn read(&self, program: &Path, files: &Files, fills_constants: bool) -> Result<Contents> {
-        if files.values().map(size).sum::<u64>() > LARGEST_PROGRAM {
+        if files.values().map(size).sum::<u64>() > MAX_PROGRAM_BYTES {
             return Err(Error::at(program, "is larger than the limit of 128 MiB for a program"));
         }
         let mut contents = Contents::new();
@@ -265,8 +269,8 @@ fn entry(
             .iter()
             .any(|mark| memchr::memmem::find(&contents[name], mark.as_bytes()).is_some())
     };
-    if let Some(around) = &recipe.extra_sources {
-        return Ok(around.place.clone());
+    if let Some(extra) = &recipe.extra_sources {
+        return Ok(extra.place.clone());
     }
     if let Some(driver) = find(&|name| is_main(name) && included.contains_key(name)) {
         return Ok(driver);

@@ -14,8 +14,8 @@ use std::path::{Component, Path};
 const LOADED_BY_JAVA: [&str; 2] = ["*.class", "*.jar"];
 
 impl Builder<'_> {
-    pub(super) fn command(&self, words: &[String]) -> Result<Runnable> {
-        let name = words.first().ok_or_else(|| Error::new("the command is empty"))?;
+    pub(super) fn command(&self, argv: &[String]) -> Result<Runnable> {
+        let name = argv.first().ok_or_else(|| Error::new("the command is empty"))?;
         let mut toolchain = Toolchain::of_command(name, &self.host.cache)?;
         let languages = &self.host.languages;
         let tool_name =
@@ -34,19 +34,18 @@ impl Builder<'_> {
             toolchain.environment = interpreter.environment;
         }
         let mut identity = Key::new("command");
-        identity.add(words.join("\0")).add(&toolchain.identity);
+        identity.add(argv.join("\0")).add(&toolchain.identity);
         let mut command = vec![toolchain.program.clone().into_os_string()];
-        command.extend(words[1..].iter().map(|word| {
-            match word.starts_with("..") && Path::new(word).exists() {
-                true => here.join(word).into(),
-                false => OsString::from(word),
-            }
-        }));
-        // A word may be a script for a shell, with paths of its own.
-        let inner = words
-            .iter()
-            .flat_map(|word| word.split([' ', ';', '|', '&', '<', '>', '=', ':', '"', '\'']));
-        let named = words.iter().map(String::as_str).chain(inner).map(Path::new);
+        for argument in &argv[1..] {
+            // The working folder has links to what is beneath the current one, but not above it.
+            let is_above = argument.starts_with("..") && Path::new(argument).exists();
+            command.push(if is_above { here.join(argument).into() } else { argument.into() });
+        }
+        // An argument may be a script for a shell, with paths of its own.
+        let inner = argv.iter().flat_map(|argument| {
+            argument.split([' ', ';', '|', '&', '<', '>', '=', ':', '"', '\''])
+        });
+        let named = argv.iter().map(String::as_str).chain(inner).map(Path::new);
         let mut links = Vec::new();
         for path in named.filter(|path| path.is_file() || (path.is_relative() && path.is_dir())) {
             let full = here.join(path);
@@ -77,23 +76,24 @@ impl Builder<'_> {
         }
         links.sort();
         links.dedup();
-        let is_free = self.host.config.sandbox == SandboxMode::Off;
-        let inherited = || {
-            std::env::vars_os()
-                .map(|(name, value)| [name, "=".into(), value].into_iter().collect())
-                .collect()
-        };
-        Ok(Runnable {
-            label: shell_line(words),
-            language: None,
-            identity: identity.finish(),
-            command: Command::literal(command),
-            environment: if is_free { inherited() } else { toolchain.environment },
-            policy: policy.finish(),
-            links,
-            current_folder: is_free.then(|| here.clone()),
-            _entry: None,
-        })
+        let mut environment = toolchain.environment;
+        let mut current_folder = None;
+        if self.host.config.sandbox == SandboxMode::Off {
+            let entries = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref()));
+            environment = entries.collect();
+            current_folder = Some(here);
+        }
+        let command = Command::literal(command);
+        let mut runnable = Runnable::new(
+            shell_line(argv),
+            identity.finish(),
+            command,
+            environment,
+            policy.finish(),
+        );
+        runnable.links = links;
+        runnable.current_folder = current_folder;
+        Ok(runnable)
     }
 }
 
@@ -104,6 +104,6 @@ fn interpreter_of(script: &Path) -> Option<String> {
     std::fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
     let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.to_owned();
     line.split_whitespace()
-        .find(|word| !word.ends_with("/env") && !word.starts_with('-'))
+        .find(|argument| !argument.ends_with("/env") && !argument.starts_with('-'))
         .map(String::from)
 }

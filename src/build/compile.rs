@@ -2,11 +2,11 @@
 
 use super::inputs::{Inputs, prerequisites};
 use super::unit::Unit;
-use super::{Builder, CompileFailure, header, modules, resolve_program};
+use super::{Builder, CompileFailure, go, header, modules, resolve_program};
 use crate::cache::{Entry, Key};
-use crate::error::{Context, Result};
-use crate::exec::PolicyBuilder;
-use crate::exec::{Completed, FileEntry, FileSet, Invocation, LimitExceeded, in_workspace};
+use crate::error::{Context, Error, Result};
+use crate::exec::{Completed, FileEntry, FileSet, Invocation, LimitExceeded, PolicyBuilder};
+use crate::exec::{in_workspace, retry_if_disturbed};
 use crate::model::Limits;
 use std::ffi::OsString;
 use std::fs;
@@ -17,8 +17,14 @@ pub const COMPILER_LIMITS: Limits = Limits::new(60, 2048, 1024);
 pub const OUTPUT_FOLDER: &str = "out";
 pub const DEPENDENCY_FILE: &str = "inputs.d";
 pub const BUILDS: &str = "build";
-/// What a Go build is taken to add to Go's own cache.
-const GO_GROWTH: u64 = 4 << 20;
+/// How the drivers of GCC, Clang, rustc and Go say that one of their own processes was killed.
+const KILLED_SUBPROCESS: [&str; 5] = [
+    "fatal error: Killed signal terminated program",
+    "fatal error: Terminated signal terminated program",
+    "unable to execute command: Killed",
+    "failed: signal: 9 (SIGKILL)",
+    "compile: signal: killed",
+];
 
 impl Builder<'_> {
     pub(super) fn compile(
@@ -26,18 +32,20 @@ impl Builder<'_> {
         unit: &Unit,
         announce: &dyn Fn(),
     ) -> Result<std::result::Result<Entry, CompileFailure>> {
-        let (cache, recipe) = (&self.host.cache, unit.recipe(self.host));
+        let cache = &self.host.cache;
+        let recipe = unit.recipe(self.host);
         let find_modules = || modules::find(&unit.folder, &unit.language.modules, &self.secrets);
-        let lists_inputs = unit.language.compile.iter().any(|word| word.contains("{deps}"));
-        let is_only_checked = !unit.language.run.iter().any(|word| word.contains("{out}"));
-        let presumed_inputs = || match is_only_checked {
-            true => Inputs::default(),
-            false => Inputs {
-                own: find_modules().into_iter().map(OsString::from).collect(),
-                installed: Vec::new(),
-            },
+        let lists_inputs = unit.language.compiles_with("{deps}");
+        let known = if lists_inputs {
+            cache.note(&recipe)
+        } else if unit.language.runs_with("{out}") {
+            // Any module may have gone into the build.
+            let own = find_modules().into_iter().map(OsString::from).collect();
+            Some(Inputs { own, installed: Vec::new() })
+        } else {
+            // The compiler only checks this one source.
+            Some(Inputs::default())
         };
-        let known = if lists_inputs { cache.note(&recipe) } else { Some(presumed_inputs()) };
         let key_before = known.as_ref().and_then(|inputs| inputs.key(&recipe, &self.secrets));
         if let Some(entry) = key_before.as_ref().and_then(|key| cache.get(BUILDS, key)) {
             return Ok(Ok(entry));
@@ -45,14 +53,13 @@ impl Builder<'_> {
 
         announce();
         let started = SystemTime::now();
-        let precompiled = unit.extras.flags.is_empty().then(|| header::find(self, unit)).flatten();
+        let precompiled = header::find(self, unit);
         let made = match self.run_compiler(unit, &find_modules(), precompiled.as_ref())? {
             Ok(made) => made,
             Err(failure) => return Ok(Err(failure)),
         };
         let staging = cache.stage()?;
-        made.within(OUTPUT_FOLDER).write_to(staging.path())
-            .doing("store the build")?;
+        made.within(OUTPUT_FOLDER).write_to(staging.path()).doing("store the build")?;
         let mut inputs = known.unwrap_or_default();
         let mut is_sound = fs::read(&unit.path).is_ok_and(|now| now == unit.contents);
         if lists_inputs {
@@ -65,17 +72,15 @@ impl Builder<'_> {
                 !inputs.own.is_empty() && inputs.own.iter().all(|path| Path::new(path).exists());
             cache.write_note(&recipe, &inputs);
         }
-        let key = inputs
-            .key(&recipe, &self.secrets)
-            .filter(|_| is_sound && !inputs.changed_since(started));
-        // A doubtful build gets a name that no later search will form.
-        let key = key.unwrap_or_else(|| {
-            Key::new("once").add(staging.path()).add(format!("{started:?}")).finish()
-        });
+        let key = match inputs.key(&recipe, &self.secrets) {
+            Some(key) if is_sound && !inputs.changed_since(started) => key,
+            // A doubtful build gets a name that no later search will form.
+            _ => Key::new("once").add(staging.path()).add_value(&started).finish(),
+        };
         cache.publish(BUILDS, &key, staging).map(Ok)
     }
 
-    fn run_compiler(
+    pub(super) fn run_compiler(
         &self,
         unit: &Unit,
         modules: &[PathBuf],
@@ -95,33 +100,54 @@ impl Builder<'_> {
             values.append("flags", "-I");
             values.append("flags", header.entry.path());
         }
-        let mut environment = unit.toolchain.environment.clone();
-        let go_cache = unit
-            .is_go()
-            .then(|| self.host.cache.store_file("tools", "go", "README", std::io::empty()));
-        let go_cache = go_cache.transpose()?;
+        let go_cache =
+            if go::is_go(unit) { Some(go::build_cache(&self.host.cache)?) } else { None };
         if let Some(entry) = &go_cache {
             policy.write(entry.path());
-            environment.push(["GOCACHE=".as_ref(), entry.path().as_os_str()].into_iter().collect());
-            self.host.cache.record_growth(GO_GROWTH);
         }
-        let mut words = values.fill(&unit.language.compile).words(COMPILER_LIMITS.memory);
-        words[0] = resolve_program(&words[0], &unit.toolchain)?;
-        let mut job = Invocation::new(words, environment, policy.finish(), COMPILER_LIMITS);
-        // Go finds a module from the current folder.
-        job.current_folder = unit.is_go().then(|| unit.folder.clone());
+        let mut argv = values.fill(&unit.language.compile).argv(COMPILER_LIMITS.memory);
+        argv[0] = resolve_program(&argv[0], &unit.toolchain)?;
+        let environment = unit.toolchain.environment.clone();
+        let mut job = Invocation::new(argv, environment, policy.finish(), COMPILER_LIMITS);
+        if let Some(entry) = &go_cache {
+            job.set_env("GOCACHE", entry.path());
+            // Go finds a module from the current folder.
+            job.current_folder = Some(unit.folder.clone());
+        }
         job.files_in = files;
         job.files_out = vec![OUTPUT_FOLDER.into(), DEPENDENCY_FILE.into()];
-        let completed = self.host.executor.run(&job, self.cancel)?;
+        let completed = self.run_build_tool(&job)?;
         if completed.succeeded() {
             return Ok(Ok(completed.files));
         }
-        let text = completed.messages(&[(&seen_as, unit.label), (&unit.folder.join(""), &unit.label.with_file_name(""))])?;
+        let text = completed.messages(&[
+            (&seen_as, unit.label),
+            (&unit.folder.join(""), &unit.label.with_file_name("")),
+        ])?;
         Ok(Err(CompileFailure(explain(text.trim_end(), &completed, unit))))
     }
 
+    /// Runs a compiler or a build script. One that is killed twice is an error, since a source
+    /// cannot be blamed for that.
+    pub(super) fn run_build_tool(&self, job: &Invocation) -> Result<Completed> {
+        let run_once = || {
+            let completed = self.host.executor.run(job, self.cancel)?;
+            if !was_killed(&completed) {
+                return Ok(completed);
+            }
+            self.cancel.check()?;
+            let tool = job.argv[0].display();
+            let stderr = completed.stderr_text();
+            let message =
+                format!("{tool} was killed; the machine may be short of memory\n{stderr}");
+            Err(Error::machine(message.trim_end()))
+        };
+        retry_if_disturbed(self.cancel, run_once, |_| false)
+    }
+
     pub(super) fn inputs_listed(&self, made: &FileSet, unit: &Unit) -> Inputs {
-        let rules = made.file(DEPENDENCY_FILE).and_then(|file| file.to_vec().ok()).unwrap_or_default();
+        let rules =
+            made.file(DEPENDENCY_FILE).and_then(|file| file.to_vec().ok()).unwrap_or_default();
         let is_installed = |path: &Path| {
             let mut roots =
                 unit.toolchain.readable.iter().map(PathBuf::as_path).chain([Path::new("/usr")]);
@@ -144,11 +170,23 @@ pub(super) fn grant_sources(policy: &mut PolicyBuilder, unit: &Unit, modules: &[
     policy.list(&unit.folder);
     policy.read(&unit.path);
     for module in modules {
-        match module.is_dir() {
-            true => policy.read_except_secrets(module),
-            false => policy.read(module),
+        if module.is_dir() {
+            policy.read_except_secrets(module);
+        } else {
+            policy.read(module);
         }
     }
+}
+
+fn was_killed(completed: &Completed) -> bool {
+    if completed.succeeded() || completed.limit_exceeded.is_some() {
+        return false;
+    }
+    let stderr = completed.stderr_text();
+    let quotes_source = |line: &str| line.contains(" | ") || line.contains("#error");
+    let mut lines = stderr.lines().filter(|line| !quotes_source(line));
+    completed.may_have_been_killed()
+        || lines.any(|line| KILLED_SUBPROCESS.iter().any(|marker| line.contains(marker)))
 }
 
 fn explain(text: &str, completed: &Completed, unit: &Unit) -> String {
@@ -167,9 +205,12 @@ fn explain(text: &str, completed: &Completed, unit: &Unit) -> String {
             Some(format!("compiling took more than {} MiB", COMPILER_LIMITS.memory >> 20))
         }
         (Some(_), _) => Some("the compiler wrote too much, or started too many processes".into()),
-        (None, ending) if text.is_empty() => Some(format!("the compiler {ending}")),
+        (None, exit) if text.is_empty() => Some(format!("the compiler {exit}")),
         _ => crate::exec::denial_hint(text).map(String::from),
     };
-    let parts = [Some(text.to_owned()).filter(|text| !text.is_empty()), note];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
+    match note {
+        Some(note) if text.is_empty() => note,
+        Some(note) => format!("{text}\n{note}"),
+        None => text.to_owned(),
+    }
 }

@@ -17,16 +17,8 @@ impl Builder<'_> {
         let entry = stand_in_for(source)?;
         let mut policy = PolicyBuilder::new(&self.secrets);
         policy.read(Path::new(EXECUTABLE));
-        Some(Runnable {
-            label: program.label(),
-            language: None,
-            identity: entry.to_string_lossy().into_owned(),
-            command: Command::literal([EXECUTABLE.into()]),
-            environment: vec![entry],
-            policy: policy.finish(),
-            links: Vec::new(),
-            current_folder: None,
-            _entry: None,
-        })
+        let identity = entry.to_string_lossy().into_owned();
+        let command = Command::literal([EXECUTABLE.into()]);
+        Some(Runnable::new(program.label(), identity, command, vec![entry], policy.finish()))
     }
 }

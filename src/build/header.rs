@@ -37,6 +37,7 @@ pub fn find(builder: &Builder, unit: &Unit) -> Option<Precompiled> {
     let is_allowed = host.config.precompile && host.config.cache_limit >= SMALLEST_CACHE_MIB;
     if !is_allowed
         || !is_gcc
+        || !unit.extras.flags.is_empty()
         || unit.flags().iter().any(redirects)
         || !opens_with_header(&unit.clean_contents())
     {
@@ -55,14 +56,14 @@ pub fn is_precompiled(path: &Path, cache: &Cache) -> bool {
 
 fn recipe(unit: &Unit) -> Key {
     let mut key = Key::new("header");
-    key.add(&unit.toolchain.identity)
-        .add(unit.flags().join("\0"))
-        .add(unit.language.compile.join("\0"));
+    key.add(&unit.toolchain.identity).add_value(&unit.flags());
+    key.add_value(&unit.language.compile).add_value(&unit.language.env);
     key
 }
 
 fn lookup(builder: &Builder, unit: &Unit) -> Option<Precompiled> {
-    let (cache, recipe) = (&builder.host.cache, recipe(unit));
+    let cache = &builder.host.cache;
+    let recipe = recipe(unit);
     let inputs: Inputs = cache.note(&recipe)?;
     let entry = cache.get(HEADERS, &inputs.key(&recipe, &builder.secrets)?)?;
     Some(Precompiled { entry, inputs })
@@ -92,7 +93,8 @@ impl Builder<'_> {
         else {
             return Ok(());
         };
-        let (sources, staging) = (cache.stage()?, cache.stage()?);
+        let sources = cache.stage()?;
+        let staging = cache.stage()?;
         let source = sources.path().join("all.h");
         fs::write(&source, format!("#include <{HEADER}>\n")).at(&source)?;
         let unit = Unit::read(self.host, &source, Some(language), debug)?;
@@ -105,10 +107,18 @@ impl Builder<'_> {
         let command: Vec<String> = command.split(' ').map(String::from).collect();
         let mut policy = self.policy_for(&unit.toolchain);
         policy.read(&unit.path);
-        let words = unit.values().fill(&command).words(COMPILER_LIMITS.memory);
-        let mut job = Invocation::new(words, unit.toolchain.environment.clone(), policy.finish(), COMPILER_LIMITS);
+        let argv = unit.values().fill(&command).argv(COMPILER_LIMITS.memory);
+        let mut job = Invocation::new(
+            argv,
+            unit.toolchain.environment.clone(),
+            policy.finish(),
+            COMPILER_LIMITS,
+        );
         // Where the compiler refuses the precompiled file, this leads it on to the real header.
-        job.files_in.add(Path::new(OUTPUT_FOLDER).join(HEADER), &*format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"));
+        job.files_in.add(
+            Path::new(OUTPUT_FOLDER).join(HEADER),
+            &*format!("#pragma GCC system_header\n#include_next <{HEADER}>\n"),
+        );
         job.files_out = vec![OUTPUT_FOLDER.into(), DEPENDENCY_FILE.into()];
         let completed = self.host.executor.run(&job, self.cancel)?;
         if !completed.succeeded() {

@@ -64,7 +64,8 @@ fn included_names(source: &[u8]) -> impl Iterator<Item = &std::ffi::OsStr> {
 /// The prerequisites in a dependency file, as gcc and rustc write it for make.
 pub fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    let (mut word, mut is_after_colon) = (Vec::new(), false);
+    let mut word = Vec::new();
+    let mut is_after_colon = false;
     let mut bytes = rules.iter().copied().chain([b'\n']).peekable();
     while let Some(byte) = bytes.next() {
         match (byte, bytes.peek()) {
@@ -76,7 +77,9 @@ pub fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
             }
             (b' ' | b'\n', _) => {
                 let path = PathBuf::from(OsString::from_vec(std::mem::take(&mut word)));
-                paths.extend((is_after_colon && path.is_absolute()).then_some(path));
+                if is_after_colon && path.is_absolute() {
+                    paths.push(path);
+                }
                 if byte == b'\n' && is_after_colon {
                     break;
                 }

@@ -49,9 +49,9 @@ impl Outline {
                 "main" if at(-1) == "void" && at(1) == "(" && !classes.is_empty() => {
                     let names: Vec<&str> = classes.iter().map(|&(name, _)| name).collect();
                     let is_in_public = outline.public_class.as_deref() == Some(names[0]);
-                    let takes_words = (2..6).any(|offset| at(offset) == "String");
+                    let takes_arguments = (2..6).any(|offset| at(offset) == "String");
                     mains.push((
-                        (!takes_words, names.len(), !is_in_public, names[0] != "Main"),
+                        (!takes_arguments, names.len(), !is_in_public, names[0] != "Main"),
                         names.join("$"),
                     ));
                 }

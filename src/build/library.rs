@@ -15,7 +15,7 @@ pub const STAND_IN: [(&str, &str); 2] =
 /// Named by a relative path, its files stay out of a build's inputs; `identify` covers them.
 const STAND_IN_FOLDER: &str = "cs50";
 const PREFIXES: [&str; 2] = ["/usr/local", "/usr"];
-const MOST_HEADERS: usize = 64;
+const MAX_HEADERS: usize = 64;
 
 /// The library's file, if it is installed with its header.
 pub fn installed() -> Option<PathBuf> {
@@ -55,7 +55,7 @@ pub fn supply(unit: &Unit, files: &mut FileSet, values: &mut Values) {
             values.append("flags", "-idirafter");
             values.append("flags", folder);
             // The dependency file describes the last source.
-            values.set_words("source", [&folder.join(SOURCE_NAME), &unit.path]);
+            values.set_list("source", [&folder.join(SOURCE_NAME), &unit.path]);
         }
         None => {}
     }
@@ -69,7 +69,7 @@ fn is_wanted(unit: &Unit) -> bool {
     let mut headers = includes(&String::from_utf8_lossy(&unit.clean_contents()), &unit.path);
     // A check names further sources among the flags.
     headers.extend(unit.extras.flags.iter().map(PathBuf::from).filter(|path| path.is_absolute()));
-    for index in 0..MOST_HEADERS {
+    for index in 0..MAX_HEADERS {
         let Some(header) = headers.get(index) else { break };
         let further = includes(&read_text(header).unwrap_or_default(), header);
         headers.extend(further);

@@ -4,6 +4,7 @@ mod assemble;
 mod command;
 mod compile;
 mod embedded;
+mod go;
 mod header;
 mod inputs;
 mod java;
@@ -18,13 +19,13 @@ mod unit;
 pub use assemble::{Contents, ProblemBuilder, files_under, write_all};
 pub use runnable::Runnable;
 
+use crate::cache::Entry;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::{PolicyBuilder, Secrets};
 use crate::host::Host;
 use crate::language::{Toolchain, find_on_path};
 use crate::model::Program;
-use inputs::Inputs;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use unit::{Extras, Unit};
@@ -55,63 +56,71 @@ impl Builder<'_> {
         debug: bool,
         announce: &dyn Fn(),
     ) -> Result<Built> {
-        let built = self.build_unproven(program, extras, debug, announce)?;
-        if let (Err(_), Program::Source { path, language }) = (&built, program) {
-            self.check_toolchain(self.host.languages.of_source(path, language.as_deref())?, debug)?;
+        let (path, language) = match program {
+            Program::Command(argv) => return self.command(argv).map(Ok),
+            Program::Source { path, language } => (path, language.as_deref()),
+        };
+        let unit = Unit::read(self.host, path, language, debug)?.with(extras);
+        let built = self.build_unit(&unit, announce)?;
+        if let Err(failure) = &built {
+            self.check_compiler(&unit, failure)?;
         }
         Ok(built)
     }
 
-    fn build_unproven(
-        &self,
-        program: &Program,
-        extras: &Extras,
-        debug: bool,
-        announce: &dyn Fn(),
-    ) -> Result<Built> {
-        let unit = match program {
-            Program::Command(words) => return self.command(words).map(Ok),
-            Program::Source { path, language } => {
-                Unit::read(self.host, path, language.as_deref(), debug)?.with(extras)
-            }
-        };
-        let compiled = (!unit.language.compile.is_empty()).then(|| self.compile(&unit, announce));
-        let entry = match compiled.transpose()?.transpose() {
-            Ok(entry) => entry,
-            Err(failure) => return Ok(Err(failure)),
-        };
+    /// A failure here may yet be the toolchain's fault, and not the source's.
+    fn build_unit(&self, unit: &Unit, announce: &dyn Fn()) -> Result<Built> {
+        if unit.language.compile.is_empty() {
+            return self.runnable(unit, None).map(Ok);
+        }
+        match self.compile(unit, announce)? {
+            Ok(build) => self.runnable(unit, Some(build)).map(Ok),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    fn runnable(&self, unit: &Unit, build: Option<Entry>) -> Result<Runnable> {
+        let language = unit.language;
         let mut identity = unit.recipe(self.host);
         let mut policy = self.policy_for(&unit.toolchain);
         let mut values = unit.values();
-        if let Some(entry) = &entry {
-            policy.read(entry.path());
-            values.set("out", entry.path());
-            identity.add(entry.path());
+        if let Some(build) = &build {
+            policy.read(build.path());
+            values.set("out", build.path());
+            identity.add(build.path());
         }
-        extras.root.iter().for_each(|root| policy.read(root));
-        let mut inputs = Inputs::default();
-        if unit.language.run.iter().any(|word| word.contains("{source}") || word.contains("{dir}"))
-        {
-            let modules = modules::find(&unit.folder, &unit.language.modules, &self.secrets);
-            compile::grant_sources(&mut policy, &unit, &modules);
-            inputs.installed = modules.into_iter().map(OsString::from).collect();
+        if let Some(root) = &unit.extras.root {
+            policy.read(root);
         }
-        let mut run = unit.language.run.clone();
+        if language.is_interpreted() {
+            let modules = modules::find(&unit.folder, &language.modules, &self.secrets);
+            compile::grant_sources(&mut policy, unit, &modules);
+            // The recipe has the source's contents, so saving it unchanged leaves it the same program.
+            for module in modules.iter().filter(|module| **module != unit.path) {
+                identity.add_stamp(module);
+            }
+        }
+        let mut run = language.run.clone();
         if !run[0].contains('{') {
             values.set("program", resolve_program(run[0].as_ref(), &unit.toolchain)?);
             run[0] = "{program}".into();
         }
-        Ok(Ok(Runnable {
-            label: program.label(),
-            language: Some(unit.language.clone()),
-            identity: inputs.key(&identity, &self.secrets).unwrap_or_default(),
-            command: values.fill(&run),
-            environment: unit.toolchain.environment.clone(),
-            policy: policy.finish(),
-            links: Vec::new(),
-            current_folder: None,
-            _entry: entry,
-        }))
+
+        let mut runnable = Runnable::new(
+            unit.label.display().to_string(),
+            identity.finish(),
+            values.fill(&run),
+            unit.toolchain.environment.clone(),
+            policy.finish(),
+        );
+        runnable.environment.append(values.fill(&language.run_env));
+        runnable.language = Some(language.clone());
+        runnable.build = build;
+        runnable.has_sanitizers = unit.flags().iter().any(|flag| flag.starts_with("-fsanitize="));
+        if language.is_interpreted() {
+            runnable.script = Some((unit.path.clone(), unit.stamp));
+        }
+        Ok(runnable)
     }
 
     /// What any program of `toolchain` may read.
@@ -124,14 +133,17 @@ impl Builder<'_> {
     }
 }
 
-/// The full path of a command's first word, which is looked for first among the toolchain's programs.
-fn resolve_program(word: &OsStr, toolchain: &Toolchain) -> Result<OsString> {
-    let beside = toolchain.program.with_file_name("").join(word);
-    let found = beside.is_file().then_some(beside).or_else(|| find_on_path(word.to_str()?));
+/// The full path of the program `name`, which is looked for first among the toolchain's programs.
+fn resolve_program(name: &OsStr, toolchain: &Toolchain) -> Result<OsString> {
+    let beside = toolchain.program.with_file_name("").join(name);
+    if beside.is_file() {
+        return Ok(beside.into());
+    }
+    let found = name.to_str().and_then(find_on_path);
     let missing = || {
         Error::of_kind(
             ErrorKind::MissingToolchain,
-            format!("{}: command not found", Path::new(word).display()),
+            format!("{}: command not found", Path::new(name).display()),
         )
     };
     found.map(OsString::from).ok_or_else(missing)

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 /// A source may sit at the top of a home folder, so the search is bounded, nearest first.
-const DEEPEST: usize = 6;
-const MOST_ENTRIES_BELOW: usize = 10_000;
-const MOST_MODULES_BELOW: usize = 2_000;
+const MAX_DEPTH: usize = 6;
+const MAX_ENTRIES_BELOW: usize = 10_000;
+const MAX_MODULES_BELOW: usize = 2_000;
 const BUILD_FOLDERS: &[&str] = &["target", "node_modules", "__pycache__", "venv"];
 
 /// The files and folders under `folder` whose names match `patterns`, sorted.
@@ -22,23 +22,21 @@ pub fn find(folder: &Path, patterns: &[String], secrets: &Secrets) -> Vec<PathBu
     while let Some((current, depth)) = pending.pop_front() {
         for entry in current.read_dir().into_iter().flatten().flatten() {
             entries_below += usize::from(depth > 0);
-            if depth > 0 && (entries_below > MOST_ENTRIES_BELOW || found.len() > MOST_MODULES_BELOW)
-            {
+            if depth > 0 && (entries_below > MAX_ENTRIES_BELOW || found.len() > MAX_MODULES_BELOW) {
                 pending.clear();
                 break;
             }
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            let Some(kind) = entry
-                .file_type()
-                .ok()
-                .filter(|_| !name.starts_with('.') && !secrets.contains(&path))
-            else {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let path = entry.path();
+            let Ok(kind) = entry.file_type() else { continue };
+            if name.starts_with('.') || secrets.contains(&path) {
                 continue;
-            };
+            }
             // A link counts as what it points to, so that `x.h` cannot stand for any other file.
-            let real = match kind.is_symlink() {
-                true => path.canonicalize().unwrap_or_default(),
-                false => path.clone(),
+            let real = if kind.is_symlink() {
+                path.canonicalize().unwrap_or_default()
+            } else {
+                path.clone()
             };
             let real_name = real.file_name().unwrap_or_default().to_string_lossy();
             if secrets.contains(&real) {
@@ -47,7 +45,7 @@ pub fn find(folder: &Path, patterns: &[String], secrets: &Secrets) -> Vec<PathBu
             if kind.is_dir() || (kind.is_symlink() && real.is_dir()) {
                 if matches(&format!("{real_name}/")) {
                     found.push(path);
-                } else if depth < DEEPEST
+                } else if depth < MAX_DEPTH
                     && !BUILD_FOLDERS.contains(&&*name)
                     && !folder.starts_with(&real)
                 {

@@ -4,7 +4,7 @@ use super::assemble::{Contents, key_of};
 use super::compile::{BUILDS, COMPILER_LIMITS, OUTPUT_FOLDER};
 use super::template::Command;
 use super::{Builder, Built, CompileFailure, Runnable};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::PolicyBuilder;
 use crate::exec::{FileEntry, FileSet, Invocation, in_workspace};
 use crate::language::{SYSTEM_PATH, Toolchain};
@@ -36,7 +36,8 @@ impl Builder<'_> {
         }
         let toolchain = self.toolchain_for(&contents)?;
         let key = key_of(&contents).add(&toolchain.identity).finish();
-        let (cache, mut policy) = (&self.host.cache, self.policy_for(&toolchain));
+        let cache = &self.host.cache;
+        let mut policy = self.policy_for(&toolchain);
         let entry = match cache.get(BUILDS, &key) {
             Some(entry) => entry,
             None => {
@@ -51,18 +52,15 @@ impl Builder<'_> {
             }
         };
         policy.read(entry.path());
-        let built = entry.path().read_dir().at(entry.path())?.flatten();
-        Ok(Ok(Runnable {
-            label: folder.display().to_string(),
-            language: None,
-            identity: key,
-            command: Command::literal([entry.path().join("run").into()]),
-            environment: toolchain.environment,
-            policy: policy.finish(),
-            links: built.map(|file| (file.file_name(), file.path())).collect(),
-            current_folder: None,
-            _entry: Some(entry),
-        }))
+        let label = folder.display().to_string();
+        let command = Command::literal([entry.path().join("run").into()]);
+        let mut runnable =
+            Runnable::new(label, key, command, toolchain.environment, policy.finish());
+        for name in entry.children().doing("read a build")? {
+            runnable.links.push((name.clone().into(), entry.path().join(name)));
+        }
+        runnable.build = Some(entry);
+        Ok(Ok(runnable))
     }
 
     /// Leaves in `target` the files, as the build script leaves them.
@@ -82,14 +80,22 @@ impl Builder<'_> {
         if contents.contains_key(Path::new("build")) {
             let folder = in_workspace(OUTPUT_FOLDER);
             let argv = vec![folder.join("build").into()];
-            let mut run = Invocation::new(argv, toolchain.environment.clone(), policy.finish(), COMPILER_LIMITS);
+            let mut run = Invocation::new(
+                argv,
+                toolchain.environment.clone(),
+                policy.finish(),
+                COMPILER_LIMITS,
+            );
             run.current_folder = Some(folder);
             run.files_in = files;
             run.files_out.push(OUTPUT_FOLDER.into());
-            let completed = self.host.executor.run(&run, self.cancel)?;
+            let completed = self.run_build_tool(&run)?;
             if !completed.succeeded() {
                 let text = completed.messages(&[])?;
-                return Ok(Err(CompileFailure(format!("{text}its build script {}", completed.exit))));
+                return Ok(Err(CompileFailure(format!(
+                    "{text}its build script {}",
+                    completed.exit
+                ))));
             }
             files = completed.files;
         }
@@ -112,17 +118,20 @@ impl Builder<'_> {
         let languages = &self.host.languages;
         let used: Vec<_> = contents.keys().filter_map(|name| languages.of_path(name)).collect();
         let mut all = Toolchain::of_command("/bin/sh", &self.host.cache)?;
-        let (mut search_path, mut variables) = (Vec::new(), BTreeMap::new());
+        let mut search_path = Vec::new();
+        let mut variables = BTreeMap::new();
         for language in languages.all() {
             let is_used = used.iter().any(|other| other.id == language.id);
-            let toolchain = match (is_used || PROMISED.contains(&&*language.id))
-                .then(|| self.host.toolchain(language))
-            {
-                Some(Ok(toolchain)) => toolchain,
-                Some(Err(missing)) if is_used && !PROMISED.contains(&&*language.id) => {
-                    return Err(missing);
+            let is_promised = PROMISED.contains(&&*language.id);
+            if !is_used && !is_promised {
+                continue;
+            }
+            let toolchain = match self.host.toolchain(language) {
+                Ok(toolchain) => toolchain,
+                Err(error) if is_promised && error.kind() == ErrorKind::MissingToolchain => {
+                    continue;
                 }
-                _ => continue,
+                Err(error) => return Err(error),
             };
             all.identity += &toolchain.identity;
             all.readable.extend(toolchain.readable.iter().cloned());

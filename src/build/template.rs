@@ -2,20 +2,22 @@
 
 use std::ffi::{OsStr, OsString};
 
-/// A command whose `{memory}` and `{stack}` are still open, since they depend on the limits.
+const MAX_STACK_KIB: u64 = 1 << 20;
+
+/// Arguments whose `{memory}` and `{stack}` are still open, since they depend on the limits.
 #[derive(Debug, Clone, Default)]
 pub struct Command(Vec<Vec<Piece>>);
 
 #[derive(Debug, Clone)]
 enum Piece {
     Text(OsString),
-    /// MiB.
-    Memory,
+    /// This percentage of the memory limit, in MiB.
+    Memory(f64),
     /// KiB, a little under the limit, for runtimes that guard their own stack.
     Stack,
 }
 
-/// What each placeholder stands for. One that is a whole word may become several words.
+/// What each placeholder stands for. One that is a whole argument may become several arguments.
 #[derive(Clone, Default)]
 pub struct Values {
     named: Vec<(&'static str, Vec<OsString>)>,
@@ -24,70 +26,97 @@ pub struct Values {
 
 impl Values {
     pub fn set(&mut self, name: &'static str, value: impl AsRef<OsStr>) {
-        self.set_words(name, [value]);
+        self.set_list(name, [value]);
     }
 
-    pub fn set_words(
+    pub fn set_list(
         &mut self,
         name: &'static str,
-        words: impl IntoIterator<Item = impl AsRef<OsStr>>,
+        values: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) {
         self.named.retain(|(other, _)| *other != name);
-        self.named.push((name, words.into_iter().map(|word| word.as_ref().to_owned()).collect()));
+        let values = values.into_iter().map(|value| value.as_ref().to_owned());
+        self.named.push((name, values.collect()));
     }
 
-    pub fn append(&mut self, name: &'static str, word: impl AsRef<OsStr>) {
-        let entries = self.named.iter_mut().filter(|(other, _)| *other == name);
-        entries.for_each(|(_, words)| words.push(word.as_ref().to_owned()));
-    }
-
-    fn words(&self, placeholder: &str) -> Option<Vec<OsString>> {
-        let name = placeholder.strip_prefix('{')?.strip_suffix('}')?;
-        if let Some(word) = name.strip_prefix("debug:") {
-            return Some(self.debug.then(|| word.into()).into_iter().collect());
+    pub fn append(&mut self, name: &'static str, value: impl AsRef<OsStr>) {
+        if let Some((_, values)) = self.named.iter_mut().find(|(other, _)| *other == name) {
+            values.push(value.as_ref().to_owned());
         }
-        self.named.iter().find(|(other, _)| *other == name).map(|(_, words)| words.clone())
+    }
+
+    fn look_up(&self, placeholder: &str) -> Option<Vec<OsString>> {
+        let name = placeholder.strip_prefix('{')?.strip_suffix('}')?;
+        if let Some(argument) = name.strip_prefix("debug:") {
+            return Some(if self.debug { vec![argument.into()] } else { Vec::new() });
+        }
+        let (_, values) = self.named.iter().find(|(other, _)| *other == name)?;
+        Some(values.clone())
     }
 
     /// Values are never searched for placeholders, so a path may hold braces.
     pub fn fill(&self, template: &[String]) -> Command {
-        let fill_word = |word: &String| match self.words(word) {
-            Some(words) => words.into_iter().map(|word| vec![Piece::Text(word)]).collect(),
-            None => vec![word.split_inclusive('}').flat_map(|part| self.pieces(part)).collect()],
-        };
-        Command(template.iter().flat_map(fill_word).collect())
+        let mut command = Command::default();
+        for argument in template {
+            if let Some(values) = self.look_up(argument) {
+                command.0.extend(Command::literal(values).0);
+            } else {
+                let parts = argument.split_inclusive('}');
+                command.0.push(parts.flat_map(|part| self.pieces(part)).collect());
+            }
+        }
+        command
     }
 
+    /// `part` is text, and then at most one placeholder.
     fn pieces(&self, part: &str) -> [Piece; 2] {
         let (text, placeholder) = part.split_at(part.rfind('{').unwrap_or(part.len()));
-        let filled = match placeholder {
-            "{memory}" => Piece::Memory,
-            "{stack}" => Piece::Stack,
-            _ => Piece::Text(
-                self.words(placeholder)
-                    .map_or(placeholder.into(), |words| words.join(" ".as_ref())),
-            ),
+        let filled = if placeholder == "{stack}" {
+            Piece::Stack
+        } else if let Some(percentage) = memory_percentage(placeholder) {
+            Piece::Memory(percentage)
+        } else if let Some(values) = self.look_up(placeholder) {
+            Piece::Text(values.join(" ".as_ref()))
+        } else {
+            Piece::Text(placeholder.into())
         };
         [Piece::Text(text.into()), filled]
     }
 }
 
+/// 100 for `{memory}`, and 90 for `{memory:90%}`.
+fn memory_percentage(placeholder: &str) -> Option<f64> {
+    if placeholder == "{memory}" {
+        return Some(100.0);
+    }
+    placeholder.strip_prefix("{memory:")?.strip_suffix("%}")?.parse().ok()
+}
+
 impl Command {
-    pub fn literal(words: impl IntoIterator<Item = OsString>) -> Self {
-        Self(words.into_iter().map(|word| vec![Piece::Text(word)]).collect())
+    pub fn literal(argv: impl IntoIterator<Item = OsString>) -> Self {
+        Self(argv.into_iter().map(|argument| vec![Piece::Text(argument)]).collect())
     }
 
-    pub fn prepend(&mut self, words: impl IntoIterator<Item = OsString>) {
-        self.0.splice(..0, Self::literal(words).0);
+    pub fn prepend(&mut self, argv: impl IntoIterator<Item = OsString>) {
+        self.0.splice(..0, Self::literal(argv).0);
     }
 
-    pub fn words(&self, memory_bytes: u64) -> Vec<OsString> {
-        const LARGEST_STACK_KIB: u64 = 1 << 20;
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// The arguments under a limit of `memory_bytes`.
+    pub fn argv(&self, memory_bytes: u64) -> Vec<OsString> {
         let text = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
-            Piece::Memory => (memory_bytes >> 20).to_string().into(),
+            Piece::Memory(percentage) => {
+                let mebibytes = (memory_bytes >> 20) as f64 * percentage / 100.0;
+                // To most runtimes, 0 means that there is no limit.
+                (mebibytes as u64).max(1).to_string().into()
+            }
             Piece::Stack => {
-                ((memory_bytes >> 10).min(LARGEST_STACK_KIB) / 16 * 15).to_string().into()
+                let kibibytes = (memory_bytes >> 10).min(MAX_STACK_KIB);
+                (kibibytes / 16 * 15).to_string().into()
             }
         };
         self.0.iter().map(|pieces| pieces.iter().map(text).collect()).collect()
@@ -103,12 +132,20 @@ mod tests {
         let mut values = Values::default();
         values.set("source", "{memory} {out}.c");
         values.set("out", "/o");
-        values.set_words("flags", ["-a", "-b"]);
+        values.set_list("flags", ["-a", "-b"]);
         let template = ["{flags}", "{source}", "x={out}/m", "-X{memory}m", "{debug:-ea}", "{}"]
             .map(String::from);
         assert_eq!(
-            values.fill(&template).words(64 << 20),
+            values.fill(&template).argv(64 << 20),
             ["-a", "-b", "{memory} {out}.c", "x=/o/m", "-X64m", "{}"]
         );
+    }
+
+    #[test]
+    fn a_share_of_the_memory_is_rounded_down_but_never_to_nothing() {
+        let template = ["{memory:90%}", "{memory:1.5%}MB", "{memory:x%}"].map(String::from);
+        let command = Values::default().fill(&template);
+        assert_eq!(command.argv(256 << 20), ["230", "3MB", "{memory:x%}"]);
+        assert_eq!(command.argv(32 << 20)[1], "1MB");
     }
 }

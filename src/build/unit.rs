@@ -1,19 +1,20 @@
 //! One source with its language and toolchain, and what particular languages need arranged.
 
+use super::go;
 use super::java::Outline;
 use super::template::Values;
-use crate::cache::Key;
+use crate::cache::{Key, Stamp};
 use crate::error::{Context, Error, Result};
 use crate::exec::{FileEntry, FileSet, in_workspace};
 use crate::host::Host;
 use crate::language::{Language, Toolchain};
 use crate::text::clean_reader;
+use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::fs;
 
-const LARGEST_SOURCE: u64 = 16 << 20;
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// What a problem adds to the building of one source.
 #[derive(Clone, Default)]
@@ -32,6 +33,8 @@ pub struct Unit<'a> {
     /// Where its modules are.
     pub folder: PathBuf,
     pub contents: Vec<u8>,
+    /// Taken before the contents, so that a save during the read is noticed.
+    pub stamp: Stamp,
     pub language: &'a Language,
     pub toolchain: Arc<Toolchain>,
     pub debug: bool,
@@ -50,7 +53,7 @@ impl<'a> Unit<'a> {
         if !metadata.is_file() {
             return Err(Error::at(label, "is not a source file"));
         }
-        if metadata.len() > LARGEST_SOURCE {
+        if metadata.len() > MAX_SOURCE_BYTES {
             return Err(Error::at(label, "is larger than the limit of 16 MiB for a source"));
         }
         let language = host.languages.of_source(label, language)?;
@@ -59,6 +62,7 @@ impl<'a> Unit<'a> {
             label,
             path: folder.join(label.file_name().unwrap_or_default()),
             folder,
+            stamp: Stamp::from(&metadata),
             contents: fs::read(label).at(label)?,
             language,
             toolchain: host.toolchain(language)?,
@@ -66,7 +70,7 @@ impl<'a> Unit<'a> {
             outline: None,
             extras: Extras::default(),
         };
-        if language.run.iter().any(|word| word.contains("{main}")) {
+        if language.runs_with("{main}") {
             let outline = Outline::of(&String::from_utf8_lossy(&unit.clean_contents()));
             if unit.folder.ends_with(outline.package.join("/")) {
                 unit.folder = unit
@@ -92,33 +96,24 @@ impl<'a> Unit<'a> {
     }
 
     pub fn flags(&self) -> &[String] {
-        match self.debug && !self.language.debug_flags.is_empty() {
-            true => &self.language.debug_flags,
-            false => &self.language.flags,
+        if self.debug && !self.language.debug_flags.is_empty() {
+            return &self.language.debug_flags;
         }
-    }
-
-    pub fn is_go(&self) -> bool {
-        self.toolchain.program.ends_with("go")
+        &self.language.flags
     }
 
     /// Everything but files that decides what the compiler makes.
     pub fn recipe(&self, host: &Host) -> Key {
         let mut key = Key::new("build");
-        key.add_bytes(&postcard::to_allocvec(self.language).unwrap_or_default());
+        key.add_value(self.language);
         key.add(&self.toolchain.identity).add(&self.path).add_bytes(&self.contents);
         key.add_bytes(&[self.debug.into(), host.config.sandbox as u8]);
         for path in &host.config.readable {
             key.add(path);
         }
-        for word in self
-            .extras
-            .flags
-            .iter()
-            .map(Path::new)
-            .chain(self.extras.linked.iter().map(PathBuf::as_path))
-        {
-            key.add(word);
+        key.add_value(&self.extras.flags);
+        for path in &self.extras.linked {
+            key.add(path);
         }
         super::library::identify(self, &mut key);
         // Libraries and objects named in the flags appear in no dependency file.
@@ -140,9 +135,8 @@ impl<'a> Unit<'a> {
         if let Some(outline) = &self.outline {
             values.set("main", outline.qualified_main());
         }
-        let flags = values.fill(self.flags()).words(0);
-        values
-            .set_words("flags", flags.into_iter().chain(self.extras.flags.iter().map(Into::into)));
+        let flags = values.fill(self.flags()).argv(0);
+        values.set_list("flags", flags.into_iter().chain(self.extras.flags.iter().map(Into::into)));
         values
     }
 
@@ -163,21 +157,22 @@ impl<'a> Unit<'a> {
         if self.language.has_headers() {
             self.extras.linked.iter().for_each(|path| values.append("source", path));
         }
-        if self.is_go() {
-            values.set_words(
-                "source",
-                std::iter::once(&self.path).chain(self.go_companions(modules)),
-            );
+        if go::is_go(self) {
+            values.set("source", &self.path);
+            go::companions(self, modules).iter().for_each(|path| values.append("source", path));
         }
         let Some(outline) = &self.outline else {
             return self.path.clone();
         };
         files.add(outline.file_name(), self.clean_contents());
         let staged = in_workspace(outline.file_name());
-        values.set_words("source", std::iter::once(&staged).chain(&self.extras.linked));
+        values.set_list("source", std::iter::once(&staged).chain(&self.extras.linked));
         // javac looks for a package's other classes in a folder of the package's name.
         if !outline.package.is_empty() && self.path.parent() == Some(&self.folder) {
-            files.insert(Path::new("sources").join(outline.package.join("/")), FileEntry::Link(self.folder.clone()));
+            files.insert(
+                Path::new("sources").join(outline.package.join("/")),
+                FileEntry::Link(self.folder.clone()),
+            );
             values.set("dir", in_workspace("sources"));
         }
         staged
@@ -185,26 +180,14 @@ impl<'a> Unit<'a> {
 
     /// Another name for the source, if a tool that goes by names would refuse its own.
     fn acceptable_name(&self) -> Option<String> {
-        let (name, endings) = (self.path.file_name()?.to_string_lossy(), &self.language.extensions);
-        let has_own_ending = endings.iter().any(|ending| name.ends_with(&format!(".{ending}")));
-        let is_refused = match self.is_go() {
-            true => !has_own_ending || name.starts_with(['_', '.']) || name.ends_with("_test.go"),
-            false => !has_own_ending && self.language.compile.iter().any(|word| word == "--check"),
-        };
-        endings.first().filter(|_| is_refused).map(|ending| format!("main.{ending}"))
-    }
-
-    /// The files of the same package that are not programs in their own right.
-    fn go_companions<'m>(&self, modules: &'m [PathBuf]) -> impl Iterator<Item = &'m PathBuf> {
-        modules.iter().filter(|path| {
-            let name = path.to_string_lossy();
-            let is_beside = path.parent() == Some(&self.folder) && **path != self.path;
-            let is_library =
-                |text: String| text.contains("package main") && !text.contains("func main(");
-            is_beside
-                && name.ends_with(".go")
-                && !name.ends_with("_test.go")
-                && fs::read_to_string(path).is_ok_and(is_library)
-        })
+        let name = self.path.file_name()?.to_string_lossy();
+        let extensions = &self.language.extensions;
+        let has_own_extension = extensions.iter().any(|own| name.ends_with(&format!(".{own}")));
+        let is_refused = (self.language.needs_extension && !has_own_extension)
+            || (go::is_go(self) && go::ignores(&name));
+        if !is_refused {
+            return None;
+        }
+        Some(format!("main.{}", extensions.first()?))
     }
 }

@@ -8,6 +8,7 @@ use super::load::load_suite;
 use super::results::{Cause, CheckResult, Heading, Outcome};
 use super::suite::{Check, Suite};
 use crate::cancel::Cancel;
+use crate::contest::Redactor;
 use crate::engine::{Session, in_order};
 use crate::error::{ErrorKind, Result};
 use crate::exec::retry_if_disturbed;
@@ -30,6 +31,7 @@ pub struct Examiner<'a> {
     pub session: Session<'a>,
     pub suite: Suite,
     audience: Audience,
+    pub(super) redactor: Redactor,
 }
 
 /// What a check hands on to those that need it.
@@ -53,7 +55,8 @@ impl<'a> Examiner<'a> {
         let secrets = cases.filter_map(Data::path).chain(file).chain(private);
         let fixtures = suite.answers.iter().map(AsRef::as_ref);
         session.builder.secrets = session.host.secrets(secrets.chain(fixtures));
-        Ok(Self { session, suite, audience })
+        let redactor = Redactor::for_problem(session.host, problem);
+        Ok(Self { session, suite, audience, redactor })
     }
 
     pub fn headings(&self) -> Vec<Heading> {

@@ -54,9 +54,11 @@ impl Shell<'_> {
         }
         environment.add(&shell.environment);
         let mut files = FileSet::default();
+        let mut memory_allowance = 0;
         if let Some((name, runnable)) = program {
             let direct = runnable.invocation(&[""; 0], limits);
             policy.include(&direct.policy);
+            memory_allowance = direct.memory_allowance;
             files = direct.files_in;
             // If the student has a folder of that name, the command fails, as it would for them.
             files.add_executable(name, starter_script(&direct.argv).as_str());
@@ -65,6 +67,7 @@ impl Shell<'_> {
         let argv = vec![shell.program.into(), "-c".into(), command.into()];
         let mut invocation = Invocation::new(argv, environment.finish(), policy.finish(), limits);
         invocation.files_in = files;
+        invocation.memory_allowance = memory_allowance;
         Ok(invocation)
     }
 

@@ -77,11 +77,13 @@ impl Evaluator<'_> {
         let evaluation = self.evaluate(solution, case, cancel);
         let has_passed =
             evaluation.as_ref().is_ok_and(|done| done.result.verdict == Verdict::Accepted);
-        if !has_passed && (solution.is_damaged() || self.is_damaged()) {
+        if !has_passed || solution.has_changed_source() {
             cancel.check()?;
-            return Err(Error::machine(
-                "a built program or its toolchain was changed or removed while in use; try again",
-            ));
+            solution.require_intact()?;
+        }
+        if !has_passed && self.is_damaged() {
+            let message = "one of the problem's programs was changed or removed while in use";
+            return Err(Error::machine(message));
         }
         evaluation
     }

@@ -116,12 +116,12 @@ impl Completed {
     }
 
     /// The limit that the final figures pass. A program can pass one and end between two samples.
-    pub(super) fn limit_passed(&self) -> Option<LimitExceeded> {
+    pub(super) fn limit_passed(&self, memory_allowance: u64) -> Option<LimitExceeded> {
         let file_sizes = self.files.files().map(|(_, contents)| contents.size());
         let largest_output = file_sizes.fold(self.stdout.size(), u64::max);
         if largest_output > self.limits.output || self.exit == Exit::Signalled(signals::SIGXFSZ) {
             Some(LimitExceeded::Output)
-        } else if self.peak_memory > self.limits.memory {
+        } else if self.peak_memory > self.limits.memory + memory_allowance {
             Some(LimitExceeded::Memory)
         } else if self.cpu > self.limits.cpu || self.exit == Exit::Signalled(signals::SIGXCPU) {
             Some(LimitExceeded::Cpu)
@@ -161,13 +161,14 @@ mod tests {
         run.cpu = run.limits.cpu;
         run.peak_memory = run.limits.memory;
         run.stdout = vec![0; run.limits.output as usize].into();
-        assert_eq!(run.limit_passed(), None);
+        assert_eq!(run.limit_passed(0), None);
         run.cpu += Duration::from_micros(1);
-        assert_eq!(run.limit_passed(), Some(LimitExceeded::Cpu));
+        assert_eq!(run.limit_passed(0), Some(LimitExceeded::Cpu));
         run.peak_memory += 1;
-        assert_eq!(run.limit_passed(), Some(LimitExceeded::Memory));
+        assert_eq!(run.limit_passed(0), Some(LimitExceeded::Memory));
+        assert_eq!(run.limit_passed(1), Some(LimitExceeded::Cpu));
         run.files.add("out.txt", vec![0; run.limits.output as usize + 1]);
-        assert_eq!(run.limit_passed(), Some(LimitExceeded::Output));
+        assert_eq!(run.limit_passed(0), Some(LimitExceeded::Output));
     }
 
     #[test]

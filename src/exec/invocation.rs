@@ -32,6 +32,8 @@ pub struct Invocation {
     /// Runs here in place of the working folder.
     pub current_folder: Option<PathBuf>,
     pub limits: Limits,
+    /// Bytes that it may use on top of the memory limit, because its runtime takes them.
+    pub memory_allowance: u64,
     /// How long it may compute and sleep together. Waiting for a core does not count.
     pub wall: Duration,
     /// What it may touch outside the working folder.
@@ -53,6 +55,7 @@ impl Invocation {
             files_out: Vec::new(),
             current_folder: None,
             limits,
+            memory_allowance: 0,
             wall: limits.wall(),
             policy,
         }

@@ -78,12 +78,14 @@ impl<'a> Workspace<'a> {
         let folder = self.launcher.work_inside();
         let fill = |text: &OsString| fill_in_workspace(text, folder);
         let current_folder = invocation.current_folder.as_deref().unwrap_or(folder);
+        let mut limits = invocation.limits;
+        limits.memory += invocation.memory_allowance;
         let job = Job {
             argv: invocation.argv.iter().map(fill).collect(),
             env: invocation.env.iter().map(fill).collect(),
             current_folder: fill_in_workspace(current_folder.as_os_str(), folder),
             policy: invocation.policy.clone(),
-            limits: invocation.limits,
+            limits,
             wall: invocation.wall,
         };
         if log::log_enabled!(log::Level::Debug) {
@@ -123,7 +125,8 @@ impl<'a> Workspace<'a> {
             files: files.unwrap_or_default(),
             workspace: self.launcher.work_inside().to_owned(),
         };
-        completed.limit_exceeded = stopped_for.or_else(|| completed.limit_passed());
+        completed.limit_exceeded =
+            stopped_for.or_else(|| completed.limit_passed(invocation.memory_allowance));
         log::debug!(
             "{} {} after {:.1?} of CPU time, with {} KiB{}",
             invocation.argv[0].display(),

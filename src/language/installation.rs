@@ -41,7 +41,9 @@ type Inquiry = fn(tool: &str, found: &Path) -> Result<Installation>;
 const INQUIRIES: &[(&[&str], Inquiry)] = &[
     (&["python", "pypy"], ask_python),
     (&["java", "javac"], ask_java),
-    (&["rustc"], |tool, found| Ok(Installation::under(&ask(found, &["--print", "sysroot"])?, tool))),
+    (&["rustc"], |tool, found| {
+        Ok(Installation::under(&ask(found, &["--print", "sysroot"])?, tool))
+    }),
     (&["go"], |tool, found| Ok(Installation::under(&ask(found, &["env", "GOROOT"])?, tool))),
     (&["node", "nodejs"], |_, found| {
         Ok(Installation::around(ask(found, &["-p", "process.execPath"])?.as_ref()))
@@ -149,6 +151,8 @@ fn ask(program: &Path, arguments: &[&str]) -> Result<String> {
             ErrorKind::MissingToolchain,
             format!("{} does not work: {stderr}", program.display()),
         )),
-        None => Err(Error::machine(format!("{} was killed ({})", program.display(), output.status))),
+        None => {
+            Err(Error::machine(format!("{} was killed ({})", program.display(), output.status)))
+        }
     }
 }

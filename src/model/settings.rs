@@ -145,7 +145,9 @@ impl Settings {
             return Err(format!("the tolerance is {tolerance}; it must be a number, 0 or more"));
         }
         if self.protocol == Some(Protocol::Cms) && self.interactor.is_some() {
-            return Err("the cms protocol is for checkers; an interactor needs testlib or icpc".into());
+            return Err(
+                "the cms protocol is for checkers; an interactor needs testlib or icpc".into()
+            );
         }
         for name in self.input_file.iter().chain(&self.output_file) {
             let first = Path::new(name).components().next();

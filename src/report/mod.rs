@@ -18,6 +18,7 @@ pub mod run;
 pub mod standings;
 pub mod statement;
 pub mod stress;
+pub mod style;
 pub mod verify;
 
 pub use crate::text::time;

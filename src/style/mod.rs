@@ -9,8 +9,7 @@ use crate::diff::align;
 use crate::error::Result;
 use crate::language::Language;
 use crate::model::{DiffRow, Difference, ShownLine};
-use crate::report::{Line, Tone, View, difference};
-use crate::text::{count, read_text};
+use crate::text::read_text;
 use serde::Serialize;
 use similar::{DiffOp, DiffTag, TextDiff};
 use std::path::Path;
@@ -30,7 +29,7 @@ pub struct Review {
     /// A patch that formats the file.
     pub diff: String,
     #[serde(skip)]
-    difference: Difference,
+    pub difference: Difference,
 }
 
 /// Changes no file.
@@ -80,25 +79,6 @@ impl Review {
 
     pub fn is_clean(&self) -> bool {
         self.difference.rows.is_empty()
-    }
-
-    pub fn draw(&self, view: View) -> Vec<Line> {
-        let (mark, tone) = if self.is_clean() { (":)", Tone::Good) } else { (":(", Tone::Bad) };
-        let finding = match self.changed_lines.ceil() as u64 {
-            0 => "would change nothing".into(),
-            lines => format!("would change {}", count(lines, "line")),
-        };
-        // Rounded down, so that only a clean file shows 1.00.
-        let score = (self.score * 100.0 + 1e-9).floor() / 100.0;
-        let verdict = Line::new(tone, mark)
-            .with(Tone::Strong, format!(" {}", self.file))
-            .with(Tone::Plain, format!(" · score {score:.2} · {} {finding}", self.formatter));
-        if self.is_clean() {
-            return vec![verdict];
-        }
-        let mut lines = difference::draw(&self.difference, ["formatted", "yours"], view);
-        lines.push(verdict);
-        lines
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Findings, statement};
 use crate::cache::sha256;
 use crate::cancel::Cancel;
+use crate::contest::Redactor;
 use crate::engine::{ReadyCase, Session, Trust, in_order};
 use crate::error::{Context, ErrorKind, Result};
 use crate::evaluate::CaseFile;
@@ -61,6 +62,7 @@ pub fn check(
     let problem = session.problem;
     let settings = &session.settings;
     let needs_answers = settings.interactor.is_none() && settings.checker.is_none();
+    let redactor = Redactor::for_problem(session.host, problem);
     let mut ready_cases = Vec::new();
     let mut first_names: HashMap<CaseIdentity, &str> = HashMap::new();
     let work = |index: usize, cancel: &Cancel| {
@@ -78,6 +80,7 @@ pub fn check(
             }
         };
         if let Some(refusal) = refusal {
+            let refusal = redactor.redact_message(name, refusal);
             findings.faults.push(format!("{name} is an invalid input: {refusal}"));
         }
         let first_name = *first_names.entry(identity).or_insert(name);

@@ -4,6 +4,7 @@ use super::claims::{self, Discrepancy};
 use super::{Findings, VerifiedRun};
 use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
+use crate::contest::Redactor;
 use crate::engine::{ReadyCase, ScoreTracker, Session, in_order};
 use crate::error::{ErrorKind, Result};
 use crate::evaluate::Evaluator;
@@ -59,6 +60,7 @@ pub fn check(
     };
     let solutions = build_all(session, emit)?;
     let results = run_all(session, &evaluator, &solutions, cases, emit)?;
+    let redactor = Redactor::for_problem(session.host, session.problem);
     let mut verified = Vec::new();
     let mut has_run_accepted = false;
     for (BuiltSolution { solution, mut run, runnable }, results) in
@@ -73,6 +75,7 @@ pub fn check(
             if cases.len() == session.problem.cases.len() {
                 session.score(&mut run)?;
             }
+            redactor.redact_keeping_feedback(&mut run);
         }
         has_run_accepted |=
             solution.expected.requires(Verdict::Accepted) && run.verdict != Verdict::Skipped;

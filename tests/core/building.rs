@@ -107,3 +107,55 @@ fn a_precompiled_header_is_made_afterwards_and_changes_no_result() {
     );
     Ran::of(folder.command("test a.cpp")).exits(1).says("SIGABRT");
 }
+
+#[test]
+fn a_damaged_build_is_made_again() {
+    let folder = Folder::with_case("", "ok");
+    folder.write("a.c", c_main(r#"puts("ok");"#)).expect("a.c", "AC");
+    for build in folder.home().join("cache/build").read_dir().unwrap() {
+        std::fs::write(build.unwrap().path().join("main"), "").unwrap();
+    }
+    folder.expect("a.c", "AC");
+}
+
+/// A language whose compiler is `script`, and whose programs are shell scripts.
+fn with_compiler(folder: &Folder, script: &str) {
+    folder.write("../tool/compile.sh", script);
+    let tool = folder.path("../tool").canonicalize().unwrap();
+    let settings = format!(
+        "readable = [{tool:?}]\n[languages.toy]\nextensions = ['toy']\nhello = 'echo hello'\n\
+         compile = 'sh {}/compile.sh {{source}} {{out}}'\nrun = 'sh {{out}}/main'\n",
+        tool.display()
+    );
+    std::fs::write(folder.home().join("judge.toml"), settings).unwrap();
+}
+
+#[test]
+fn a_compiler_that_once_worked_is_not_trusted_for_ever() {
+    let folder = Folder::with_case("", "ok");
+    with_compiler(
+        &folder,
+        r#"if grep -q bad "$1"; then echo "$1: bad"; exit 1; fi; cp "$1" "$2/main""#,
+    );
+    folder.write("a.toy", "bad").expect("a.toy", "CE");
+    with_compiler(&folder, "echo cannot allocate memory; exit 1");
+    folder.write("a.toy", "echo ok").judge("test a.toy").exits(2).says("even on a tiny program");
+}
+
+#[test]
+fn a_killed_compiler_is_no_compile_error() {
+    let folder = Folder::with_case("", "ok");
+    folder.write("a.toy", "echo ok");
+    for death in
+        ["kill -9 $$", "echo 'cc: fatal error: Killed signal terminated program cc1' >&2; exit 1"]
+    {
+        with_compiler(
+            &folder,
+            &format!(r#"if grep -q ok "$1"; then {death}; fi; cp "$1" "$2/main""#),
+        );
+        folder.judge("test a.toy").exits(2).says("was killed");
+    }
+    folder
+        .write("a.c", "#error fatal error: Killed signal terminated program cc1")
+        .expect("a.c", "CE");
+}

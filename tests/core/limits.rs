@@ -203,3 +203,42 @@ fn a_thread_that_dies_is_no_wrong_answer() {
     folder.write("a.py", in_thread("print(4)")).expect("a.py", "WA");
     folder.write("a.py", in_thread("print(3); 1 // 0")).expect("a.py", "AC");
 }
+
+#[test]
+fn what_sanitizers_hold_back_is_not_the_solutions_memory() {
+    let churn = r#"for (int i = 0; i < 400; i++) {
+                       char *volatile block = malloc(1 << 20); memset(block, 1, 1 << 20); free(block);
+                   }
+                   puts("ok");"#;
+    let folder = Folder::with_case("", "ok");
+    folder.write("a.c", c_main(churn)).expect("a.c --debug -m 32 -t 20", "AC");
+}
+
+#[test]
+fn garbage_is_not_the_solutions_memory_but_what_it_keeps_is() {
+    needs!("javac", "node", "go", "pypy3");
+    // Each makes 600 blocks of 1 MiB, and keeps as many as its input says.
+    let java = r#"class A { public static void main(String[] a) {
+        byte[][] kept = new byte[new java.util.Scanner(System.in).nextInt()][];
+        for (int i = 0; i < 600; i++) kept[i % kept.length] = new byte[1 << 20];
+        System.out.println("ok"); } }"#;
+    let node = r#"const kept = Array(+require("fs").readFileSync(0, "utf8"));
+        for (let i = 0; i < 600; i++) kept[i % kept.length] = Array(1 << 17).fill(i + 0.5);
+        console.log("ok");"#;
+    let go = r#"package main
+        import "fmt"
+        func main() { var n int; fmt.Scan(&n); kept := make([][]byte, n)
+        for i := 0; i < 600; i++ { b := make([]byte, 1<<20); for j := range b { b[j] = 1 }; kept[i%n] = b }
+        fmt.Println("ok") }"#;
+    let python = "kept = [0] * int(input())\n\
+                  for i in range(600): kept[i % len(kept)] = [i] * (1 << 17)\nprint('ok')";
+    let folder = Folder::with_case("60", "ok");
+    folder.write("tests/2.in", "400").write("tests/2.out", "ok");
+    folder.write("A.java", java).write("a.js", node).write("a.go", go).write("a.py", python);
+    for solution in ["A.java", "a.js", "a.go", "a.py --lang pypy"] {
+        let run = folder.test(&format!("{solution} -m 128 -t 30"));
+        assert_eq!(run["cases"][0]["verdict"], "AC", "{run:#}");
+        assert_eq!(run["cases"][1]["verdict"], "MLE", "{run:#}");
+        assert!(run["message"].as_str().unwrap().contains("128 MiB"), "{run:#}");
+    }
+}

@@ -173,3 +173,22 @@ fn verbose_says_what_is_run_and_what_the_cache_had() {
     assert!(second.stderr.contains("cache") && !second.stderr.contains("-O2"), "{second:?}");
     assert_eq!(folder.judge("test a.c").stderr.matches("judge: ").count(), 0);
 }
+
+#[test]
+fn a_script_that_is_saved_while_it_runs_gets_one_versions_verdict_or_none() {
+    let folder = Folder::with_case("", "ok");
+    folder.write("judge.toml", "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n");
+    let script = "sleep 2; echo ok";
+    for (saved, status) in [(script, 0), ("echo no", 2)] {
+        folder.write("a.sh", script);
+        let mut command = folder.command("test a.sh -t 20");
+        let judge = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let is_asleep = || descendants(judge.id()).iter().any(|(_, name)| name == "sleep");
+        wait_until("the script sleeps", is_asleep);
+        folder.write("a.sh", saved);
+        let output = judge.wait_with_output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(status), "{stderr}");
+        assert_eq!(stderr.contains("a.sh was changed"), status == 2, "{stderr}");
+    }
+}

@@ -181,6 +181,8 @@ fn checking_and_exporting_give_no_secret_away() {
     }
     folder.write("set/sum/own.yaml", "checks:\n  - name: all\n    steps: [build, {case: '*'}]\n");
     commands.push("check set/sum/own.yaml echo.c".into());
+    folder.write("set/sum/solutions/accepted/echo.c", &echo);
+    commands.extend(["verify set/sum".into(), "verify set/sum --format json".into()]);
     folder.judge("contest start set/sum").exits(0);
     for command in &commands {
         let ran = folder.judge(command);

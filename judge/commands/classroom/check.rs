@@ -3,10 +3,7 @@
 use crate::app::{App, Status};
 use crate::options::Rules;
 use clap::{Args, ValueEnum};
-use judge::internal::classroom::{
-    Audience, CheckResult, Examiner, Heading, Outcome, Sheet, load_problem,
-};
-use judge::internal::contest::Redactor;
+use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet, load_problem};
 use judge::internal::error::Result;
 use judge::internal::formats::Loader;
 use judge::internal::report::classroom::{documents, html, text};
@@ -56,15 +53,11 @@ impl Arguments {
         }
         console.begin_progress(headings.len());
         let jobs = host.config.job_count();
-        let redactor = Redactor::for_problem(host, &problem);
-        let mut results = Vec::new();
-        examiner.examine(&submission, jobs, &app.cancel, &mut |index, result| {
+        let results = examiner.examine(&submission, jobs, &app.cancel, &mut |index, result| {
             console.advance();
-            let result = redacted(&examiner, &redactor, &headings[index], result);
             if is_text {
-                console.print(text::check(&headings[index], &result, console.view));
+                console.print(text::check(&headings[index], result, console.view));
             }
-            results.push(result);
         })?;
         console.end_progress();
         let sheet = Sheet::new("", &label, &headings, results);
@@ -85,29 +78,5 @@ impl Arguments {
             _ if sheet.tally(Outcome::Passed) < headings.len() => Status::Failed,
             _ => Status::Passed,
         })
-    }
-}
-
-/// `result`, with nothing of a running contest's secret cases.
-fn redacted(
-    examiner: &Examiner,
-    redactor: &Redactor,
-    heading: &Heading,
-    result: &CheckResult,
-) -> CheckResult {
-    if !matches!(result.status, Outcome::Failed | Outcome::Error) {
-        return result.clone();
-    }
-    // Without a file of checks, each case has a check of its own. With one, any check may run any case.
-    let may_run = |name: &str| {
-        examiner.suite.file.is_some() || heading.id.strip_prefix("case/") == Some(name)
-    };
-    let cases = &examiner.session.problem.cases;
-    match cases.iter().find(|case| may_run(&case.name) && redactor.hides(&case.name)) {
-        Some(secret) => {
-            let notice = redactor.redact_message(&secret.name, result.reason().into());
-            CheckResult::unrun(result.status, notice)
-        }
-        None => result.clone(),
     }
 }

@@ -5,7 +5,7 @@ use crate::options::TextOrJson;
 use judge::Config;
 use judge::internal::error::{Error, Result};
 use judge::internal::language::Languages;
-use judge::internal::report::json;
+use judge::internal::report::{json, style};
 use judge::internal::style::{Review, review};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ impl Arguments {
                     status =
                         status.max(if review.is_clean() { Status::Passed } else { Status::Failed });
                     if self.format == TextOrJson::Text {
-                        app.console.print(review.draw(app.console.view));
+                        app.console.print(style::draw(&review, app.console.view));
                     }
                     reviews.push(review);
                 }

@@ -19,9 +19,10 @@ use judge::internal::stress::{
     self, Counterexample, FailingInput, Saved, Schedule, Search, SearchOutcome, SetupFault,
     StressPrograms, StressRunner,
 };
-use judge::internal::text::{count, shell_line};
+use judge::internal::text::{count, pasteable_line};
 use judge::{Problem, Program};
 use shrinking::{Origin, seconds};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -304,21 +305,22 @@ impl Arguments {
             self.shrinking.shrink_and_save(app, runner, schedule, failure, origin, shrinks)?;
         if let Some(saved) = &report.saved {
             let argv = self.rerun_command(app, runner.session.problem, saved);
-            report.lines.push(failure::labelled("re-run", &shell_line(&argv)));
+            report.lines.push(failure::labelled("re-run", &pasteable_line(&argv)));
         }
         self.show(app, report.lines);
         Ok(report.json)
     }
 
-    fn rerun_command(&self, app: &App, problem: &Problem, saved: &Saved) -> Vec<String> {
-        let mut argv = self.subject().words(app, problem, &self.rules);
+    fn rerun_command(&self, app: &App, problem: &Problem, saved: &Saved) -> Vec<OsString> {
+        let mut argv = self.subject().argv(app, problem, &self.rules);
         if saved.is_case {
-            let name = saved.input.file_stem().unwrap_or_default().to_string_lossy();
+            let name = saved.input.file_stem().unwrap_or_default();
             argv.extend(["--case".into(), name.into()]);
         } else {
             argv[1] = "stress".into();
-            argv.extend(self.shrinking.flags());
-            argv.extend(flag("--input", Some(saved.input.display().to_string())));
+            let mut flags = self.shrinking.flags();
+            flags.extend(flag("--input", Some(saved.input.display().to_string())));
+            argv.extend(flags.into_iter().map(OsString::from));
         }
         argv
     }

@@ -27,12 +27,13 @@ impl CheckRun<'_> {
         }
         let evaluation = evaluation?;
         // On a scored problem, the checker may have given only part of the case's points.
-        let result = ScoreTracker::new(session.problem, &[case]).record(0, evaluation.result);
+        let mut result = ScoreTracker::new(session.problem, &[case]).record(0, evaluation.result);
         if result.verdict == Verdict::Accepted {
             return Ok(());
         }
 
         ready.require_intact()?;
+        self.examiner.redactor.redact_case(&mut result);
         let message = result.message.unwrap_or_default();
         match (result.verdict, &build.runnable.language) {
             (Verdict::JudgeError | Verdict::Unchecked, _) => {
@@ -46,6 +47,9 @@ impl CheckRun<'_> {
 
         let reason = format!("{}: {message}", result.verdict.description());
         let mut failure = Failure::new(reason.trim_end_matches([':', ' ']));
+        if self.examiner.redactor.hides(&case.name) {
+            return Err(failure.into());
+        }
         if let Some(output) = &evaluation.output {
             failure.printed = output.head(MAX_SEARCHED_OUTPUT)?;
         }

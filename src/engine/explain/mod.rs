@@ -17,7 +17,8 @@ use std::time::Duration;
 
 /// About what sanitizers cost.
 const SLOWDOWN: u32 = 4;
-const SANITIZER_MEBIBYTES: u64 = 512;
+/// Room to print a stack trace, after a recursion has filled the memory limit.
+const SYMBOLIZING_MEBIBYTES: u64 = 128;
 const SYMBOLIZING_TIME: Duration = Duration::from_secs(3);
 /// A recursion that outgrew the memory limit overflows a smaller stack sooner.
 const SMALL_STACK: u64 = 64 << 20;
@@ -125,7 +126,7 @@ fn run_in_debug_build(
     let limits = session.settings.limits();
     let cpu = limits.cpu * SLOWDOWN + SYMBOLIZING_TIME;
     evaluator.settings.time_limit = Some(cpu.as_secs_f64());
-    evaluator.settings.memory_limit = Some((limits.memory >> 20) * 2 + SANITIZER_MEBIBYTES);
+    evaluator.settings.memory_limit = Some((limits.memory >> 20) + SYMBOLIZING_MEBIBYTES);
     // The stack must end before the memory does, or the program is killed with nothing said.
     let stack = if wants_small_stack { SMALL_STACK.min(limits.memory) } else { limits.memory };
     let script = format!("ulimit -s {}; {TRACE_VARIABLES} LD_PRELOAD=$0 exec \"$@\"", stack >> 10);

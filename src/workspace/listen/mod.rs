@@ -9,6 +9,7 @@ use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::formats::cph::Task;
 use crate::os::poll::{self, Interest};
+use crate::os::spawn_scoped;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::ControlFlow;
@@ -54,7 +55,7 @@ impl Listener {
         let open = &AtomicUsize::new(0);
         let (sender, arrivals) = mpsc::sync_channel(MAX_CONNECTIONS);
         std::thread::scope(|scope| {
-            let acceptor = scope.spawn(move || {
+            let accept = move || {
                 while !stop.is_cancelled() {
                     let descriptors = stop.descriptors().chain([self.0.as_fd()]);
                     poll::wait(descriptors.map(Interest::Read), None)
@@ -77,13 +78,15 @@ impl Listener {
                     };
                     open.fetch_add(1, Ordering::Relaxed);
                     let sender = sender.clone();
-                    scope.spawn(move || {
+                    let answer = move || {
                         http::answer(stream, stop, |arrival| drop(sender.send(arrival)));
                         open.fetch_sub(1, Ordering::Relaxed);
-                    });
+                    };
+                    spawn_scoped(scope, answer).doing("answer the browser")?;
                 }
                 Ok(())
-            });
+            };
+            let acceptor = spawn_scoped(scope, accept).doing("wait for the browser")?;
             // What has been answered is received, even after a break.
             for arrival in arrivals {
                 if receive(arrival).is_break() {

@@ -15,6 +15,7 @@ use crate::error::{Context, Result};
 use crate::host::Host;
 use crate::os::changes::Changes;
 use crate::os::poll::{self, Interest};
+use crate::os::spawn_scoped;
 use std::fs::File;
 use std::ops::ControlFlow;
 use std::os::unix::fs::MetadataExt;
@@ -95,17 +96,18 @@ fn on_each_change(
     loop {
         let stop = cancel.child()?;
         let (flow, next) = std::thread::scope(|scope| {
-            let watcher = scope.spawn(|| {
+            let await_change = || {
                 let next = next_fingerprint(&changes, survey, &fingerprint, &stop);
                 stop.cancel();
                 next
-            });
+            };
+            let watcher = spawn_scoped(scope, await_change).doing("watch for changes")?;
             let flow = round(&stop);
             if flow.is_break() {
                 stop.cancel();
             }
-            (flow, watcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
+            Ok((flow, watcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+        })?;
         if flow.is_break() {
             return cancel.check();
         }
