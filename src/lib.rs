@@ -31,6 +31,7 @@ pub use model::{
 
 mod archive;
 mod build;
+mod bundle;
 mod cache;
 mod cancel;
 mod classroom;
@@ -51,6 +52,7 @@ mod model;
 mod os;
 mod report;
 mod score;
+mod screen;
 mod statement;
 mod stress;
 mod style;
@@ -71,6 +73,7 @@ pub mod internal {
     }
     expose!(archive);
     expose!(build);
+    expose!(bundle);
     expose!(cache);
     expose!(cancel);
     expose!(classroom);
@@ -89,6 +92,7 @@ pub mod internal {
     expose!(os);
     expose!(report);
     expose!(score);
+    expose!(screen);
     expose!(statement);
     expose!(stress);
     expose!(style);

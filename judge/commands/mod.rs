@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod add;
+mod bundle;
 mod classroom;
 mod clean;
 mod contest;
@@ -12,9 +13,11 @@ mod listen;
 mod manual;
 mod new;
 mod precompile;
+mod run;
 mod shared;
 mod show;
 mod stress;
+mod subject;
 mod submit;
 pub mod test;
 mod verify;
@@ -30,6 +33,10 @@ pub enum Command {
     /// Build a solution, run it on every case and show the differences
     #[command(visible_alias = "t")]
     Test(test::Arguments),
+    /// Build a solution, and run it on your own input and output
+    Run(run::Arguments),
+    /// Make one self-contained source, with your libraries in it, to paste or submit
+    Bundle(bundle::Arguments),
     /// Check a problem: its inputs are valid, and every solution gets its declared verdict
     Verify(verify::Arguments),
     #[command(flatten)]
@@ -79,6 +86,8 @@ impl Command {
         }
         match self {
             Self::Test(arguments) => arguments.run(app),
+            Self::Run(arguments) => arguments.run(app),
+            Self::Bundle(arguments) => arguments.run(app),
             Self::Verify(arguments) => arguments.run(app),
             Self::Stress(command) => command.run(app),
             Self::Classroom(command) => command.run(app),
@@ -105,6 +114,8 @@ impl Command {
         matches!(
             self,
             Self::Test(_)
+                | Self::Run(_)
+                | Self::Bundle(_)
                 | Self::Verify(_)
                 | Self::Stress(_)
                 | Self::Classroom(_)

@@ -1,6 +1,6 @@
 //! `judge watch`.
 
-use super::test::Subject;
+use super::subject::Subject;
 use crate::app::{App, Status};
 use crate::options::Rules;
 use crate::reporter::Reporter;

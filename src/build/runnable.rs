@@ -20,6 +20,8 @@ pub struct Runnable {
     pub language: Option<Language>,
     /// Equal for programs that behave alike.
     pub identity: String,
+    /// What the compiler warned of, also when the build came from the cache. Usually empty.
+    pub warnings: String,
     command: Command,
     pub(super) environment: Command,
     policy: Arc<Policy>,
@@ -45,6 +47,7 @@ impl Runnable {
             label,
             language: None,
             identity,
+            warnings: String::new(),
             command,
             environment: Command::literal(environment),
             policy,

@@ -15,6 +15,7 @@ mod gradebook;
 mod grading;
 mod journal;
 mod load;
+pub mod python;
 mod results;
 mod roster;
 mod shell;

@@ -7,7 +7,7 @@ pub(crate) use keys::with_settings_keys;
 
 use crate::error::{Context, Error, Result};
 use crate::exec::SandboxMode;
-use crate::language::{Layer, Row};
+use crate::language::{Argv, Layer, Row};
 use crate::model::Settings;
 use crate::text::read_toml;
 use etcetera::BaseStrategy;
@@ -23,6 +23,9 @@ with_settings_keys! {
         sandbox: Option<SandboxMode>,
         #[serde(default)]
         readable: Vec<PathBuf>,
+        #[serde(default)]
+        include: Vec<PathBuf>,
+        submit_command: Option<Argv>,
         cache_limit: Option<NonZeroU32>,
         precompile: Option<bool>,
         explain: Option<bool>,
@@ -42,6 +45,12 @@ pub struct Config {
     pub sandbox: SandboxMode,
     /// Files and folders that every program may read, such as a personal library.
     pub readable: Vec<PathBuf>,
+    /// Libraries on every language's search path. Each is in `readable` too.
+    #[doc(hidden)]
+    pub include: Vec<PathBuf>,
+    /// Sends a bundle to a site. It runs outside the sandbox, so only the user's own file may set it.
+    #[doc(hidden)]
+    pub submit_command: Option<Vec<String>>,
     /// MiB.
     pub cache_limit: u64,
     /// An executable whose `main` first calls [`serve_if_launcher`](crate::serve_if_launcher).
@@ -78,6 +87,8 @@ impl Config {
             jobs: None,
             sandbox: SandboxMode::Auto,
             readable: Vec::new(),
+            include: Vec::new(),
+            submit_command: None,
             cache_limit: 2048,
             launcher: "/proc/self/exe".into(),
             precompile: true,
@@ -139,6 +150,13 @@ impl Config {
             );
             return Err(Error::at(path, advice));
         }
+        if file.submit_command.is_some() {
+            let advice = format!(
+                "a project cannot set submit_command, which runs outside the sandbox; set it in {}",
+                self.own_file().display()
+            );
+            return Err(Error::at(path, advice));
+        }
         file.sandbox = file.sandbox.filter(|mode| *mode == SandboxMode::Require);
         for row in file.languages.values_mut() {
             if project::remove_unsafe_formatter(row) {
@@ -159,13 +177,16 @@ impl Config {
         self.cache_limit = file.cache_limit.map_or(self.cache_limit, |limit| limit.get().into());
         self.precompile = file.precompile.unwrap_or(self.precompile);
         self.explain = file.explain.unwrap_or(self.explain);
+        if let Some(command) = file.submit_command {
+            self.submit_command = Some(command.into());
+        }
         for entry in &file.readable {
-            let resolved = match (entry.strip_prefix("~"), std::env::home_dir()) {
-                (Ok(rest), Some(home)) => home.join(rest),
-                _ => path.with_file_name("").join(entry),
-            };
-            let missing = |error| Error::at(path, format!("readable: {error}"));
-            self.readable.push(resolved.canonicalize().at(&resolved).map_err(missing)?);
+            self.readable.push(resolve(path, "readable", entry)?);
+        }
+        for entry in &file.include {
+            let library = resolve(path, "include", entry)?;
+            self.readable.push(library.clone());
+            self.include.push(library);
         }
         self.layers.push(Layer { file: path.to_owned(), rows: file.languages });
         Ok(())
@@ -177,4 +198,13 @@ impl Config {
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS)
     }
+}
+
+/// The real path of `entry`, which the settings file at `file` gives under `key`.
+fn resolve(file: &Path, key: &str, entry: &Path) -> Result<PathBuf> {
+    let path = match (entry.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => file.with_file_name("").join(entry),
+    };
+    path.canonicalize().at(&path).map_err(|error| Error::at(file, format!("{key}: {error}")))
 }

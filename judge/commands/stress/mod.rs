@@ -4,7 +4,7 @@ mod shrinking;
 
 pub use shrinking::{Shrinking, shrink_failing_case};
 
-use super::test::Subject;
+use super::subject::Subject;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson, flag};
 use clap::Args;

@@ -1,0 +1,1 @@
+//! Runs checks that are written in Python for check50.
