@@ -53,6 +53,7 @@ mod os;
 mod report;
 mod score;
 mod screen;
+mod standard_checkers;
 mod statement;
 mod stress;
 mod style;

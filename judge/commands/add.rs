@@ -1,12 +1,14 @@
 //! `judge add`.
 
+use super::subject::{solution_called, solution_for_letter};
 use crate::app::{App, Status};
 use judge::internal::error::{Context, Error, Result};
+use judge::internal::formats::{Loader, is_problem};
 use judge::internal::os::files::NONBLOCKING;
 use judge::internal::os::poll::{self, Interest};
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
-use judge::internal::workspace::add::{self, NewCase};
+use judge::internal::workspace::add::{self, NewCase, Owner};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::os::fd::AsFd;
@@ -38,14 +40,25 @@ pub struct Arguments {
     /// The folder to add it to [default: this one]
     #[arg(short, long, value_name = "FOLDER")]
     problem: Option<PathBuf>,
+    /// The case belongs to this solution, and does not reach the others in its folder
+    #[arg(long = "for", value_name = "SOLUTION", conflicts_with = "problem")]
+    solution: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let host = app.host()?;
-        let folder = self.problem.as_deref();
+        let solution = match (&self.solution, &self.problem) {
+            (Some(name), _) => Some(solution_called(app, host, name)?),
+            (None, Some(name)) => solution_for_letter(app, host, name)?,
+            (None, None) => None,
+        };
+        let owner = match &solution {
+            Some(path) => Owner::Solution(path),
+            None => Owner::Folder(self.problem.as_deref()),
+        };
         // A mistake is reported before anything is typed.
-        add::open(host, folder)?;
+        add::open(host, owner)?;
         let mut answer = given(app, &self.answer, &self.answer_file)?;
         let input = match given(app, &self.input, &self.input_file)? {
             Some(input) => input,
@@ -59,7 +72,7 @@ impl Arguments {
             }
         };
         let case = NewCase { name: self.name.as_deref(), input: &input, answer: answer.as_deref() };
-        let files = add::add(host, folder, case)?;
+        let files = add::add(host, owner, case)?;
         let names: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
         let note = if answer.is_none() {
             "; with no answer, its output is shown but not checked"
@@ -67,6 +80,14 @@ impl Arguments {
             ""
         };
         app.console.print([plain(format!("added {}{note}", names.join(" and ")))]);
+        let folder = self.problem.as_deref().unwrap_or(Path::new(""));
+        if solution.is_none()
+            && !is_problem(folder)
+            && Loader(host).solutions_in(folder).is_ok_and(|solutions| solutions.len() > 1)
+        {
+            let text = "every solution here runs it; --for SOLUTION adds a case to one alone";
+            app.console.remark([Line::new(Tone::Faint, text)]);
+        }
         Ok(Status::Passed)
     }
 }

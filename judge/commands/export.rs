@@ -1,12 +1,12 @@
 //! `judge export`.
 
+use super::shared::named_problem;
 use crate::app::{App, Status};
 use crate::reporter::Reporter;
 use judge::Settings;
 use judge::internal::engine::Session;
 use judge::internal::error::Result;
 use judge::internal::export;
-use judge::internal::formats::Loader;
 use judge::internal::report::{Line, Tone};
 use judge::internal::text::{count, pasteable_line};
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ impl Command {
         let Self::Export(arguments) = self;
         let host = app.host()?;
         let console = &app.console;
-        let loaded = Loader(host).load(&arguments.problem)?;
+        let loaded = named_problem(app, host, &arguments.problem)?;
         let problem = loaded.whole();
         let session = Session::untimed(host, problem, &Settings::default(), &app.cancel)?;
         let target =

@@ -3,10 +3,11 @@
 use super::shared::StarterChoice;
 use crate::app::{App, Status};
 use judge::internal::error::{Error, Result};
-use judge::internal::formats::cph::Task;
+use judge::internal::formats::saved::cph::Task;
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone, run};
 use judge::internal::text::count;
+use judge::internal::workspace::hooks;
 use judge::internal::workspace::listen::{self, Imported, Listener};
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -29,7 +30,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
-        let starter = self.starter.starter(app.host()?)?;
+        let host = app.host()?;
+        let starter = self.starter.starter(host)?;
+        let pattern = host.config.import_path.as_deref();
         let parent = self.into.clone().unwrap_or_default();
         if parent.exists() && !parent.is_dir() {
             return Err(Error::at(&parent, "is not a folder"));
@@ -52,8 +55,13 @@ impl Arguments {
                     return ControlFlow::Continue(());
                 }
             };
-            match listen::import(&task, &parent, &starter) {
-                Ok(imported) => announce(app, &task, &imported),
+            match listen::import(&task, &parent, pattern, &starter) {
+                Ok(imported) => {
+                    announce(app, &task, &imported);
+                    if let Err(error) = hooks::open_imported(&host.config, &imported.solution) {
+                        app.console.warn(&error.to_string());
+                    }
+                }
                 Err(error) => {
                     app.console.error(&error.to_string());
                     status = Status::Unjudged;

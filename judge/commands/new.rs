@@ -1,8 +1,7 @@
 //! `judge new`.
 
-use super::shared::{StarterChoice, current_contest, suggestion};
+use super::shared::{StarterChoice, named_problem, suggestion};
 use crate::app::{App, Status};
-use judge::internal::contest::find_problem;
 use judge::internal::error::{Error, Result};
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
@@ -44,7 +43,7 @@ impl Arguments {
         let (folder, files) = if self.blank {
             (name.to_owned(), new::blank(name, &starter)?)
         } else {
-            let found = find_problem(host, current_contest(app, host).as_ref(), name);
+            let found = named_problem(app, host, name);
             let problem = found.map_err(|error| {
                 if name.exists() {
                     return error;

@@ -1,14 +1,16 @@
 //! Flags and helpers that several commands use.
 
 use crate::app::App;
+use judge::Problem;
 use judge::internal::contest::history::History;
-use judge::internal::contest::{Contest, User, clock};
+use judge::internal::contest::{Contest, User, clock, find_problem};
 use judge::internal::error::Result;
+use judge::internal::formats::is_problem;
 use judge::internal::host::Host;
 use judge::internal::report::{Line, Tone};
 use judge::internal::text::pasteable_line;
-use judge::internal::workspace::new::Starter;
-use std::path::PathBuf;
+use judge::internal::workspace::starter::Starter;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default)]
 pub struct Who {
@@ -57,6 +59,13 @@ pub fn recall<T>(app: &App, host: &Host, read: impl FnOnce(&History) -> Result<T
 /// The contest whose letters stand for problems.
 pub fn current_contest(app: &App, host: &Host) -> Option<Contest> {
     recall(app, host, |history| history.current_contest(clock::now()))?
+}
+
+/// A problem by its path, its name, or its letter in the current contest.
+pub fn named_problem(app: &App, host: &Host, reference: &Path) -> Result<Problem> {
+    // Most runs name a problem's own folder, and need not open history for that.
+    let contest = if is_problem(reference) { None } else { current_contest(app, host) };
+    find_problem(host, contest.as_ref(), reference)
 }
 
 /// As in `next: judge test`.

@@ -1,8 +1,8 @@
 //! `judge show`.
 
-use super::shared::current_contest;
+use super::shared::named_problem;
 use crate::app::{App, Status};
-use judge::internal::contest::find_problem;
+use judge::internal::contest::hides_topics;
 use judge::internal::error::Result;
 use judge::internal::formats::Loader;
 use judge::internal::report::statement::{document, draw};
@@ -21,13 +21,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let host = app.host()?;
-        let contest = current_contest(app, host);
-        let problem = match &self.name {
-            Some(name) => find_problem(host, contest.as_ref(), name)?,
+        let mut problem = match &self.name {
+            Some(name) => named_problem(app, host, name)?,
             None => Loader(host).for_solution(None).map_err(|error| {
                 error.about("name a problem from `judge list`, as in `judge show scrabble`")
             })?,
         };
+        if hides_topics(host, &problem) {
+            problem.about.topics.clear();
+            problem.base.iter_mut().for_each(|base| base.about.topics.clear());
+        }
         let view = app.console.view;
         if self.editorial {
             app.console.print(document(&statement::editorial(host, &problem)?, view));

@@ -1,18 +1,21 @@
 //! The flags that say which solution runs on which cases.
 
+use super::shared::{current_contest, named_problem};
 use crate::app::App;
 use crate::options::{Rules, flag, value_name};
 use clap::Args;
 use judge::internal::error::{Error, Result};
-use judge::internal::formats::Loader;
+use judge::internal::formats::{Loader, is_problem};
+use judge::internal::host::Host;
 use judge::internal::text::pasteable_line;
+use judge::internal::workspace::new::folder_for;
 use judge::{CaseResult, Problem, Program, TestOptions};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(Args, Clone, Default)]
 pub struct Subject {
-    /// A source file [default: the problem's own solution]
+    /// A source file, or a letter in your contest [default: this folder's solution]
     pub solution: Option<PathBuf>,
     /// A problem, a folder of cases or a bundled problem's name [default: found beside the solution]
     #[arg(short, long, visible_short_alias = 'd', alias = "directory")]
@@ -38,19 +41,35 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// One problem, or all of them if the user named nothing.
-    pub fn problems(&self, loader: &Loader) -> Vec<Result<Problem>> {
-        if self.problem.is_none() && self.solution.is_none() && self.command.is_none() {
-            return loader.all().into_iter().map(|listed| listed.loaded).collect();
+    /// This, with the solution that the user means: the folder's own where they named none, and
+    /// that of a problem's folder where they gave its letter or its path.
+    pub fn resolved(&self, app: &App, host: &Host) -> Result<Self> {
+        let mut subject = self.clone();
+        match &self.solution {
+            Some(name) => subject.solution = Some(solution_called(app, host, name)?),
+            None if self.command.is_some() => {}
+            None => match &self.problem {
+                None => subject.solution = Loader(host).implied_solution()?,
+                // A letter means the contestant's own work, never the setter's solution.
+                Some(name) => subject.solution = solution_for_letter(app, host, name)?,
+            },
         }
-        vec![self.problem(loader)]
+        Ok(subject)
+    }
+
+    /// One problem, or all of them if the user named nothing.
+    pub fn problems(&self, app: &App, host: &Host) -> Vec<Result<Problem>> {
+        if self.problem.is_none() && self.solution.is_none() && self.command.is_none() {
+            return Loader(host).all().into_iter().map(|listed| listed.loaded).collect();
+        }
+        vec![self.problem(app, host)]
     }
 
     /// The problem that was named, or else the one beside the solution.
-    pub fn problem(&self, loader: &Loader) -> Result<Problem> {
+    pub fn problem(&self, app: &App, host: &Host) -> Result<Problem> {
         match &self.problem {
-            Some(reference) => loader.load(reference),
-            None => loader.for_solution(self.solution.as_deref()),
+            Some(reference) => named_problem(app, host, reference),
+            None => Loader(host).for_solution(self.solution.as_deref()),
         }
     }
 
@@ -111,6 +130,55 @@ impl Subject {
         argv.extend(flags.into_iter().map(OsString::from));
         argv
     }
+}
+
+/// The source that `name` stands for: itself, `a.cpp` for `a`, or the solution in the folder of a
+/// contest's problem `a`.
+pub fn solution_called(app: &App, host: &Host, name: &Path) -> Result<PathBuf> {
+    let loader = Loader(host);
+    let is_short = name.extension().is_none() && name.iter().count() == 1;
+    if !is_short || host.languages.of_path(name).is_some() {
+        return Ok(name.to_owned());
+    }
+    if let Some(solution) = solution_for_letter(app, host, name)? {
+        return Ok(solution);
+    }
+    if name.is_dir() && is_letter(name) {
+        return Ok(loader.solution_in(name)?.unwrap_or_else(|| name.to_owned()));
+    }
+    if name.exists() {
+        return Ok(name.to_owned());
+    }
+    let mut sources = loader.solutions_in(Path::new(""))?;
+    sources.retain(|path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name)));
+    Ok(if let [only] = &sources[..] { only.clone() } else { name.to_owned() })
+}
+
+/// The solution in the folder that `judge contest start` made for the problem with this letter.
+pub fn solution_for_letter(app: &App, host: &Host, name: &Path) -> Result<Option<PathBuf>> {
+    if !is_letter(name) || name.exists() {
+        return Ok(None);
+    }
+    let contest = current_contest(app, host);
+    let listed = contest.as_ref().and_then(|contest| contest.problem_called(name.to_str()?));
+    let Some(listed) = listed else {
+        return Ok(None);
+    };
+    let folder = folder_for(&listed.id.name);
+    // The user may be in the contest's folder, or in that of one of its problems.
+    match [folder.clone(), Path::new("..").join(folder)].into_iter().find(|path| is_problem(path)) {
+        Some(folder) => Loader(host).solution_in(&folder),
+        None => Err(Error::new(format!(
+            "problem {0} has no folder here; `judge new {0}` makes one",
+            name.display()
+        ))),
+    }
+}
+
+/// As in `a` and `C2`.
+fn is_letter(name: &Path) -> bool {
+    let bytes = name.as_os_str().as_encoded_bytes();
+    matches!(bytes, [first] | [first, _] if first.is_ascii_alphabetic())
 }
 
 /// `path`, in a form that cannot be taken for a flag.

@@ -1,6 +1,7 @@
 //! `judge submit`.
 
 use super::shared::Who;
+use super::subject::solution_called;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
@@ -39,9 +40,11 @@ struct Document<'a> {
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
+        let host = app.host()?;
+        let file = self.file.as_deref().map(|name| solution_called(app, host, name));
         let request = SubmitRequest {
             user: self.who.user()?,
-            file: self.file.clone(),
+            file: file.transpose()?,
             problem: self.problem.clone(),
             language: self.lang.clone(),
             overrides: self.rules.settings(),
@@ -49,7 +52,7 @@ impl Arguments {
         let mut reporter = Reporter::new(&app.console, self.format == TextOrJson::Text);
         // A package's time limit may have to be inferred before the first case runs.
         app.console.begin_progress(0);
-        let receipt = submit(app.host()?, &request, &app.cancel, &mut reporter)?;
+        let receipt = submit(host, &request, &app.cancel, &mut reporter)?;
         reporter.finish(&receipt.run, &|_| None, Vec::new());
         match self.format {
             TextOrJson::Text => app.console.print([history::receipt(&receipt, clock::now())]),

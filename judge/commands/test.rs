@@ -8,7 +8,6 @@ use crate::reporter::Reporter;
 use clap::{Args, ValueEnum};
 use judge::internal::contest::testing::{TestedSolution, test_solution};
 use judge::internal::error::{Error, Result};
-use judge::internal::formats::Loader;
 use judge::internal::report::stress::FailureJson;
 use judge::internal::report::{self, Line};
 use judge::{Problem, Run};
@@ -55,13 +54,17 @@ impl Arguments {
             return Err(Error::new("--reference, --validator and --shrink-budget need --shrink"));
         }
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
-        let mut problems = self.subject.problems(&Loader(host));
+        let subject = self.subject.resolved(app, host)?;
+        let mut problems = subject.problems(app, host);
         problems.iter_mut().flatten().for_each(|problem| self.shrinking.adjust(host, problem));
         let is_text = self.format == Format::Text;
         let mut tested = Vec::new();
         let mut status = Status::Passed;
         for problem in &problems {
-            match problem.as_ref().map_err(Error::clone).and_then(|problem| self.test(app, problem))
+            match problem
+                .as_ref()
+                .map_err(Error::clone)
+                .and_then(|problem| self.test(app, &subject, problem))
             {
                 Ok(outcome) => {
                     status = status.max(Status::of(outcome.run.verdict));
@@ -98,10 +101,10 @@ impl Arguments {
         Ok(status)
     }
 
-    fn test(&self, app: &App, problem: &Problem) -> Result<Tested> {
+    fn test(&self, app: &App, subject: &Subject, problem: &Problem) -> Result<Tested> {
         let host = app.host()?;
-        let solution = self.subject.program(problem)?;
-        let options = self.subject.options(&self.rules);
+        let solution = subject.program(problem)?;
+        let options = subject.options(&self.rules);
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
         reporter.explaining_step = "explaining the crash (--no-explain skips this)";
         let session = app.session(host, problem, &options.settings, &app.cancel)?;
@@ -111,8 +114,7 @@ impl Arguments {
         let mut shrunk = None;
         let mut lines = Vec::new();
         if self.shrink {
-            let programs =
-                self.shrinking.programs(host, problem, solution.clone(), self.subject.debug);
+            let programs = self.shrinking.programs(host, problem, solution.clone(), subject.debug);
             let is_public = |case_name: &str| !redactor.hides(case_name);
             let settled =
                 shrink_failing_case(app, &session, &self.shrinking, &programs, &run, &is_public)?;
@@ -125,11 +127,7 @@ impl Arguments {
         if matches!(self.format, Format::Junit | Format::Html) {
             app.console.remark(std::mem::take(&mut lines));
         }
-        reporter.finish(
-            &run,
-            &|case| Some(self.subject.rerun(app, problem, &self.rules, case)),
-            lines,
-        );
+        reporter.finish(&run, &|case| Some(subject.rerun(app, problem, &self.rules, case)), lines);
         Ok(Tested { run, shrunk })
     }
 }

@@ -1,5 +1,6 @@
 //! `judge verify`.
 
+use super::shared::named_problem;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
@@ -34,7 +35,14 @@ impl Arguments {
         let problems = if self.problems.is_empty() {
             loader.all()
         } else {
-            self.problems.iter().flat_map(|place| loader.load_each(place)).collect()
+            let load = |place: &PathBuf| {
+                if loader.list(place).is_empty() {
+                    let loaded = named_problem(app, host, place);
+                    return vec![ListedProblem { reference: place.clone(), loaded }];
+                }
+                loader.load_each(place)
+            };
+            self.problems.iter().flat_map(load).collect()
         };
         let count = problems.len();
         let mut verifications = Vec::new();

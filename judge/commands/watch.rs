@@ -6,7 +6,6 @@ use crate::options::Rules;
 use crate::reporter::Reporter;
 use judge::internal::cancel::Cancel;
 use judge::internal::error::{Context, Error, Result};
-use judge::internal::formats::Loader;
 use judge::internal::host::Host;
 use judge::internal::report::{Line, Tone};
 use judge::internal::workspace::watch::{LastFailure, WatchedFiles, watch};
@@ -30,7 +29,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let first_host = app.host()?;
-        self.refuse_mistyped_names(first_host)?;
+        self.refuse_mistyped_names(app, first_host)?;
         let mut last_failure = LastFailure::default();
         let mut round = |host: Result<&Host>, stop: &Cancel| {
             self.clear(app);
@@ -41,19 +40,25 @@ impl Arguments {
             }
             outcome
         };
-        watch(first_host, &app.cancel, &|| app.config(), &|host| self.survey(host), &mut round)?;
+        watch(
+            first_host,
+            &app.cancel,
+            &|| app.config(),
+            &|host| self.survey(app, host),
+            &mut round,
+        )?;
         Ok(Status::Passed)
     }
 
     /// Missing cases may yet be added, but a mistyped name is an error at once.
-    fn refuse_mistyped_names(&self, host: &Host) -> Result<()> {
+    fn refuse_mistyped_names(&self, app: &App, host: &Host) -> Result<()> {
         self.rules.settings().validate().map_err(Error::new)?;
         if let Some(path) = &self.subject.solution {
             path.metadata().at(path)?;
             host.languages.of_source(path, self.subject.lang.as_deref())?;
         }
         let is_named = self.subject.solution.is_some() || self.subject.command.is_some();
-        match self.load(host) {
+        match self.load(app, host) {
             Ok((problem, _)) if problem.is_bundled && !is_named => {
                 Err(Error::new("name the solution to watch, as in `judge watch a.cpp`"))
             }
@@ -67,18 +72,18 @@ impl Arguments {
         }
     }
 
-    fn load(&self, host: &Host) -> Result<(Problem, Program)> {
-        let problem = self.subject.problem(&Loader(host))?;
+    fn load(&self, app: &App, host: &Host) -> Result<(Problem, Program)> {
+        let problem = self.subject.problem(app, host)?;
         let program = self.subject.program(&problem)?;
         Ok((problem, program))
     }
 
-    fn survey(&self, host: &Host) -> WatchedFiles {
+    fn survey(&self, app: &App, host: &Host) -> WatchedFiles {
         let mut files = WatchedFiles::new(host);
         let settings = self.rules.settings();
         let mut programs: Vec<Program> =
             settings.checker.into_iter().chain(settings.interactor).collect();
-        match self.load(host) {
+        match self.load(app, host) {
             Ok((problem, solution)) => {
                 files.add_problem(host, &problem);
                 programs.push(solution);
@@ -111,7 +116,7 @@ impl Arguments {
         for warning in &host.config.warnings {
             app.console.warn(warning);
         }
-        let (mut problem, solution) = self.load(host)?;
+        let (mut problem, solution) = self.load(app, host)?;
         last_failure.move_to_front(&mut problem);
         let options = self.subject.options(&self.rules);
         let session = app.session(host, &problem, &options.settings, stop)?;

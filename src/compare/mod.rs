@@ -17,6 +17,8 @@ use stream::Stream;
 pub enum Spacing {
     /// All but that at the end of a line or of the text.
     Lines,
+    /// All but that at either end of a line or of the text.
+    TrimmedLines,
     Free,
     Identical,
 }
@@ -36,7 +38,8 @@ impl Rules {
 
     /// A package's comparison holds wherever `settings` are silent.
     pub fn under(settings: &Settings, case_options: &CaseOptions) -> Self {
-        let plain = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
+        let spacing = if case_options.trims_lines { Spacing::TrimmedLines } else { Spacing::Lines };
+        let plain = Self { spacing, ignore_case: false, tolerance: None };
         let is_exact = settings.compare == Some(CompareMode::Exact);
         let packaged = if is_exact { None } else { case_options.comparison };
         let usual = packaged.map_or(plain, Self::from);
@@ -134,7 +137,12 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         let actual = self.actual.fill()?;
         let common = &expected[..common_prefix(expected, actual)];
         let whole = common.iter().rposition(|&byte| is_space(byte));
-        self.advance(whole.map_or(0, |index| index + 1));
+        let mut length = whole.map_or(0, |index| index + 1);
+        if self.rules.spacing == Spacing::TrimmedLines {
+            // That rule needs each run of white space whole.
+            length -= common[..length].iter().rev().take_while(|&&byte| is_space(byte)).count();
+        }
+        self.advance(length);
         Ok(())
     }
 
@@ -143,6 +151,9 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         if self.rules.spacing == Spacing::Free {
             self.skip_while(is_space)?;
             return Ok(None);
+        }
+        if self.rules.spacing == Spacing::TrimmedLines {
+            return self.compare_trimmed_gap();
         }
         loop {
             let (expected, actual) = self.peek()?;
@@ -167,6 +178,29 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
                 _ => return Ok(Some(parting)),
             }
         }
+    }
+
+    /// White space with line ends must have as many; white space within a line must be the same.
+    fn compare_trimmed_gap(&mut self) -> io::Result<Option<Mismatch>> {
+        let is_start_of_text = self.expected.offset() == 0;
+        let mut has_shared_line_end = false;
+        while let (Some(expected), Some(actual)) = self.peek()?
+            && expected == actual
+            && is_space(expected)
+        {
+            has_shared_line_end |= expected == b'\n';
+            self.advance(1);
+        }
+        let parting = self.here();
+        let expected_line_ends = self.expected.skip_space()?;
+        let actual_line_ends = self.actual.skip_space()?;
+        let is_between_lines = has_shared_line_end || expected_line_ends > 0;
+        let agree = is_start_of_text
+            || self.here() == parting
+            || (is_between_lines && expected_line_ends == actual_line_ends);
+        // Where one text ends, the tokens show whether the other does.
+        let (expected, actual) = self.peek()?;
+        Ok(if agree || expected.is_none() || actual.is_none() { None } else { Some(parting) })
     }
 
     fn compare_token(&mut self) -> io::Result<Option<Mismatch>> {

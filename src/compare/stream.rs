@@ -55,6 +55,15 @@ impl<R: Read> Stream<R> {
         self.start += length;
     }
 
+    /// Passes white space, and counts the line ends in it.
+    pub fn skip_space(&mut self) -> io::Result<usize> {
+        let mut line_ends = 0;
+        self.consume_while(super::is_space, |bytes| {
+            line_ends += memchr::memchr_iter(b'\n', bytes).count()
+        })?;
+        Ok(line_ends)
+    }
+
     #[inline]
     pub fn consume_while(
         &mut self,

@@ -64,6 +64,9 @@ fn model_accepts(expected: &str, actual: &str, rules: &Rules) -> bool {
         let text = match rules.spacing {
             Spacing::Identical => text.to_owned(),
             Spacing::Free => text.split_whitespace().collect::<Vec<_>>().join(" "),
+            Spacing::TrimmedLines => {
+                text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
+            }
             Spacing::Lines => {
                 text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n")
             }
@@ -131,5 +134,27 @@ proptest! {
 let expected = Trickle(expected.as_bytes(), sizes.0);
 let actual = Trickle(actual.as_bytes(), sizes.1);
         prop_assert_eq!(first_mismatch(expected, actual, &rules).unwrap(), whole);
+    }
+}
+
+#[test]
+fn trimmed_lines_agree_with_trimming_each_line_and_the_whole() {
+    let rules = Rules { spacing: Spacing::TrimmedLines, ignore_case: false, tolerance: None };
+    // Every text of up to five characters over a letter, a space and a line end.
+    let spell = |length: u32, number: usize| -> String {
+        (0..length).map(|place| ['a', ' ', '\n'][number / 3_usize.pow(place) % 3]).collect()
+    };
+    let texts: Vec<String> = (0..=5)
+        .flat_map(|length| (0..3_usize.pow(length)).map(move |number| spell(length, number)))
+        .collect();
+    for expected in &texts {
+        for actual in &texts {
+            let is_accepted = rules.accept(expected.as_bytes(), actual.as_bytes());
+            assert_eq!(
+                is_accepted,
+                model_accepts(expected, actual, &rules),
+                "{expected:?} {actual:?}"
+            );
+        }
     }
 }

@@ -8,12 +8,12 @@ pub(crate) use keys::with_settings_keys;
 use crate::error::{Context, Error, Result};
 use crate::exec::SandboxMode;
 use crate::language::{Argv, Layer, Row};
-use crate::model::Settings;
+use crate::model::{CasePattern, Settings};
 use crate::text::read_toml;
 use etcetera::BaseStrategy;
 use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 const FILE_NAME: &str = "judge.toml";
 
@@ -25,7 +25,12 @@ with_settings_keys! {
         readable: Vec<PathBuf>,
         #[serde(default)]
         include: Vec<PathBuf>,
+        #[serde(default)]
+        pass_env: Vec<String>,
         submit_command: Option<Argv>,
+        open_command: Option<Argv>,
+        import_path: Option<String>,
+        case_pattern: Option<CasePattern>,
         cache_limit: Option<NonZeroU32>,
         precompile: Option<bool>,
         explain: Option<bool>,
@@ -51,6 +56,18 @@ pub struct Config {
     /// Sends a bundle to a site. It runs outside the sandbox, so only the user's own file may set it.
     #[doc(hidden)]
     pub submit_command: Option<Vec<String>>,
+    /// Opens an imported problem's solution. Only the user's own file may set it.
+    #[doc(hidden)]
+    pub open_command: Option<Vec<String>>,
+    /// Where an imported problem goes, as in `{contest}/{letter}`.
+    #[doc(hidden)]
+    pub import_path: Option<String>,
+    /// Environment variables that every compiler and program is given.
+    #[doc(hidden)]
+    pub pass_env: Vec<String>,
+    /// How cases are named, in the folders where it matches any.
+    #[doc(hidden)]
+    pub case_pattern: Option<CasePattern>,
     /// MiB.
     pub cache_limit: u64,
     /// An executable whose `main` first calls [`serve_if_launcher`](crate::serve_if_launcher).
@@ -89,6 +106,10 @@ impl Config {
             readable: Vec::new(),
             include: Vec::new(),
             submit_command: None,
+            open_command: None,
+            import_path: None,
+            pass_env: Vec::new(),
+            case_pattern: None,
             cache_limit: 2048,
             launcher: "/proc/self/exe".into(),
             precompile: true,
@@ -150,12 +171,21 @@ impl Config {
             );
             return Err(Error::at(path, advice));
         }
-        if file.submit_command.is_some() {
-            let advice = format!(
-                "a project cannot set submit_command, which runs outside the sandbox; set it in {}",
-                self.own_file().display()
-            );
-            return Err(Error::at(path, advice));
+        for (key, command) in
+            [("submit_command", &file.submit_command), ("open_command", &file.open_command)]
+        {
+            if command.is_some() {
+                let own = self.own_file();
+                let advice = format!(
+                    "a project cannot set {key}, which runs outside the sandbox; set it in {}",
+                    own.display()
+                );
+                return Err(Error::at(path, advice));
+            }
+        }
+        if !file.pass_env.is_empty() {
+            let names = file.pass_env.join(", ");
+            self.warnings.push(format!("{} lets every program see {names}", path.display()));
         }
         file.sandbox = file.sandbox.filter(|mode| *mode == SandboxMode::Require);
         for row in file.languages.values_mut() {
@@ -177,9 +207,18 @@ impl Config {
         self.cache_limit = file.cache_limit.map_or(self.cache_limit, |limit| limit.get().into());
         self.precompile = file.precompile.unwrap_or(self.precompile);
         self.explain = file.explain.unwrap_or(self.explain);
+        self.case_pattern = file.case_pattern.or(self.case_pattern.take());
         if let Some(command) = file.submit_command {
             self.submit_command = Some(command.into());
         }
+        if let Some(command) = file.open_command {
+            self.open_command = Some(command.into());
+        }
+        if let Some(pattern) = file.import_path {
+            check_import_path(&pattern).map_err(|cause| Error::at(path, cause))?;
+            self.import_path = Some(pattern);
+        }
+        self.pass_env.extend(file.pass_env);
         for entry in &file.readable {
             self.readable.push(resolve(path, "readable", entry)?);
         }
@@ -198,6 +237,20 @@ impl Config {
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
         jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS)
     }
+}
+
+fn check_import_path(pattern: &str) -> std::result::Result<(), String> {
+    const PLACEHOLDERS: [&str; 5] = ["{site}", "{contest}", "{group}", "{letter}", "{title}"];
+    let filled = PLACEHOLDERS.iter().fold(pattern.to_owned(), |text, name| text.replace(name, "x"));
+    let is_within =
+        Path::new(&filled).components().all(|part| matches!(part, Component::Normal(_)));
+    if filled.is_empty() || filled.contains(['{', '}']) || !is_within {
+        return Err(format!(
+            "import_path is {pattern:?}; it must be a relative path, which may use {}",
+            PLACEHOLDERS.join(", ")
+        ));
+    }
+    Ok(())
 }
 
 /// The real path of `entry`, which the settings file at `file` gives under `key`.

@@ -1,7 +1,7 @@
 //! The problems within reach, and how far a user has come with each.
 
 use super::history::Progress;
-use super::{ProblemId, is_minimised};
+use super::{ProblemId, hides_topics, is_minimised};
 use crate::error::{Context, Error, Result};
 use crate::formats::{COLLECTION, Loader, is_problem};
 use crate::host::Host;
@@ -50,13 +50,16 @@ impl Catalogue {
         let mut catalogue = Self::default();
         let mut seen = HashSet::new();
         for loaded in bundled.chain(local) {
-            let problem = match loaded {
+            let mut problem = match loaded {
                 Ok(problem) => problem,
                 Err(error) => {
                     catalogue.errors.push(error);
                     continue;
                 }
             };
+            if hides_topics(host, &problem) {
+                problem.about.topics.clear();
+            }
             let id = ProblemId::of(host, &problem)?;
             let progress = progress.get(&id).cloned().unwrap_or_default();
             if seen.insert(id) {

@@ -22,7 +22,7 @@ mod user;
 pub use identity::{ProblemId, find_problem, is_minimised, lasting_reference};
 pub use lifecycle::{ContestLog, StartRequest, all_contests, end, start};
 pub use plan::{BUNDLED, Plan};
-pub use redact::{OWN_CASE_PREFIX, Redactor, refuse_during_contest};
+pub use redact::{Redactor, hides_topics, refuse_during_contest};
 pub use user::User;
 
 use crate::error::{Error, Result};

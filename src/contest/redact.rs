@@ -5,14 +5,12 @@ use super::identity::real_path;
 use super::{Contest, ProblemId, clock};
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::model::{Case, CaseResult, Event, Problem, Run};
+use crate::model::{Case, CaseResult, Event, OWN_CASE_PREFIX, Problem, Run};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// Stands for whatever was said about a secret case.
 const NOTICE: &str = "hidden until the contest ends";
-/// Starts the name of a case from `judge add`. It sorts after `sample` and `secret`.
-pub const OWN_CASE_PREFIX: &str = "user-";
 
 /// Leaves a secret case its name, verdict and figures, and removes everything else.
 #[derive(Debug)]
@@ -146,4 +144,12 @@ fn is_users_own(case: &Case) -> bool {
     // A setter may well have a case called secret/stress-1, so the folder matters too.
     let is_at_top = parts.next().is_none_or(|folder| folder == "tests");
     is_at_top && (name.starts_with(OWN_CASE_PREFIX) || is_from_stress)
+}
+
+/// A problem's topics are a hint, so they are hidden while it is in a running contest.
+pub fn hides_topics(host: &Host, problem: &Problem) -> bool {
+    let is_listed = |contest: Contest| {
+        ProblemId::of(host, problem).is_ok_and(|id| contest.position_of(&id).is_some())
+    };
+    !problem.about.topics.is_empty() && running_contest(host).is_some_and(is_listed)
 }

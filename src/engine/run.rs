@@ -3,7 +3,7 @@
 use super::{Contender, ScoreTracker, Session, TestOptions, in_order};
 use crate::build::CompileFailure;
 use crate::cache::sha256;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::evaluate::Evaluation;
 use crate::exec::Blob;
 use crate::model::{Case, CaseResult, Event, Program, Run, RunPlan, Verdict};
@@ -25,6 +25,12 @@ impl Session<'_> {
         options: &TestOptions,
         emit: &mut dyn FnMut(Event),
     ) -> Result<Run> {
+        if self.settings.is_interactive && self.settings.interactor.is_none() {
+            return Err(Error::new(format!(
+                "{} is interactive; play it by hand with `judge run`, or test it with --interactor",
+                self.problem.name
+            )));
+        }
         let cases = options.select(self.problem)?;
         let mut run = self.blank_run(solution)?;
         for warning in self.warnings_for(&run)? {

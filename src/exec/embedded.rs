@@ -1,6 +1,7 @@
-//! The bundled problems' own programs, which are part of this executable so that they need no
-//! Rust compiler. Each runs in a process of its own, isolated like any other.
+//! The bundled problems' own programs and the standard checkers, which are part of this executable
+//! so that they need no compiler. Each runs in a process of its own, isolated like any other.
 
+use crate::standard_checkers::StandardChecker;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
@@ -20,9 +21,17 @@ pub fn stand_in_for(source: &Path) -> Option<OsString> {
     Some(format!("{VARIABLE}={name}").into())
 }
 
+/// The environment entry with which a launcher's executable acts as `checker`.
+pub fn stand_in_for_checker(checker: StandardChecker) -> OsString {
+    format!("{VARIABLE}={}", checker.name).into()
+}
+
 /// Runs the program that the environment asks for, if any, and returns its exit status.
 pub fn run_if_asked() -> Option<u8> {
     let wanted = std::env::var_os(VARIABLE)?;
+    if let Some(checker) = wanted.to_str().and_then(StandardChecker::named) {
+        return Some(checker.run());
+    }
     let (_, main) = generated::PROGRAMS.iter().find(|(name, _)| wanted == *name)?;
     let code = main();
     (0..=u8::MAX).find(|&status| ExitCode::from(status) == code)

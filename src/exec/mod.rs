@@ -33,7 +33,7 @@ pub use blob::Blob;
 pub use capabilities::{Capabilities, SandboxMode};
 pub use completed::{Activity, Completed, Exit, LimitExceeded};
 pub use conversation::{Conversation, Silence};
-pub use embedded::stand_in_for;
+pub use embedded::{stand_in_for, stand_in_for_checker};
 pub use executor::{Executor, retry_if_disturbed};
 pub use file_set::{FileEntry, FileSet};
 pub use invocation::{Invocation, MAX_TASKS, in_workspace};

@@ -7,6 +7,7 @@ use crate::compare::{Rules, Spacing};
 use crate::engine::Session;
 use crate::error::{Error, Result};
 use crate::model::{Program, Protocol};
+use crate::standard_checkers::StandardChecker;
 use crate::text::shell_line;
 
 const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
@@ -64,6 +65,14 @@ impl Writer<'_> {
                 Ok(())
             };
         };
+        if let Some(standard) =
+            settings.checker.as_ref().and_then(Program::path).and_then(StandardChecker::at)
+        {
+            return Err(Error::new(format!(
+                "the built-in checker {0} has no source to export; use compare and tolerance in its place, or testlib's own {0}.cpp",
+                standard.name
+            )));
+        }
         let run = match (settings.protocol.unwrap_or_default(), roles.len()) {
             (Protocol::Icpc, 1) => {
                 format!("jury() {{ {first} \"$@\"; }}\n{}", include_str!("icpc.sh"))

@@ -1,5 +1,6 @@
 //! Lists the problems in a folder or zip file. Every command that takes several uses this.
 
+use super::folder_cases::is_named_for_cases;
 use super::package::split_at_zip;
 use super::pairs::Depth;
 use super::{BUNDLES, Loader, MARKERS, entries, is_problem};
@@ -17,8 +18,6 @@ pub const COLLECTION: &str = "problems";
 const MAX_DEPTH: usize = 3;
 /// The search may start in a home folder, so it goes no deeper than a level with so many folders.
 const MAX_FOLDERS_PER_LEVEL: usize = 5000;
-/// A folder or zip file with such a name holds cases of the problems around it.
-const CASE_FOLDERS: [&str; 6] = ["test", "tests", "sample", "samples", "examples", "data"];
 
 /// One of several problems. Each loads or fails alone, so a broken one does not hide the others.
 pub struct ListedProblem {
@@ -156,11 +155,6 @@ pub(super) fn nearest_marked_folders(folder: &Path) -> Vec<PathBuf> {
     level
 }
 
-fn is_named_for_cases(path: &Path) -> bool {
-    let stem = path.file_stem().unwrap_or_default();
-    CASE_FOLDERS.iter().any(|name| stem.eq_ignore_ascii_case(name))
-}
-
 /// Goes by the names in `zip`, so that an unrelated archive is never unpacked. One that cannot be
 /// read is listed, so that its error is reported.
 fn may_hold_problem(zip: &Path) -> bool {
@@ -180,7 +174,7 @@ fn may_hold_problem(zip: &Path) -> bool {
 /// As in `1.in`, `1.in.txt`, `in/1.txt` and `input01.txt`.
 fn is_named_as_input(name: &str) -> bool {
     let mut parts = name.split(|character: char| !character.is_alphabetic());
-    let has_input_part = parts.any(|part| matches!(part, "in" | "input" | "inputs"));
+    let has_input_part = parts.any(|part| matches!(part, "in" | "inp" | "input" | "inputs"));
     // Autotools' templates end in `.in` too, but cases are numbered or kept in a folder of cases.
     let is_numbered =
         name.rsplit('/').next().unwrap_or(name).contains(|c: char| c.is_ascii_digit());

@@ -2,8 +2,8 @@
 
 mod boundary;
 mod bundled;
-pub mod cph;
 mod discover;
+mod folder_cases;
 mod icpc;
 pub mod kit;
 mod library_checker;
@@ -12,10 +12,13 @@ mod native;
 mod package;
 mod pairs;
 mod polygon;
+pub mod saved;
 mod started;
 mod subtasks;
 
 pub use bundled::{BUNDLES, Bundle};
+pub use discover::own_case_folder;
+pub use folder_cases::is_named_for_cases;
 pub use list::{COLLECTION, ListedProblem};
 
 use crate::error::{Context, Error, Result};

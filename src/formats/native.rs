@@ -1,25 +1,29 @@
 //! The judge's own layout: cases, with an optional problem.toml and programs known by their names.
 
 use super::boundary::Boundary;
-use super::pairs::{self, Depth, Found};
+use super::folder_cases::{self, FolderCases};
+use super::pairs::Depth;
 use super::subtasks::{self, Subtask};
 use super::{Loader, entries, kit};
 use crate::config::with_settings_keys;
 use crate::error::{Error, Result};
 use crate::model::{
-    About, Case, Data, Difficulty, Expectation, Generated, Problem, Program, ReferenceSolution,
-    Verdict,
+    About, Case, CasePattern, Data, Difficulty, Expectation, Generated, Problem, Program,
+    ReferenceSolution, Verdict,
 };
+use crate::standard_checkers::StandardChecker;
 use crate::text::{natural_order, read_toml};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub const MARKER: &str = "problem.toml";
-const CASE_FOLDERS: [&str; 3] = ["samples", "test", "tests"];
 
 with_settings_keys! {
     struct ProblemFile {
         based_on: Option<PathBuf>,
+        case_pattern: Option<CasePattern>,
+        #[serde(default)]
+        interactive: bool,
         title: Option<String>,
         origin: Option<String>,
         difficulty: Option<Difficulty>,
@@ -52,18 +56,17 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
     let has_marker = marker.symlink_metadata().is_ok();
     let file: ProblemFile = if has_marker { read_toml(&marker)? } else { ProblemFile::default() };
     for (key, name) in [("checker", &file.checker), ("interactor", &file.interactor)] {
-        if let Some(name) = name {
+        if let Some(name) =
+            name.as_ref().filter(|name| StandardChecker::at(&root.join(name)).is_none())
+        {
             boundary.check(&marker, key, name)?;
         }
     }
     let entries = entries(root)?;
-    let mut found = cases_in_folders(&entries)?;
-    let is_laid_out = has_marker || !found.cases.is_empty();
-    if found.cases.is_empty() {
-        let loose = pairs::find(root, if has_marker { Depth::Loose } else { loose })?;
-        found.cases = loose.cases;
-        found.warnings.extend(loose.warnings);
-    }
+    let pattern = file.case_pattern.as_ref().or(loader.0.config.case_pattern.as_ref());
+    let loose = if has_marker { Depth::Loose } else { loose };
+    let FolderCases { found, is_laid_out } = folder_cases::find(root, &entries, loose, pattern)?;
+    let is_laid_out = is_laid_out || has_marker;
     let program = |stem: &str| {
         let is_named = |path: &&PathBuf| {
             path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
@@ -95,6 +98,7 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
     };
     problem.settings.checker = problem.settings.checker.or_else(|| helper("checker"));
     problem.settings.interactor = problem.settings.interactor.or_else(|| helper("interactor"));
+    problem.settings.is_interactive = file.interactive;
     if file.uses_kit {
         kit::supply(&mut problem, &entries);
     }
@@ -109,33 +113,6 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
         Some(reference) => loader.base(problem, reference, boundary),
         None => Ok(problem),
     }
-}
-
-/// The cases of every case folder. Names include the folder only if there are several.
-fn cases_in_folders(entries: &[PathBuf]) -> Result<Found> {
-    let mut all = Found::default();
-    let mut groups = Vec::new();
-    for folder in entries {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        if CASE_FOLDERS.contains(&&*name.to_lowercase()) && folder.is_dir() {
-            let found = pairs::find(folder, Depth::Nested)?;
-            all.warnings.extend(found.warnings);
-            if !found.cases.is_empty() {
-                groups.push((name, found.cases));
-            }
-        }
-    }
-    let has_several = groups.len() > 1;
-    for (folder, cases) in groups {
-        all.cases.extend(cases.into_iter().map(|mut case| {
-            case.is_sample |= folder.eq_ignore_ascii_case("samples");
-            if has_several {
-                case.name = format!("{folder}/{}", case.name);
-            }
-            case
-        }));
-    }
-    Ok(all)
 }
 
 impl GeneratedCase {

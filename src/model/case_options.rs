@@ -17,6 +17,8 @@ pub struct CaseOptions {
     /// Every exit status of the checker other than success means a wrong answer, never `JE`.
     pub checker_cannot_fail: bool,
     pub comparison: Option<Comparison>,
+    /// White space is ignored at both ends of each line, and of the whole text.
+    pub trims_lines: bool,
     /// Line ends and byte order marks are part of the data.
     pub is_verbatim: bool,
     /// A folder whose contents the solution finds in its working folder.
@@ -32,6 +34,7 @@ impl CaseOptions {
         valid_status: None,
         checker_cannot_fail: false,
         comparison: None,
+        trims_lines: false,
         is_verbatim: false,
         files: None,
     };

@@ -2,6 +2,7 @@
 
 mod build_config;
 mod case_options;
+mod case_pattern;
 mod evidence;
 mod expectation;
 mod path_bytes;
@@ -13,9 +14,12 @@ mod verdict;
 
 pub use build_config::{BuildConfig, ExtraSources, Files, Recipe};
 pub use case_options::{CaseOptions, Comparison, Timing, ValidatorTest};
+pub use case_pattern::CasePattern;
 pub use evidence::{DiffRow, Difference, Evidence, Excerpt, ShownLine, Speaker, Utterance};
 pub use expectation::{CaseSet, Claim, Expectation};
-pub use problem::{About, Case, Data, Difficulty, Generated, Problem, Program, ReferenceSolution};
+pub use problem::{
+    About, Case, Data, Difficulty, Generated, OWN_CASE_PREFIX, Problem, Program, ReferenceSolution,
+};
 pub use results::{CaseResult, Event, Protection, Run, RunPlan};
 pub use scoring::{CaseScoring, CheckerScore, Group, GroupResult, Member, Passing, Total};
 pub use settings::{CompareMode, Limits, Protocol, Settings, TimeSource};

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Starts the name of a case from `judge add`. It sorts after `sample` and `secret`.
+pub const OWN_CASE_PREFIX: &str = "user-";
+
 /// A solution, checker, interactor, validator or generator.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]

@@ -84,6 +84,9 @@ pub struct Settings {
     /// The problem is a package in another tool's format, which brings its own rules.
     #[doc(hidden)]
     pub is_foreign_package: bool,
+    /// The problem is said to be interactive, so its samples are no use without an interactor.
+    #[doc(hidden)]
+    pub is_interactive: bool,
     /// The options of the cases that have none of their own.
     #[doc(hidden)]
     pub case_options: Option<Arc<CaseOptions>>,
@@ -117,6 +120,7 @@ impl Settings {
             jury_time_limit: self.jury_time_limit.or(lower.jury_time_limit),
             jury_memory_limit: self.jury_memory_limit.or(lower.jury_memory_limit),
             is_foreign_package: self.is_foreign_package || lower.is_foreign_package,
+            is_interactive: self.is_interactive || lower.is_interactive,
             case_options: self.case_options.clone().or(lower.case_options.clone()),
         }
     }

@@ -64,6 +64,7 @@ pub fn rules(settings: &Settings) -> String {
             "compared by {}",
             match rules.spacing {
                 Spacing::Lines => "lines",
+                Spacing::TrimmedLines => "trimmed lines",
                 Spacing::Free => "tokens",
                 Spacing::Identical if settings.compare.is_none() => "tokens and spacing",
                 Spacing::Identical => "bytes",

@@ -1,21 +1,29 @@
 //! Adds a case of the user's own to a folder.
 
 use super::file_transaction::FileTransaction;
-use crate::contest::OWN_CASE_PREFIX;
-use crate::error::{Error, ErrorKind, Result};
-use crate::formats::Loader;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::formats::{Loader, is_named_for_cases, own_case_folder};
 use crate::host::Host;
-use crate::model::Problem;
+use crate::model::{OWN_CASE_PREFIX, Problem};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-/// The problem in `folder`, or else in the current folder, which may have no cases yet.
-pub fn open(host: &Host, folder: Option<&Path>) -> Result<Problem> {
-    let problem = match load(host, folder) {
+/// Whose case it is.
+#[derive(Clone, Copy)]
+pub enum Owner<'a> {
+    /// Every solution that is tested in this folder; `None` for the current one.
+    Folder(Option<&'a Path>),
+    Solution(&'a Path),
+}
+
+/// The problem that a case is added to, which may have no cases yet.
+pub fn open(host: &Host, owner: Owner) -> Result<Problem> {
+    let problem = match load(host, owner) {
         Err(error) if error.kind() == ErrorKind::NoCases => Problem::default(),
         loaded => loaded?,
     };
-    if problem.is_bundled || problem.archive.is_some() {
+    let is_read_only = problem.is_bundled || problem.archive.is_some();
+    if is_read_only && matches!(owner, Owner::Folder(_)) {
         let name = problem.reference();
         return Err(Error::new(format!(
             "{name} cannot be changed; `judge new {name}` makes a folder to add cases to"
@@ -24,10 +32,14 @@ pub fn open(host: &Host, folder: Option<&Path>) -> Result<Problem> {
     Ok(problem)
 }
 
-fn load(host: &Host, folder: Option<&Path>) -> Result<Problem> {
-    match folder {
-        Some(folder) => Loader(host).load(folder),
-        None => Loader(host).for_solution(None),
+fn load(host: &Host, owner: Owner) -> Result<Problem> {
+    match owner {
+        Owner::Folder(Some(folder)) => Loader(host).load(folder),
+        Owner::Folder(None) => Loader(host).for_solution(None),
+        Owner::Solution(path) if path.metadata().at(path)?.is_dir() => {
+            Err(Error::at(path, "is a folder; --for takes a solution, and -p a folder"))
+        }
+        Owner::Solution(path) => Loader(host).for_solution(Some(path)),
     }
 }
 
@@ -39,16 +51,19 @@ pub struct NewCase<'a> {
 }
 
 /// Writes the case beside the others of the problem that [`open`] finds, and returns its files.
-pub fn add(host: &Host, problem_folder: Option<&Path>, case: NewCase) -> Result<Vec<PathBuf>> {
+pub fn add(host: &Host, owner: Owner, case: NewCase) -> Result<Vec<PathBuf>> {
     let NewCase { name, input, answer } = case;
-    let problem = &open(host, problem_folder)?;
+    let problem = &open(host, owner)?;
     if input.is_empty() && answer.is_none() {
         return Err(Error::new("the case is empty; pass --input and --answer, or two files"));
     }
     if let Some(name) = name.filter(|name| name.is_empty() || name.contains('/')) {
         return Err(Error::new(format!("{name:?} is no name for a case")));
     }
-    let folder = case_folder(problem);
+    let folder = match owner {
+        Owner::Folder(_) => case_folder(problem),
+        Owner::Solution(path) => own_case_folder(path),
+    };
     let path =
         |name: &str, extension: &str| folder.join(format!("{OWN_CASE_PREFIX}{name}.{extension}"));
     let is_free = |name: &String| {
@@ -69,7 +84,7 @@ pub fn add(host: &Host, problem_folder: Option<&Path>, case: NewCase) -> Result<
     }
     transaction.write(&path(&name, "in"), input)?;
     // Loading the problem again shows whether the case will be run.
-    if load(host, problem_folder)?.cases.len() != problem.cases.len() + 1 {
+    if load(host, owner)?.cases.len() != problem.cases.len() + 1 {
         return Err(Error::new(format!(
             "{} does not take its cases from {}, so nothing was added; `judge new` makes a folder that does",
             problem.name,
@@ -90,6 +105,11 @@ fn case_folder(problem: &Problem) -> PathBuf {
         problem.root.join(existing)
     } else if tops.is_empty() || find("samples").is_some() {
         problem.root.join("tests")
+    } else if let Some(folder) = tops
+        .iter()
+        .find(|top| is_named_for_cases(Path::new(top)) && problem.root.join(top).is_dir())
+    {
+        problem.root.join(folder)
     } else {
         problem.root.clone()
     }

@@ -2,7 +2,9 @@
 
 pub mod add;
 mod file_transaction;
+pub mod hooks;
 pub mod listen;
 pub mod new;
 pub mod scaffold;
+pub mod starter;
 pub mod watch;

@@ -1,6 +1,7 @@
 //! Makes a learner's folder: a starter file, the statement and the samples.
 
 use super::file_transaction::{FileTransaction, is_vacant, quoted};
+use super::starter::{Facts, Starter};
 use crate::cancel::Cancel;
 use crate::contest::{Contest, ContestProblem, ProblemId, lasting_reference};
 use crate::engine::{Session, Trust};
@@ -8,83 +9,11 @@ use crate::error::{Context, Error, Result};
 use crate::evaluate::CaseFile;
 use crate::formats::Loader;
 use crate::host::Host;
-use crate::language::Language;
 use crate::model::{Problem, Settings};
-use crate::text::read_text;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub(super) const MARKER: &str = "problem.toml";
-const DEFAULT_LANGUAGE: &str = "cpp";
-const BUILT_IN: [(&str, &str); 7] = [
-    ("c", include_str!("starters/main.c")),
-    ("cpp", include_str!("starters/main.cpp")),
-    ("go", include_str!("starters/main.go")),
-    ("java", include_str!("starters/Main.java")),
-    ("js", include_str!("starters/main.js")),
-    ("py", include_str!("starters/main.py")),
-    ("rs", include_str!("starters/main.rs")),
-];
-
-/// The file that a solution starts as. It is called `main`, so that commands find it unnamed.
-pub struct Starter {
-    pub file_name: String,
-    text: String,
-}
-
-impl Starter {
-    /// `template`, else the user's own for the language, else a built-in one. Without a
-    /// language, that of the user's only template, else C++.
-    pub fn choose(host: &Host, language: Option<&str>, template: Option<&Path>) -> Result<Self> {
-        let languages = &host.languages;
-        let mut templates = own_templates(host);
-        let language = match (template, language, &templates[..]) {
-            (Some(path), chosen, _) => languages.of_source(path, chosen)?,
-            (None, None, [only]) => languages.of_source(only, None)?,
-            (None, chosen, _) => languages.named(chosen.unwrap_or(DEFAULT_LANGUAGE))?,
-        };
-        let extension = extension_of(language);
-        // PyPy shares Python's templates, since their files have the same extension.
-        let language_id = |path: &Path| languages.of_path(path).map(|found| &found.id);
-        let family = language_id(&Path::new("main").with_extension(extension));
-        templates.retain(|path| language_id(path) == family);
-        let named_after_language = templates
-            .iter()
-            .find(|path| path.file_stem().is_some_and(|stem| *stem == *language.id));
-        let own_template = named_after_language.or(templates.first()).map(PathBuf::as_path);
-        let built_in = BUILT_IN.iter().find(|(own_extension, _)| *own_extension == extension);
-        let text = match template.or(own_template) {
-            Some(path) => read_text(path)?,
-            None => built_in.map_or("", |(_, text)| text).into(),
-        };
-        let stem = if extension == "java" { "Main" } else { "main" };
-        Ok(Self { file_name: format!("{stem}.{extension}"), text })
-    }
-
-    pub(super) fn write(&self, transaction: &mut FileTransaction, folder: &Path) -> Result<()> {
-        transaction.write(&folder.join(&self.file_name), self.text.as_bytes())
-    }
-}
-
-/// The sources in the user's templates folder, sorted.
-fn own_templates(host: &Host) -> Vec<PathBuf> {
-    let mut templates = Vec::new();
-    let entries = host.config.settings_folder.join("templates").read_dir();
-    for entry in entries.into_iter().flatten().flatten() {
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !is_hidden && host.languages.of_path(&entry.path()).is_some() {
-            templates.push(entry.path());
-        }
-    }
-    templates.sort();
-    templates
-}
-
-/// A language such as PyPy claims no file extension, but its modules have one.
-fn extension_of(language: &Language) -> &str {
-    let of_modules = || language.modules.iter().find_map(|pattern| pattern.strip_prefix("*."));
-    language.extensions.first().map(String::as_str).or_else(of_modules).unwrap_or(&language.id)
-}
 
 /// Makes `folder` for `problem` and returns the new files.
 /// A folder that was started for the same problem gains only a starter that it lacks.
@@ -100,10 +29,10 @@ pub fn for_problem(
         if folder.join(&starter.file_name).exists() || !is_started_for(host, problem, folder) {
             return Err(already_exists(folder));
         }
-        starter.write(&mut transaction, folder)?;
+        starter.write(&mut transaction, folder, &Facts::of(problem))?;
         return Ok(transaction.commit());
     }
-    starter.write(&mut transaction, folder)?;
+    starter.write(&mut transaction, folder, &Facts::of(problem))?;
     let reference = lasting_reference(problem)?;
     let problem = problem.whole();
     if let Some(path) = &problem.about.statement {
@@ -154,7 +83,9 @@ pub fn blank(folder: &Path, starter: &Starter) -> Result<Vec<PathBuf>> {
         return Err(already_exists(folder));
     }
     let mut transaction = FileTransaction::default();
-    starter.write(&mut transaction, folder)?;
+    let title = &folder.to_string_lossy();
+    let facts = Facts { title, url: "", contest: "", limits: Settings::default().limits() };
+    starter.write(&mut transaction, folder, &facts)?;
     let marker = "# time_limit = 2       # CPU seconds\n# memory_limit = 1024  # MiB\n";
     transaction.write(&folder.join(MARKER), marker.as_bytes())?;
     Ok(transaction.commit())

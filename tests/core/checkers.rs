@@ -76,3 +76,16 @@ fn cms_gets_input_answer_and_output_and_prints_its_score() {
     expect(r#"puts("0.5");"#, "--protocol cms", "PARTIAL");
     assert!(expect(r#"puts("0.0");"#, "", "JE").contains("set the protocol to cms"));
 }
+
+#[test]
+fn testlibs_standard_checkers_are_known_by_name() {
+    let folder = Folder::new();
+    folder.write("1.in", "yEs\n").write("1.out", "YES\n");
+    folder.expect("-c cat --checker yesno", "AC");
+    folder
+        .judge("test -c cat --checker wcmp")
+        .exits(1)
+        .says(r#"word 1: expected "YES", found "yEs""#);
+    folder.write("problem.toml", "checker = 'std::ncmp.cpp'");
+    folder.expect("-c cat", "JE");
+}

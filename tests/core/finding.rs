@@ -207,3 +207,84 @@ fn a_broken_problem_is_reported_and_the_others_still_run() {
         ran.exits(2).says("problems/a/problem.toml").says("problems/b.zip").says(summary);
     }
 }
+
+#[test]
+fn names_that_differ_only_in_a_word_pair_up() {
+    let namings = [
+        ("a_input0.txt", "a_output0.txt", "a_input0"),
+        ("input.txt", "output.txt", "input"),
+        ("in1", "out1", "in1"),
+        ("tests/x.in.1a", "tests/x.out.1a", "x.in.1a"),
+        ("tests/01/SUM.INP", "tests/01/SUM.OUT", "01/SUM"),
+        ("I.1", "O.1", "I.1"),
+        ("testcases/0.in", "testcases/0.ans", "0"),
+        ("sampleInput1.txt", "sampleOutput1.txt", "sampleInput1"),
+        ("input_1.txt", "expected_output_1.txt", "input_1"),
+        ("sample_input/1.txt", "sample_output/1.txt", "sample_input/1"),
+        ("tests/1.txt", "tests/1_ans.txt", "1"),
+        ("tests/1.dat", "tests/1.res", "1"),
+        ("1.in.txt", "1.out.txt", "1.in"),
+        ("in/1.in", "out/1.out", "1"),
+        ("in_order.in", "in_order.out", "in_order"),
+    ];
+    for (input, answer, name) in namings {
+        let folder = with_pairs(&[(input, answer)]);
+        folder.write("Input.java", "").write("Output.java", "");
+        assert_eq!(names(&folder, "-c cat"), [name]);
+        assert_eq!(folder.judge("test -c cat").stderr, "", "{input}");
+    }
+}
+
+#[test]
+fn no_file_that_looks_like_a_case_is_dropped_in_silence() {
+    let folder = with_pairs(&[("tests/1.in", "tests/1.out"), ("2.in", "2.out")]);
+    folder.write("tests/3.txt", "").write("tests/big_output4.txt", "");
+    let told = folder.judge("test -c cat");
+    told.exits(0).says("(2.in)").says("left out tests/3.txt").says("big_output4.txt is an answer");
+}
+
+#[test]
+fn a_pattern_names_cases_that_no_rule_can() {
+    let folder = with_pairs(&[("set/q1.txt", "set/q1.r.txt"), ("set/q2.txt", "set/q2.r.txt")]);
+    folder.write("judge.toml", "case_pattern = { input = 'set/q*.txt', answer = 'set/q*.r.txt' }");
+    assert_eq!(names(&folder, "-c cat"), ["1", "2"]);
+    folder.write("judge.toml", "case_pattern = { input = '../*.q', answer = '*.r' }");
+    folder.judge("test -c cat").exits(2).says("within the problem's folder");
+}
+
+#[test]
+fn with_nothing_named_the_folders_solution_is_judged() {
+    let folder = with_pairs(&[("test/1.in", "test/1.out")]);
+    folder.write("a.c", echo()).write("brute.c", "");
+    assert_eq!(folder.test("")["solution"], "a.c");
+    folder.write("b.c", echo());
+    folder.judge("test").exits(2).says("several solutions (a.c, b.c)");
+    assert_eq!(folder.test("B")["solution"], "b.c");
+    folder.write("main.c", echo());
+    assert_eq!(folder.test("")["solution"], "main.c");
+}
+
+#[test]
+fn a_case_added_for_one_solution_stays_with_it_and_runs_beside_a_tools() {
+    let folder = with_pairs(&[("tests/1.in", "tests/1.out")]);
+    folder.write("a.c", echo()).write("b.c", echo());
+    folder.judge("add --for a.c -i 7 -a 7").exits(0);
+    assert_eq!(names(&folder, "a.c"), ["1", "user-1"]);
+    assert_eq!(names(&folder, "b.c"), ["1"]);
+    folder.write("a.c:tests", r#"[{"test": "1\n 2\n", "correct_answers": ["\n1\n2"]}]"#);
+    folder.judge("add -i 8 -a 8").exits(0).says("--for SOLUTION");
+    assert_eq!(names(&folder, "a.c"), ["sublime/1", "user-1", "user-1-a"]);
+}
+
+#[test]
+fn cargo_competes_cases_bring_their_limit_and_tolerance() {
+    let folder = with_pairs(&[("testcases/a/in/x.txt", "testcases/a/out/x.txt")]);
+    let suite = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    relative_error: 1e-3\n    \
+        absolute_error: ~\ncases:\n  - name: sample1\n    in: |\n      1.0001\n    out: |\n      1\n\
+        extend:\n  - type: Text\n    path: \"./a\"\n    in: /in/*.txt\n    out: /out/*.txt\n";
+    let echo =
+        "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+    folder.write("Cargo.toml", "").write("testcases/a.yml", suite).write("src/bin/a.rs", echo);
+    assert_eq!(names(&folder, "src/bin/a.rs"), ["sample1", "a/x"]);
+    folder.judge("test a").exits(0).says("2.5 s");
+}

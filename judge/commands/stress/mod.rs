@@ -9,7 +9,6 @@ use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson, flag};
 use clap::Args;
 use judge::internal::error::{Error, Result};
-use judge::internal::formats::Loader;
 use judge::internal::host::Host;
 use judge::internal::model::Data;
 use judge::internal::os::files::is_executable;
@@ -119,11 +118,8 @@ impl Arguments {
     }
 
     /// Unlike `judge test`, this needs no cases.
-    fn problem(&self, host: &Host) -> Result<Problem> {
-        let found = match &self.problem {
-            Some(reference) => Loader(host).load(reference),
-            None => Loader(host).for_solution(self.solution.as_deref()),
-        };
+    fn problem(&self, app: &App, host: &Host) -> Result<Problem> {
+        let found = self.subject().problem(app, host);
         let mut problem = match found {
             Err(error) if error.kind() == judge::ErrorKind::NoCases => {
                 let mut problem = Problem::default();
@@ -174,7 +170,7 @@ impl Arguments {
 
     fn run(&self, app: &App) -> Result<Status> {
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
-        let problem = self.problem(host)?;
+        let problem = self.problem(app, host)?;
         let programs = self.programs(host, &problem)?;
         let session = app.session(host, &problem, &self.rules.settings(), &app.cancel)?;
         for warning in host.isolation_warning()?.iter().chain(&session.warnings) {

@@ -2,7 +2,7 @@
 
 use super::Arrival;
 use crate::cancel::Cancel;
-use crate::formats::cph::Task;
+use crate::formats::saved::cph::Task;
 use crate::os::poll::{self, Interest};
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};

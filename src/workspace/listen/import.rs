@@ -1,21 +1,21 @@
 //! Makes a folder for a problem that came from a web page.
 
+use super::place::place_for;
 use crate::error::Result;
-use crate::formats::cph::Task;
+use crate::formats::saved::cph::Task;
 use crate::model::Settings;
 use crate::text::read_toml;
 use crate::workspace::file_transaction::{FileTransaction, is_vacant, quoted};
-use crate::workspace::new::{MARKER, Starter, sample_path};
+use crate::workspace::new::{MARKER, sample_path};
+use crate::workspace::starter::{Facts, Starter};
 use std::path::{Path, PathBuf};
 
-const LONGEST_NAME: usize = 60;
 const LONGEST_TEXT: usize = 2000;
-/// A folder called so would change how the one above it is read.
-const RESERVED: [&str; 10] =
-    ["test", "tests", "samples", "problems", "solutions", "in", "out", "input", "output", "data"];
 
 pub struct Imported {
     pub folder: PathBuf,
+    /// The starter file, or where it would be.
+    pub solution: PathBuf,
     /// False if the problem was there already, in which case nothing was written.
     pub is_new: bool,
     pub settings: Settings,
@@ -29,32 +29,41 @@ struct Source {
     origin: Option<String>,
 }
 
-/// The folder goes in `parent` or, for one of a contest's problems, in the contest's folder there.
-pub fn import(task: &Task, parent: &Path, starter: &Starter) -> Result<Imported> {
+/// The folder goes in `parent`, at the place that `pattern` gives.
+pub fn import(
+    task: &Task,
+    parent: &Path,
+    pattern: Option<&str>,
+    starter: &Starter,
+) -> Result<Imported> {
     let short = |text: &str| text.chars().take(LONGEST_TEXT).collect::<String>();
     let origin = task.url.as_deref().filter(|url| !url.is_empty()).map(short);
     let source = Source { title: short(&task.name), origin };
-    let is_part_of_contest = task.batch.as_ref().is_some_and(|batch| batch.size > 1);
-    let parent = if is_part_of_contest {
-        parent.join(folder_name(task.group.as_deref().unwrap_or_default(), "contest"))
-    } else {
-        parent.to_owned()
-    };
-    let name = folder_name(&task.name, "problem");
+    let place = parent.join(place_for(task, pattern));
     let holds_it =
         |folder: &Path| read_toml(&folder.join(MARKER)).is_ok_and(|there: Source| there == source);
-    let mut folder = parent.join(&name);
+    let mut folder = place.clone();
     for number in 2.. {
         if is_vacant(&folder) || holds_it(&folder) {
             break;
         }
-        folder = parent.join(format!("{name}-{number}"));
+        let name = place.file_name().unwrap_or_default().display();
+        folder = place.with_file_name(format!("{name}-{number}"));
     }
-    let (settings, warnings) = task.settings();
+    let (settings, mut warnings) = task.settings();
+    if settings.is_interactive {
+        warnings.push("the problem is interactive; play it by hand with `judge run`, or test it with --interactor".into());
+    }
     let is_new = is_vacant(&folder);
     if is_new {
         let mut transaction = FileTransaction::default();
-        starter.write(&mut transaction, &folder)?;
+        let facts = Facts {
+            title: &source.title,
+            url: source.origin.as_deref().unwrap_or_default(),
+            contest: task.group.as_deref().unwrap_or_default(),
+            limits: settings.limits(),
+        };
+        starter.write(&mut transaction, &folder, &facts)?;
         for (index, test) in task.tests.iter().enumerate() {
             for (extension, text) in [("in", &test.input), ("out", &test.output)] {
                 // An interactive problem's samples are the two sides of a dialogue, not cases.
@@ -69,7 +78,7 @@ pub fn import(task: &Task, parent: &Path, starter: &Starter) -> Result<Imported>
         transaction.write(&folder.join(MARKER), marker(&source, &settings).as_bytes())?;
         transaction.commit();
     }
-    Ok(Imported { folder, is_new, settings, warnings })
+    Ok(Imported { solution: folder.join(&starter.file_name), folder, is_new, settings, warnings })
 }
 
 fn marker(source: &Source, settings: &Settings) -> String {
@@ -78,42 +87,9 @@ fn marker(source: &Source, settings: &Settings) -> String {
         ("origin", source.origin.as_deref().map(quoted)),
         ("time_limit", settings.time_limit.map(|seconds| seconds.to_string())),
         ("memory_limit", settings.memory_limit.map(|size| size.to_string())),
+        ("interactive", if settings.is_interactive { Some("true".into()) } else { None }),
         ("input_file", settings.input_file.as_deref().map(quoted)),
         ("output_file", settings.output_file.as_deref().map(quoted)),
     ];
     keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
-}
-
-/// The letters and digits of `text`, in lower case, with dashes between its words.
-fn folder_name(text: &str, fallback: &str) -> String {
-    let text = text.replace(['\'', '’'], "").to_lowercase();
-    let words = text.split(|character: char| !character.is_alphanumeric());
-    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    name.truncate((0..=LONGEST_NAME).rfind(|&end| name.is_char_boundary(end)).unwrap_or(0));
-    match name.trim_end_matches('-') {
-        "" => fallback.into(),
-        name if RESERVED.contains(&name) => format!("{name}-{fallback}"),
-        name => name.into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_become_one_plain_folder() {
-        let pairs = [
-            ("G. Castle's Defense (hard)", "g-castles-defense-hard"),
-            ("../../.ssh/x", "ssh-x"),
-            ("-rf $(x)\n\0", "rf-x"),
-            ("А. Арбуз", "а-арбуз"),
-            ("..", "problem"),
-            ("Tests", "tests-problem"),
-        ];
-        for (text, name) in pairs {
-            assert_eq!(folder_name(text, "problem"), name);
-        }
-        assert_eq!(folder_name(&"ク".repeat(500), "problem"), "ク".repeat(20));
-    }
 }

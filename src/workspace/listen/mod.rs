@@ -2,12 +2,14 @@
 
 mod http;
 mod import;
+mod place;
 
 pub use import::{Imported, import};
+pub use place::SHORT_PATH;
 
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
-use crate::formats::cph::Task;
+use crate::formats::saved::cph::Task;
 use crate::os::poll::{self, Interest};
 use crate::os::spawn_scoped;
 use std::io::ErrorKind;

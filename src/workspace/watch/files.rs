@@ -2,7 +2,7 @@
 
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
-use crate::formats::cph;
+use crate::formats::saved::cph;
 use crate::host::Host;
 use crate::model::{Data, Problem, Program};
 use crate::os::changes::Changes;

@@ -1,8 +1,9 @@
 //! Problems as the Competitive Companion browser extension describes them, and as the CPH editor
 //! plug-in saves them beside a solution.
 
+use super::{problem_beside, sample, trimming_lines};
 use crate::error::{Context, Error, Result};
-use crate::model::{About, Case, Data, Problem, Settings};
+use crate::model::{About, Problem, Program, Settings};
 use crate::text::read_text;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,8 @@ pub struct Task {
     pub batch: Option<Batch>,
     /// The solution that CPH saved this for.
     src_path: Option<PathBuf>,
+    /// A Python script that is given the input and the output, and passes it by exiting with 0.
+    custom_checker_path: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -56,13 +59,17 @@ impl Task {
         let file = |stream: &Option<Stream>| {
             stream.as_ref().filter(|stream| stream.kind == "file")?.file_name.clone()
         };
+        // Where the input is a download with a name of its own, the output is a file to upload.
+        // The solution reads and writes its standard streams.
+        let is_downloaded = self.input.as_ref().is_some_and(|stream| stream.kind == "regex");
+        let output_file = if is_downloaded { None } else { file(&self.output) };
         let stated = |limit: Option<f64>| limit.filter(|&limit| limit != 0.0);
         let none = Settings::default;
         let layers = [
             Settings { time_limit: stated(self.time_limit).map(|ms| ms / 1000.0), ..none() },
             Settings { memory_limit: stated(self.memory_limit).map(|m| m.ceil() as u64), ..none() },
             Settings { input_file: file(&self.input), ..none() },
-            Settings { output_file: file(&self.output), ..none() },
+            Settings { output_file, ..none() },
         ];
         let mut settings = none();
         let mut warnings = Vec::new();
@@ -72,9 +79,7 @@ impl Task {
                 Err(cause) => warnings.push(format!("{cause}, so it is left out")),
             }
         }
-        if self.interactive == Some(true) {
-            warnings.push("the problem is interactive; testing it needs an --interactor".into());
-        }
+        settings.is_interactive = self.interactive == Some(true);
         (settings, warnings)
     }
 }
@@ -92,7 +97,7 @@ pub fn find(solution: &Path) -> Result<Option<Problem>> {
     let is_for_here =
         |task: &Task| task.src_path.as_ref().is_some_and(|path| path.canonicalize().ok() == real);
     let chosen = saved.into_iter().max_by_key(|(time, task)| (is_for_here(task), *time));
-    Ok(chosen.map(|(_, task)| problem_of(task, solution)).filter(|found| !found.cases.is_empty()))
+    chosen.map(|(_, task)| problem_of(task, solution)).transpose()
 }
 
 /// Each is named `.<source name>_<hash>.prob`.
@@ -115,24 +120,30 @@ fn files_for(solution: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn problem_of(task: Task, solution: &Path) -> Problem {
-    let (settings, warnings) = task.settings();
-    // The plug-in saves a box that was left blank as an empty text.
+fn problem_of(task: Task, solution: &Path) -> Result<Problem> {
+    let (mut settings, warnings) = task.settings();
+    settings.case_options = Some(trimming_lines());
+    if let Some(path) = task.custom_checker_path.filter(|path| !path.as_os_str().is_empty()) {
+        settings.checker = Some(Program::source(locate_checker(&path, solution)?));
+    }
     let case = |(index, test): (usize, &Test)| {
-        let data = |text: &str| Data::Bytes(text.as_bytes().into());
-        let answer = if test.output.trim().is_empty() { None } else { Some(data(&test.output)) };
-        let mut case = Case::new(format!("cph/{}", index + 1), data(&test.input), answer);
-        case.is_sample = true;
-        let is_blank = case.answer.is_none() && test.input.trim().is_empty();
-        if is_blank { None } else { Some(case) }
+        sample(format!("cph/{}", index + 1), &test.input, &test.output)
     };
-    Problem {
+    Ok(Problem {
         cases: task.tests.iter().enumerate().filter_map(case).collect(),
-        root: solution.parent().unwrap_or(Path::new("")).to_owned(),
         about: About { title: Some(task.name.clone()), origin: task.url, ..About::default() },
         name: task.name,
         settings,
         warnings,
-        ..Problem::default()
-    }
+        ..problem_beside(solution)
+    })
+}
+
+/// The saved path is often absolute, so in a folder that has moved the checker is found by name.
+fn locate_checker(saved: &Path, solution: &Path) -> Result<PathBuf> {
+    let name = saved.file_name().unwrap_or_default();
+    let places = [solution.with_file_name("").join(saved), solution.with_file_name(name)];
+    places.into_iter().find(|path| path.is_file()).ok_or_else(|| {
+        Error::at(saved, "is the custom checker that CPH saved, but there is no such file")
+    })
 }
