@@ -112,8 +112,8 @@ fn named_files_and_interaction_are_honoured() {
     folder.write("files/main.c", c_main(body)).expect("files/main.c", "AC");
     let mut talk = task("talk");
     talk["interactive"] = json!(true);
-    listening.send(&talk, "needs an --interactor");
-    folder.judge("test talk/main.c").exits(2).says("no test cases");
+    listening.send(&talk, "the problem is interactive");
+    folder.judge("test talk/main.c").exits(2).says("is interactive; play it by hand");
 }
 
 #[test]
