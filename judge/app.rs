@@ -93,16 +93,22 @@ impl App {
 
     /// Starts making the precompiled headers that builds went without. Nothing waits for them.
     pub fn precompile_later(&self) {
-        for (language, debug) in self.host.get().map(Host::take_wanted_headers).unwrap_or_default()
-        {
-            let mut command = Command::new("/proc/self/exe");
-            command.arg0("judge").args(["precompile", &language]).args(debug.then_some("--debug"));
-            let _ = command
-                .process_group(0)
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn();
+        self.host.get().into_iter().for_each(precompile_later);
+    }
+}
+
+/// The same for any host, such as one that has read the settings again.
+pub fn precompile_later(host: &Host) {
+    // A class's sources could each ask for a header of their own.
+    const MOST_AT_ONCE: usize = 2;
+    for wanted in host.take_wanted_headers().into_iter().take(MOST_AT_ONCE) {
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("judge").args(["precompile", &wanted.language]).arg(&wanted.source);
+        command.args(wanted.debug.then_some("--debug")).process_group(0);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        if let Ok(mut child) = command.spawn() {
+            // A judge that keeps watching would otherwise gather dead children.
+            std::thread::spawn(move || child.wait());
         }
     }
 }

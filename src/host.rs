@@ -8,7 +8,7 @@ use crate::language::{Language, Languages, Toolchain};
 use crate::model::Protection;
 use crate::sync::lock;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -18,8 +18,15 @@ pub struct Host {
     pub languages: Languages,
     pub executor: Executor,
     has_warned: AtomicBool,
-    /// Languages, and whether in the debug build, that a precompiled header would have sped up.
-    wanted_headers: Mutex<BTreeSet<(String, bool)>>,
+    wanted_headers: Mutex<BTreeSet<WantedHeader>>,
+}
+
+/// A build that a precompiled header would have sped up.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WantedHeader {
+    pub source: PathBuf,
+    pub language: String,
+    pub debug: bool,
 }
 
 impl Host {
@@ -39,7 +46,10 @@ impl Host {
 
     /// Looks afresh each time, at the cost of a few system calls, so a new or upgraded tool is found.
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
-        Toolchain::locate(language, &self.cache).map(Arc::new)
+        let mut toolchain = Toolchain::locate(language, &self.cache)?;
+        toolchain.add_libraries(language, &self.config.include);
+        toolchain.pass_on(&self.config.pass_env);
+        Ok(Arc::new(toolchain))
     }
 
     /// `paths`, and the judge's own folders.
@@ -61,11 +71,11 @@ impl Host {
         Ok(shortfall)
     }
 
-    pub fn want_header(&self, language: &Language, debug: bool) {
-        lock(&self.wanted_headers).insert((language.id.clone(), debug));
+    pub fn want_header(&self, wanted: WantedHeader) {
+        lock(&self.wanted_headers).insert(wanted);
     }
 
-    pub fn take_wanted_headers(&self) -> BTreeSet<(String, bool)> {
+    pub fn take_wanted_headers(&self) -> BTreeSet<WantedHeader> {
         std::mem::take(&mut lock(&self.wanted_headers))
     }
 }

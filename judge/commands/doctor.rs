@@ -56,7 +56,7 @@ impl Arguments {
             |index, _| examine(&builder, &languages[index]),
             |_, finding| {
                 console.advance();
-                if is_text {
+                if is_text && finding.state != State::Missing {
                     console.print(draw(&finding));
                 }
                 findings.push(finding);
@@ -64,7 +64,9 @@ impl Arguments {
             },
         )?;
         console.end_progress();
-        if !is_text {
+        if is_text {
+            console.print(draw_missing(&findings));
+        } else {
             console.write(&report::json::document(
                 &serde_json::json!({ "isolation": host.protections()?, "languages": findings }),
             ));
@@ -105,6 +107,20 @@ fn draw(finding: &Finding) -> Vec<Line> {
         .with(tone, format!("{label:<8}"))
         .with(Tone::Plain, first);
     std::iter::once(line).chain(failure::message(rest, Tone::Plain, 12)).collect()
+}
+
+/// One line for them all, since most people use only a few of the languages.
+fn draw_missing(findings: &[Finding]) -> Vec<Line> {
+    let missing = findings.iter().filter(|finding| finding.state == State::Missing);
+    let names: Vec<&str> = missing.map(|finding| finding.language.as_str()).collect();
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let advice = "testing a source in one of these says what to install";
+    vec![
+        Line::new(Tone::Caution, "missing").padded(12).with(Tone::Plain, names.join(", ")),
+        Line::default().padded(12).with(Tone::Faint, advice),
+    ]
 }
 
 fn describe_machine(host: &Host) -> Result<Vec<Line>> {

@@ -8,6 +8,7 @@ use judge::internal::os::lower_priority;
 #[derive(clap::Args)]
 pub struct Arguments {
     language: String,
+    source: std::path::PathBuf,
     #[arg(long)]
     debug: bool,
 }
@@ -16,8 +17,11 @@ impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         lower_priority();
         let host = app.host()?;
-        Builder { host, secrets: host.secrets([]), cancel: &app.cancel }
-            .precompile(&self.language, self.debug)?;
+        Builder { host, secrets: host.secrets([]), cancel: &app.cancel }.precompile(
+            &self.source,
+            &self.language,
+            self.debug,
+        )?;
         Ok(Status::Passed)
     }
 }

@@ -124,11 +124,7 @@ impl Arguments {
         let tested = last_failure.test(&session, &solution, &options, &mut reporter)?;
         let rerun = |case: &CaseResult| Some(self.subject.rerun(app, &problem, &self.rules, case));
         reporter.finish(&tested.run, &rerun, Vec::new());
-        // Headers are precompiled for the first host, which `host` may have replaced.
-        for (language, debug) in host.take_wanted_headers() {
-            app.host()?.want_header(host.languages.named(&language)?, debug);
-        }
-        app.precompile_later();
+        crate::app::precompile_later(host);
         Ok(())
     }
 }

@@ -25,6 +25,10 @@ impl Builder<'_> {
         toolchain
             .environment
             .extend(language.into_iter().flat_map(|language| &language.env).map(OsString::from));
+        if let Some(language) = language {
+            toolchain.add_libraries(language, &self.host.config.include);
+        }
+        toolchain.pass_on(&self.host.config.pass_env);
         let here = std::env::current_dir().doing("find the current folder")?;
         let mut policy = self.policy_for(&toolchain);
         if let Some(interpreter) = interpreter_of(&toolchain.program)
@@ -32,6 +36,7 @@ impl Builder<'_> {
         {
             interpreter.readable.iter().for_each(|path| policy.read_except_secrets(path));
             toolchain.environment = interpreter.environment;
+            toolchain.pass_on(&self.host.config.pass_env);
         }
         let mut identity = Key::new("command");
         identity.add(argv.join("\0")).add(&toolchain.identity);

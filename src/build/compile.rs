@@ -2,7 +2,7 @@
 
 use super::inputs::{Inputs, prerequisites};
 use super::unit::Unit;
-use super::{Builder, CompileFailure, go, header, modules, resolve_program};
+use super::{Builder, CompileFailure, go, header, resolve_program};
 use crate::cache::{Entry, Key};
 use crate::error::{Context, Error, Result};
 use crate::exec::{Completed, FileEntry, FileSet, Invocation, LimitExceeded, PolicyBuilder};
@@ -16,6 +16,7 @@ use std::time::SystemTime;
 pub const COMPILER_LIMITS: Limits = Limits::new(60, 2048, 1024);
 pub const OUTPUT_FOLDER: &str = "out";
 pub const DEPENDENCY_FILE: &str = "inputs.d";
+const WARNINGS_FILE: &str = ".warnings";
 pub const BUILDS: &str = "build";
 /// How the drivers of GCC, Clang, rustc and Go say that one of their own processes was killed.
 const KILLED_SUBPROCESS: [&str; 5] = [
@@ -34,8 +35,8 @@ impl Builder<'_> {
     ) -> Result<std::result::Result<Entry, CompileFailure>> {
         let cache = &self.host.cache;
         let recipe = unit.recipe(self.host);
-        let find_modules = || modules::find(&unit.folder, &unit.language.modules, &self.secrets);
-        let lists_inputs = unit.language.compiles_with("{deps}");
+        let find_modules = || self.modules_of(unit);
+        let lists_inputs = unit.has_listed_inputs();
         let known = if lists_inputs {
             cache.note(&recipe)
         } else if unit.language.runs_with("{out}") {
@@ -53,8 +54,13 @@ impl Builder<'_> {
 
         announce();
         let started = SystemTime::now();
-        let precompiled = header::find(self, unit);
-        let made = match self.run_compiler(unit, &find_modules(), precompiled.as_ref())? {
+        let modules = find_modules();
+        let mut precompiled = header::find(self, unit);
+        let mut outcome = self.run_compiler(unit, &modules, precompiled.as_ref())?;
+        if precompiled.take_if(|header| header.may_have_misled(outcome.as_ref().ok())).is_some() {
+            outcome = self.run_compiler(unit, &modules, None)?;
+        }
+        let made = match outcome {
             Ok(made) => made,
             Err(failure) => return Ok(Err(failure)),
         };
@@ -64,9 +70,12 @@ impl Builder<'_> {
         let mut is_sound = fs::read(&unit.path).is_ok_and(|now| now == unit.contents);
         if lists_inputs {
             inputs = self.inputs_listed(&made, unit);
-            inputs
-                .installed
-                .extend(precompiled.into_iter().flat_map(|header| header.inputs.installed));
+            header::want_if_useful(self, unit, &inputs, precompiled.as_ref());
+            if let Some(header) = precompiled {
+                inputs.own.push(unit.path.clone().into());
+                inputs.own.extend(header.inputs.own);
+                inputs.installed.extend(header.inputs.installed);
+            }
             // A list that names no file, or a missing one, was not understood.
             is_sound &=
                 !inputs.own.is_empty() && inputs.own.iter().all(|path| Path::new(path).exists());
@@ -92,13 +101,12 @@ impl Builder<'_> {
         values.set("deps", DEPENDENCY_FILE);
         let mut files = FileSet::default();
         files.insert(OUTPUT_FOLDER, FileEntry::Folder);
-        let seen_as = unit.arrange(&mut files, modules, &mut values);
+        let mut seen_as = unit.arrange(&mut files, modules, &mut values);
         let mut policy = self.policy_for(&unit.toolchain);
         grant_sources(&mut policy, unit, modules);
         if let Some(header) = precompiled {
             policy.read(header.entry.path());
-            values.append("flags", "-I");
-            values.append("flags", header.entry.path());
+            seen_as = header.arrange(unit, &mut files, &mut values);
         }
         let go_cache =
             if go::is_go(unit) { Some(go::build_cache(&self.host.cache)?) } else { None };
@@ -117,13 +125,18 @@ impl Builder<'_> {
         job.files_in = files;
         job.files_out = vec![OUTPUT_FOLDER.into(), DEPENDENCY_FILE.into()];
         let completed = self.run_build_tool(&job)?;
-        if completed.succeeded() {
-            return Ok(Ok(completed.files));
+        let mut text = completed.messages(&[(&seen_as, &unit.path)])?;
+        if let Some(header) = precompiled {
+            text = header.point_at_source(&text, unit);
         }
-        let text = completed.messages(&[
-            (&seen_as, unit.label),
-            (&unit.folder.join(""), &unit.label.with_file_name("")),
-        ])?;
+        if completed.succeeded() {
+            let mut made = completed.files;
+            if !text.trim().is_empty() {
+                made.add(Path::new(OUTPUT_FOLDER).join(WARNINGS_FILE), text.into_bytes());
+            }
+            return Ok(Ok(made));
+        }
+        let text = with_short_paths(&text, unit);
         Ok(Err(CompileFailure(explain(text.trim_end(), &completed, unit))))
     }
 
@@ -165,9 +178,25 @@ impl Builder<'_> {
     }
 }
 
+/// What the compiler said when it made `build`.
+pub(super) fn stored_warnings(build: &Entry, unit: &Unit) -> String {
+    let text = fs::read_to_string(build.path().join(WARNINGS_FILE)).unwrap_or_default();
+    with_short_paths(text.trim_end(), unit)
+}
+
+/// Names the source and the files beside it as the user would.
+fn with_short_paths(text: &str, unit: &Unit) -> String {
+    let beside = unit.path.with_file_name("");
+    text.replace(&*beside.to_string_lossy(), &unit.label.with_file_name("").to_string_lossy())
+}
+
 pub(super) fn grant_sources(policy: &mut PolicyBuilder, unit: &Unit, modules: &[PathBuf]) {
-    unit.extras.root.iter().for_each(|root| policy.read(root));
+    unit.extras.root.iter().chain(&unit.crates).for_each(|folder| policy.read(folder));
     policy.list(&unit.folder);
+    unit.toolchain.libraries.iter().for_each(|library| policy.list(library));
+    if go::is_go(unit) {
+        go::imported_module(unit).into_iter().for_each(|top| policy.list(top));
+    }
     policy.read(&unit.path);
     for module in modules {
         if module.is_dir() {
@@ -206,7 +235,7 @@ fn explain(text: &str, completed: &Completed, unit: &Unit) -> String {
         }
         (Some(_), _) => Some("the compiler wrote too much, or started too many processes".into()),
         (None, exit) if text.is_empty() => Some(format!("the compiler {exit}")),
-        _ => crate::exec::denial_hint(text).map(String::from),
+        _ => crate::exec::denial_hint(text),
     };
     match note {
         Some(note) if text.is_empty() => note,

@@ -4,7 +4,7 @@ use super::unit::Unit;
 use crate::cache::{Cache, Entry};
 use crate::error::Result;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// What a build is taken to add to Go's own cache.
 const CACHE_GROWTH: u64 = 4 << 20;
@@ -37,4 +37,13 @@ pub fn build_cache(cache: &Cache) -> Result<Entry> {
     let entry = cache.store_file("tools", "go", "README", std::io::empty())?;
     cache.record_growth(CACHE_GROWTH);
     Ok(entry)
+}
+
+/// The top of the source's module, if the source imports one of the module's own packages.
+pub fn imported_module<'u>(unit: &'u Unit) -> Option<&'u Path> {
+    let top = unit.folder.ancestors().find(|folder| folder.join("go.mod").is_file())?;
+    let manifest = fs::read_to_string(top.join("go.mod")).ok()?;
+    let name = manifest.lines().find_map(|line| line.strip_prefix("module "))?;
+    let import = format!("\"{}", name.trim().trim_matches('"'));
+    memchr::memmem::find(&unit.contents, import.as_bytes()).map(|_| top)
 }

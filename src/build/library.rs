@@ -62,7 +62,7 @@ pub fn supply(unit: &Unit, files: &mut FileSet, values: &mut Values) {
 }
 
 /// Whether the source, or a header of its own, includes cs50.h, and no flag links it already.
-fn is_wanted(unit: &Unit) -> bool {
+pub(super) fn is_wanted(unit: &Unit) -> bool {
     if !unit.language.has_headers() || unit.flags().iter().any(|flag| flag == "-lcs50") {
         return false;
     }

@@ -1,16 +1,20 @@
 //! A source becomes something runnable. Solutions and a problem's own programs take one path.
 
 mod assemble;
+pub mod cargo;
 mod command;
 mod compile;
 mod embedded;
 mod go;
+mod grader;
 mod header;
 mod inputs;
 mod java;
 pub mod library;
 mod modules;
+mod opening;
 mod runnable;
+pub mod rust;
 mod script;
 mod template;
 mod toolchain_check;
@@ -24,10 +28,10 @@ use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::{PolicyBuilder, Secrets};
 use crate::host::Host;
-use crate::language::{Toolchain, find_on_path};
+use crate::language::{Toolchain, find_on_path, is_above_home};
 use crate::model::Program;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use unit::{Extras, Unit};
 
 /// The compiler's text: the source is at fault, not the judge.
@@ -60,7 +64,11 @@ impl Builder<'_> {
             Program::Command(argv) => return self.command(argv).map(Ok),
             Program::Source { path, language } => (path, language.as_deref()),
         };
-        let unit = Unit::read(self.host, path, language, debug)?.with(extras);
+        let mut unit = Unit::read(self.host, path, language, debug)?.with(extras);
+        let _crates = match self.supply_crates(&mut unit, announce)? {
+            Ok(entry) => entry,
+            Err(failure) => return Ok(Err(failure)),
+        };
         let built = self.build_unit(&unit, announce)?;
         if let Err(failure) = &built {
             self.check_compiler(&unit, failure)?;
@@ -93,7 +101,7 @@ impl Builder<'_> {
             policy.read(root);
         }
         if language.is_interpreted() {
-            let modules = modules::find(&unit.folder, &language.modules, &self.secrets);
+            let modules = self.modules_of(unit);
             compile::grant_sources(&mut policy, unit, &modules);
             // The recipe has the source's contents, so saving it unchanged leaves it the same program.
             for module in modules.iter().filter(|module| **module != unit.path) {
@@ -115,6 +123,9 @@ impl Builder<'_> {
         );
         runnable.environment.append(values.fill(&language.run_env));
         runnable.language = Some(language.clone());
+        if let Some(build) = &build {
+            runnable.warnings = compile::stored_warnings(build, unit);
+        }
         runnable.build = build;
         runnable.has_sanitizers = unit.flags().iter().any(|flag| flag.starts_with("-fsanitize="));
         if language.is_interpreted() {
@@ -129,7 +140,25 @@ impl Builder<'_> {
         for path in toolchain.readable.iter().chain(&self.host.config.readable) {
             policy.read_except_secrets(path);
         }
+        // With `PYTHONPATH=~`, the modules there are meant, and not all of the user's files.
+        for library in toolchain.libraries.iter().filter(|library| !is_above_home(library)) {
+            policy.read_except_secrets(library);
+        }
         policy
+    }
+
+    /// The files that `unit` may import: those beside it, in its project and in libraries.
+    fn modules_of(&self, unit: &Unit) -> Vec<PathBuf> {
+        let libraries = unit.toolchain.libraries.iter().map(PathBuf::as_path);
+        let module = go::is_go(unit).then(|| go::imported_module(unit)).flatten();
+        let mut found = Vec::new();
+        for folder in [&*unit.folder].into_iter().chain(module).chain(libraries) {
+            found.extend(modules::find(folder, &unit.language.modules, &self.secrets));
+        }
+        found.extend(modules::above(&unit.folder, &unit.language.project_files, &self.secrets));
+        found.sort();
+        found.dedup();
+        found
     }
 }
 

@@ -60,3 +60,11 @@ pub fn find(folder: &Path, patterns: &[String], secrets: &Secrets) -> Vec<PathBu
     found.dedup();
     found
 }
+
+/// The files and folders with these `names` in the folders above `folder`. A link is left out,
+/// since it could stand for any file.
+pub fn above(folder: &Path, names: &[String], secrets: &Secrets) -> Vec<PathBuf> {
+    let candidates = folder.ancestors().flat_map(|above| names.iter().map(|name| above.join(name)));
+    let is_plain = |path: &PathBuf| path.symlink_metadata().is_ok_and(|entry| !entry.is_symlink());
+    candidates.filter(|path| is_plain(path) && !secrets.contains(path)).collect()
+}

@@ -1,6 +1,7 @@
 //! Fills the `{placeholders}` of a language's commands.
 
 use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 
 const MAX_STACK_KIB: u64 = 1 << 20;
 
@@ -22,6 +23,8 @@ enum Piece {
 pub struct Values {
     named: Vec<(&'static str, Vec<OsString>)>,
     pub debug: bool,
+    /// What `{include:PATTERN}` repeats its pattern for, with each in place of the `*`.
+    pub libraries: Vec<PathBuf>,
 }
 
 impl Values {
@@ -45,10 +48,23 @@ impl Values {
         }
     }
 
+    pub fn prepend(&mut self, name: &'static str, value: impl AsRef<OsStr>) {
+        if let Some((_, values)) = self.named.iter_mut().find(|(other, _)| *other == name) {
+            values.insert(0, value.as_ref().to_owned());
+        }
+    }
+
     fn look_up(&self, placeholder: &str) -> Option<Vec<OsString>> {
         let name = placeholder.strip_prefix('{')?.strip_suffix('}')?;
         if let Some(argument) = name.strip_prefix("debug:") {
             return Some(if self.debug { vec![argument.into()] } else { Vec::new() });
+        }
+        if let Some(pattern) = name.strip_prefix("include:") {
+            let (before, after) = pattern.split_once('*')?;
+            let fill = |path: &PathBuf| {
+                OsString::from_iter([before.as_ref(), path.as_os_str(), after.as_ref()])
+            };
+            return Some(self.libraries.iter().map(fill).collect());
         }
         let (_, values) = self.named.iter().find(|(other, _)| *other == name)?;
         Some(values.clone())
@@ -76,7 +92,8 @@ impl Values {
         } else if let Some(percentage) = memory_percentage(placeholder) {
             Piece::Memory(percentage)
         } else if let Some(values) = self.look_up(placeholder) {
-            Piece::Text(values.join(" ".as_ref()))
+            let separator = if placeholder.starts_with("{include:") { "" } else { " " };
+            Piece::Text(values.join(separator.as_ref()))
         } else {
             Piece::Text(placeholder.into())
         };

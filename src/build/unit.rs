@@ -1,13 +1,13 @@
 //! One source with its language and toolchain, and what particular languages need arranged.
 
-use super::go;
 use super::java::Outline;
 use super::template::Values;
+use super::{go, grader, rust};
 use crate::cache::{Key, Stamp};
 use crate::error::{Context, Error, Result};
 use crate::exec::{FileEntry, FileSet, in_workspace};
 use crate::host::Host;
-use crate::language::{Language, Toolchain};
+use crate::language::{Language, Toolchain, keep_last_edition};
 use crate::text::clean_reader;
 use std::fs;
 use std::io::Read;
@@ -40,6 +40,9 @@ pub struct Unit<'a> {
     pub debug: bool,
     outline: Option<Outline>,
     pub extras: Extras,
+    flags: Vec<String>,
+    /// The folder with the compiled crates that it uses.
+    pub crates: Option<PathBuf>,
 }
 
 impl<'a> Unit<'a> {
@@ -69,6 +72,8 @@ impl<'a> Unit<'a> {
             debug,
             outline: None,
             extras: Extras::default(),
+            flags: language.flags_for(debug),
+            crates: None,
         };
         if language.runs_with("{main}") {
             let outline = Outline::of(&String::from_utf8_lossy(&unit.clean_contents()));
@@ -86,7 +91,23 @@ impl<'a> Unit<'a> {
     }
 
     pub fn with(self, extras: &Extras) -> Self {
-        Self { extras: extras.clone(), ..self }
+        let mut extras = extras.clone();
+        if extras.root.is_none() {
+            extras.linked.extend(grader::beside(&self));
+        }
+        Self { extras, ..self }
+    }
+
+    /// Builds it with these flags too, as if they were the last of `extra_flags`.
+    pub fn add_flags(&mut self, flags: &[String]) {
+        self.flags = keep_last_edition([&self.flags, flags].concat());
+    }
+
+    /// Whether the compiler's own list names every file that the build depends on. It describes
+    /// only the last of several sources, and not what is reached by links in the working folder.
+    pub fn has_listed_inputs(&self) -> bool {
+        let has_grader = self.extras.root.is_none() && !self.extras.linked.is_empty();
+        self.language.compiles_with("{deps}") && !has_grader && rust::links(self).is_empty()
     }
 
     pub fn clean_contents(&self) -> Vec<u8> {
@@ -96,10 +117,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn flags(&self) -> &[String] {
-        if self.debug && !self.language.debug_flags.is_empty() {
-            return &self.language.debug_flags;
-        }
-        &self.language.flags
+        &self.flags
     }
 
     /// Everything but files that decides what the compiler makes.
@@ -111,7 +129,10 @@ impl<'a> Unit<'a> {
         for path in &host.config.readable {
             key.add(path);
         }
-        key.add_value(&self.extras.flags);
+        key.add_value(&self.flags).add_value(&self.extras.flags);
+        for path in &self.toolchain.libraries {
+            key.add(path);
+        }
         for path in &self.extras.linked {
             key.add(path);
         }
@@ -128,6 +149,7 @@ impl<'a> Unit<'a> {
     pub fn values(&self) -> Values {
         let mut values = Values::default();
         values.debug = self.debug;
+        values.libraries.clone_from(&self.toolchain.libraries);
         values.set("tool", &self.toolchain.program);
         values.set("bin", self.toolchain.program.parent().unwrap_or(Path::new("/")));
         values.set("source", &self.path);
@@ -149,7 +171,19 @@ impl<'a> Unit<'a> {
         values: &mut Values,
     ) -> PathBuf {
         super::library::supply(self, files, values);
-        if let Some(name) = self.acceptable_name() {
+        let links = rust::links(self);
+        let staged_name = self.acceptable_name().or((!links.is_empty()).then(|| "main.rs".into()));
+        for (name, target) in links {
+            files.insert(name, FileEntry::Link(target));
+        }
+        if let Some(name) = staged_name {
+            if self.language.needs_copy {
+                for module in modules.iter().filter(|module| **module != self.path) {
+                    if let Ok(beside) = module.strip_prefix(&self.folder) {
+                        files.insert(beside, FileEntry::Link(module.clone()));
+                    }
+                }
+            }
             files.add(&name, self.contents.clone());
             values.set("source", in_workspace(&name));
             return in_workspace(name);
@@ -183,7 +217,7 @@ impl<'a> Unit<'a> {
         let name = self.path.file_name()?.to_string_lossy();
         let extensions = &self.language.extensions;
         let has_own_extension = extensions.iter().any(|own| name.ends_with(&format!(".{own}")));
-        let is_refused = (self.language.needs_extension && !has_own_extension)
+        let is_refused = self.language.needs_copy || (self.language.needs_extension && !has_own_extension)
             || (go::is_go(self) && go::ignores(&name));
         if !is_refused {
             return None;

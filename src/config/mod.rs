@@ -1,5 +1,6 @@
 //! The user's choices: where the judge keeps things, and what judge.toml says.
 
+mod flag_paths;
 mod keys;
 mod project;
 
@@ -193,14 +194,15 @@ impl Config {
                 self.file_with_refused_formatter = Some(path.to_owned());
             }
         }
+        let globs = project::widening_globs(file.languages.values());
         let own_count = self.readable.len();
         self.apply(path, file)?;
         let (own, added) = self.readable.split_at(own_count);
-        self.warnings.extend(project::widening_warning(path, added, own));
+        self.warnings.extend(project::widening_warning(path, &[added, &globs].concat(), own));
         Ok(())
     }
 
-    fn apply(&mut self, path: &Path, file: ConfigFile) -> Result<()> {
+    fn apply(&mut self, path: &Path, mut file: ConfigFile) -> Result<()> {
         self.settings = file.settings(path)?.over(&self.settings);
         self.jobs = file.jobs.or(self.jobs);
         self.sandbox = file.sandbox.unwrap_or(self.sandbox);
@@ -226,6 +228,10 @@ impl Config {
             let library = resolve(path, "include", entry)?;
             self.readable.push(library.clone());
             self.include.push(library);
+        }
+        let is_own_file = path == self.own_file();
+        for row in file.languages.values_mut() {
+            self.readable.extend(flag_paths::resolve_all(row, path, is_own_file));
         }
         self.layers.push(Layer { file: path.to_owned(), rows: file.languages });
         Ok(())
@@ -255,9 +261,13 @@ fn check_import_path(pattern: &str) -> std::result::Result<(), String> {
 
 /// The real path of `entry`, which the settings file at `file` gives under `key`.
 fn resolve(file: &Path, key: &str, entry: &Path) -> Result<PathBuf> {
-    let path = match (entry.strip_prefix("~"), std::env::home_dir()) {
+    let path = full_path(file, entry);
+    path.canonicalize().at(&path).map_err(|error| Error::at(file, format!("{key}: {error}")))
+}
+
+fn full_path(file: &Path, entry: &Path) -> PathBuf {
+    match (entry.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => file.with_file_name("").join(entry),
-    };
-    path.canonicalize().at(&path).map_err(|error| Error::at(file, format!("{key}: {error}")))
+    }
 }

@@ -39,11 +39,20 @@ fn is_choice_of_style(argv: &[String]) -> bool {
         && arguments.iter().all(|argument| is_style(argument) || argument == ASSUME_FILENAME)
 }
 
-/// Names the paths in `added` that the user's `own` settings had not made readable already.
+/// What `rows` let a language read that is not source code near a solution.
+pub fn widening_globs<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<PathBuf> {
+    let lists = rows.flat_map(|row| [&row.readable, &row.project_files, &row.path_variables]);
+    lists.flatten().flatten().map(PathBuf::from).collect()
+}
+
+/// Names the paths in `added` that are outside the project, and that the user's `own` settings had
+/// not made readable already.
 pub fn widening_warning(file: &Path, added: &[PathBuf], own: &[PathBuf]) -> Option<String> {
+    let project = file.with_file_name("").canonicalize().ok()?;
+    let is_inside = |path: &Path| path.starts_with(&project) && path != project;
     let new_paths: Vec<String> = added
         .iter()
-        .filter(|path| !own.iter().any(|allowed| path.starts_with(allowed)))
+        .filter(|path| !is_inside(path) && !own.iter().any(|allowed| path.starts_with(allowed)))
         .map(|path| path.display().to_string())
         .collect();
     if new_paths.is_empty() {

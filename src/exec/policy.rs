@@ -141,26 +141,3 @@ impl<'a> PolicyBuilder<'a> {
         Arc::new(Policy { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), grants: self.grants })
     }
 }
-
-/// Advice for a program whose complaint, `text`, looks like the sandbox's doing.
-pub fn denial_hint(text: &str) -> Option<&'static str> {
-    const NOT_WRITABLE: &[&str] = &["Read-only file system", "EROFS"];
-    const NOT_READABLE: &[&str] = &[
-        "Permission denied",
-        "permission denied",
-        "EACCES",
-        "AccessDenied",
-        "ModuleNotFoundError",
-        "MODULE_NOT_FOUND",
-    ];
-    let says = |markers: &[&str]| markers.iter().any(|marker| text.contains(marker));
-    if says(NOT_WRITABLE) {
-        Some("the sandbox lets a program write only in its working folder")
-    } else if says(NOT_READABLE) {
-        Some(
-            "if the sandbox hid a file that the program needs, add its folder to `readable` in judge.toml",
-        )
-    } else {
-        None
-    }
-}

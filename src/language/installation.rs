@@ -21,6 +21,9 @@ const SELECTING_VARIABLES: &[&str] = &[
     "JAVA_HOME",
     "NODENV_VERSION",
     "GOROOT",
+    "GOPATH",
+    "GOMODCACHE",
+    "RBENV_VERSION",
 ];
 const SELECTING_FILES: &[&str] = &[
     ".pyenv/version",
@@ -29,6 +32,8 @@ const SELECTING_FILES: &[&str] = &[
     ".config/mise/config.toml",
     ".jenv/version",
     ".nodenv/version",
+    ".rbenv/version",
+    ".config/go/env",
 ];
 
 const ASK_PYTHON: &str = "import site, sys; assert sys.version_info[0] > 2; \
@@ -44,7 +49,14 @@ const INQUIRIES: &[(&[&str], Inquiry)] = &[
     (&["rustc"], |tool, found| {
         Ok(Installation::under(&ask(found, &["--print", "sysroot"])?, tool))
     }),
-    (&["go"], |tool, found| Ok(Installation::under(&ask(found, &["env", "GOROOT"])?, tool))),
+    (&["go"], ask_go),
+    (&["ruby"], |_, found| {
+        Ok(Installation::around(ask(found, &["-e", "print RbConfig.ruby"])?.as_ref()))
+    }),
+    (&["perl"], |_, found| Ok(Installation::around(ask(found, &["-e", "print $^X"])?.as_ref()))),
+    (&["php"], |_, found| {
+        Ok(Installation::around(ask(found, &["-n", "-r", "echo PHP_BINARY;"])?.as_ref()))
+    }),
     (&["node", "nodejs"], |_, found| {
         Ok(Installation::around(ask(found, &["-p", "process.execPath"])?.as_ref()))
     }),
@@ -64,7 +76,7 @@ impl Installation {
         let Some((_, inquire)) = INQUIRIES.iter().find(|(names, _)| names.contains(&tool)) else {
             return Ok(Self::around(found));
         };
-        let mut key = Key::new("installation");
+        let mut key = Key::new("installed files");
         key.add(tool).add_stamp(found);
         for variable in SELECTING_VARIABLES {
             key.add(env::var_os(variable).unwrap_or_default());
@@ -94,6 +106,15 @@ impl Installation {
         let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
         let bin = real.parent().filter(|folder| folder.ends_with("bin"));
         let mut readable = bin.and_then(Path::parent).map(installed_files).unwrap_or_default();
+        // Homebrew's packages reach one another by way of links under its prefix.
+        let cellar = real.ancestors().find(|folder| folder.ends_with("Cellar"));
+        if let Some(prefix) = cellar.and_then(Path::parent) {
+            readable
+                .extend(["Cellar", "bin", "include", "lib", "opt"].map(|name| prefix.join(name)));
+        }
+        // A virtual environment's Python is a link to the system's.
+        let environment = program.ancestors().nth(2);
+        readable.extend(environment.filter(|top| top.join("pyvenv.cfg").is_file()).map(Into::into));
         readable.push(real);
         Self { program: program.to_owned(), readable, environment: Vec::new() }
     }
@@ -110,8 +131,21 @@ fn ask_python(_tool: &str, found: &Path) -> Result<Installation> {
     Ok(installation)
 }
 
+fn ask_go(tool: &str, found: &Path) -> Result<Installation> {
+    let answer = ask(found, &["env", "GOROOT", "GOMODCACHE"])?;
+    let (root, downloads) = answer.split_once('\n').unwrap_or((&answer, ""));
+    let mut installation = Installation::under(root, tool);
+    if !downloads.is_empty() {
+        installation.readable.push(downloads.into());
+        installation.environment.push(format!("GOMODCACHE={downloads}"));
+    }
+    Ok(installation)
+}
+
 fn ask_java(tool: &str, found: &Path) -> Result<Installation> {
-    let java = found.canonicalize().at(found)?.with_file_name("java");
+    // A shim leads to its version manager, which goes by the name under which it is called.
+    let real = found.canonicalize().at(found)?;
+    let java = if real.ends_with(tool) { &real } else { found }.with_file_name("java");
     let properties = ask(&java, &["-XshowSettings:properties", "-version"])?;
     let home = properties.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
     let mut installation = match home {

@@ -1,9 +1,13 @@
 //! Languages, as rows of a table that users can extend, and their toolchains on this machine.
 
+mod flags;
 mod installation;
+mod libraries;
 mod row;
 mod toolchain;
 
+pub use flags::keep_last_edition;
+pub use libraries::is_above_home;
 pub use row::{Argv, Language, Row};
 pub use toolchain::{SYSTEM_PATH, Toolchain, find_on_path};
 
@@ -25,21 +29,32 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     /// The built-in languages under `layers`, the lowest first.
     pub fn new(layers: &[Layer]) -> Result<Self> {
-        let rows = toml::from_str(include_str!("languages.toml")).map_err(Error::new)?;
-        let built_in = Layer { file: "languages.toml".into(), rows };
+        let read = |file: &str, text: &str| -> Result<Layer> {
+            Ok(Layer { file: file.into(), rows: toml::from_str(text).map_err(Error::new)? })
+        };
+        let mut built_in = read("languages.toml", include_str!("languages.toml"))?;
+        let mut further = read("further.toml", include_str!("further.toml"))?.rows;
+        for (id, row) in layers.iter().flat_map(|layer| &layer.rows) {
+            if row.is_complete() {
+                further.remove(id);
+            }
+        }
+        built_in.rows.extend(further);
         let mut languages = Self(Vec::new());
         for layer in std::iter::once(&built_in).chain(layers) {
             let (plain, derived): (Vec<_>, Vec<_>) =
                 layer.rows.iter().partition(|(_, row)| row.like.is_none());
             for (id, row) in plain.into_iter().chain(derived) {
                 let blame = |cause| Error::at(&layer.file, format!("[languages.{id}] {cause}"));
-                languages.add(id, row).map_err(blame)?;
+                let language = languages.add(id, row).map_err(blame)?;
+                let is_built_in = std::ptr::eq(layer, &built_in);
+                language.has_own_debug_flags |= !is_built_in && row.debug_flags.is_some();
             }
         }
         Ok(languages)
     }
 
-    fn add(&mut self, id: &str, row: &Row) -> std::result::Result<(), String> {
+    fn add(&mut self, id: &str, row: &Row) -> std::result::Result<&mut Language, String> {
         let fresh = Language { id: id.into(), name: id.into(), ..Language::default() };
         let mut language = match &row.like {
             Some(base) => Language {
@@ -66,8 +81,9 @@ impl Languages {
             language.tools.push(first.clone());
         }
         self.0.retain(|other| other.id != language.id);
+        let index = self.0.len();
         self.0.push(language);
-        Ok(())
+        Ok(&mut self.0[index])
     }
 
     pub fn all(&self) -> &[Language] {

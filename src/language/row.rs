@@ -43,6 +43,8 @@ macro_rules! row {
         pub struct Language {
             /// Its name for `--lang` and in JSON.
             pub id: String,
+            /// A settings file gave `debug_flags`, so nothing is carried over from `flags`.
+            pub has_own_debug_flags: bool,
             $($(#[$note])* pub $key: $kind,)*
         }
 
@@ -68,6 +70,9 @@ row! {
     extensions: Vec<String> => Vec<String>,
     /// The compiler refuses a source with any other file extension, so it is given a renamed copy.
     needs_extension: bool => bool,
+    /// The compiler writes beside its source or takes a module's name from it, so it is always
+    /// given a copy named `main`, with links to the modules.
+    needs_copy: bool => bool,
     /// The first of these that is installed is `{tool}`.
     tools: Vec<String> => Vec<String>,
     /// Other programs that the tool calls.
@@ -76,9 +81,21 @@ row! {
     compile: Argv => Vec<String>,
     flags: Argv => Vec<String>,
     debug_flags: Argv => Vec<String>,
+    /// Put before the flags of both builds, so that those can undo them.
+    base_flags: Argv => Vec<String>,
+    /// Put before the flags of both builds, unless a warning would be an error.
+    warning_flags: Argv => Vec<String>,
+    /// Put after the flags of both builds.
+    extra_flags: Argv => Vec<String>,
     run: Argv => Vec<String>,
     /// Names of the files beside a source that it may read. One that ends in `/` is a folder.
     modules: Vec<String> => Vec<String>,
+    /// Names of the files and folders above a source that it may read, such as `go.mod`.
+    project_files: Vec<String> => Vec<String>,
+    /// Variables that list its library folders. They are passed on, and the first also gets `include`.
+    path_variables: Vec<String> => Vec<String>,
+    /// Globs of what its tools read outside their installation, such as files in /etc.
+    readable: Vec<String> => Vec<String>,
     env: Vec<String> => Vec<String>,
     /// Variables for the program but not its compiler. They may hold placeholders, as `run` does.
     run_env: Vec<String> => Vec<String>,
@@ -94,6 +111,18 @@ row! {
     format: Argv => Vec<String>,
     /// A program that prints `hello`.
     hello: String => String,
+}
+
+impl Row {
+    /// Whether it needs nothing from another row to build and run a program.
+    pub(super) fn is_complete(&self) -> bool {
+        let Some(run) = &self.run else { return false };
+        let uses = |placeholder: &str| {
+            let mut arguments = self.compile.iter().chain([run]).flat_map(|command| &command.0);
+            arguments.any(|argument| argument.contains(placeholder))
+        };
+        (self.compile.is_some() || !uses("{out}")) && (self.tools.is_some() || !uses("{tool}"))
+    }
 }
 
 impl Language {

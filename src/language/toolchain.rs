@@ -14,6 +14,8 @@ pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 pub struct Toolchain {
     pub program: PathBuf,
     pub readable: Vec<PathBuf>,
+    /// Where the user's own headers and modules are looked for, in order.
+    pub libraries: Vec<PathBuf>,
     /// `NAME=value` entries, the whole environment of its programs.
     pub environment: Vec<OsString>,
     /// Changes when the tools do.
@@ -49,7 +51,10 @@ impl Toolchain {
             let found = find_on_path(name).ok_or_else(|| missing(name))?;
             installations.push(Installation::of(name, &found, cache)?);
         }
-        Ok(Self::from_installations(&installations, &language.env))
+        let mut toolchain = Self::from_installations(&installations, &language.env);
+        let further = language.readable.iter().filter_map(|pattern| glob::glob(pattern).ok());
+        toolchain.readable.extend(further.flatten().flatten());
+        Ok(toolchain)
     }
 
     /// The toolchain behind a command's first argument.
@@ -85,6 +90,7 @@ impl Toolchain {
         Self {
             program: installations[0].program.clone(),
             readable: installations.iter().flat_map(|one| one.readable.clone()).collect(),
+            libraries: Vec::new(),
             environment,
             identity: identity.finish(),
         }

@@ -1,5 +1,6 @@
 //! Bytes and text: reading them as users save them, and making them safe to show.
 
+mod c_source;
 mod clean;
 mod natural;
 mod shell;
@@ -7,6 +8,7 @@ mod time;
 mod visible;
 pub mod yaml;
 
+pub use c_source::{CLine, HeaderName, c_lines};
 pub use clean::{clean_reader, is_clean, read_text, read_toml};
 pub use natural::natural_order;
 pub use shell::{pasteable_line, shell_line};
