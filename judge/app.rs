@@ -15,16 +15,29 @@ use std::sync::OnceLock;
 /// Exit statuses, in the order in which one outranks another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
-    Passed = 0,
-    Failed = 1,
+    Passed,
+    Failed,
     /// Bad usage, a broken problem, or nothing checked.
-    Unjudged = 2,
-    Interrupted = 130,
-    /// What a shell reports of any program whose reader has gone.
-    PipeClosed = 141,
+    Unjudged,
+    Interrupted,
+    PipeClosed,
+    /// `judge run` ends as the user's program did.
+    OfProgram(u8),
 }
 
 impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Unjudged => 2,
+            Self::Interrupted => 130,
+            // What a shell reports of any program whose reader has gone.
+            Self::PipeClosed => 141,
+            Self::OfProgram(code) => code,
+        }
+    }
+
     pub fn of(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Accepted => Self::Passed,
@@ -45,7 +58,7 @@ pub struct App {
 impl App {
     pub fn new(global: Global) -> Result<Self> {
         let cancel = Cancel::new()?;
-        cancel.on_signals(Status::Interrupted as i32).doing("handle Ctrl-C")?;
+        cancel.on_signals(Status::Interrupted.code().into()).doing("handle Ctrl-C")?;
         Ok(Self {
             console: Console::new(&global, cancel.clone()),
             global,

@@ -41,7 +41,7 @@ fn main() -> ExitCode {
             Status::Unjudged
         }
     };
-    ExitCode::from(status as u8)
+    ExitCode::from(status.code())
 }
 
 fn run(app: &App, command: commands::Command) -> Status {

@@ -2,7 +2,7 @@
 
 use crate::console::Console;
 use judge::internal::contest::testing::Observer;
-use judge::internal::report::{Line, run};
+use judge::internal::report::{Line, View, run};
 use judge::{CaseResult, Event, Run, Verdict};
 
 pub struct Reporter<'a> {
@@ -12,11 +12,18 @@ pub struct Reporter<'a> {
     name_width: usize,
     /// The progress bar's text while a crash is being explained.
     pub explaining_step: &'static str,
+    pub shows_whole_stderr: bool,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(console: &'a Console, is_text: bool) -> Self {
-        Self { console, is_text, name_width: 0, explaining_step: "explaining the crash" }
+        Self {
+            console,
+            is_text,
+            name_width: 0,
+            explaining_step: "explaining the crash",
+            shows_whole_stderr: false,
+        }
     }
 
     pub fn see(&mut self, event: Event) {
@@ -53,7 +60,8 @@ impl<'a> Reporter<'a> {
         if !self.is_text {
             return;
         }
-        let mut lines = run::details(result, self.console.view, rerun);
+        let view = View { shows_whole_stderr: self.shows_whole_stderr, ..self.console.view };
+        let mut lines = run::details(result, view, rerun);
         // With no cases, the blank line after the heading already sets the details apart.
         if result.cases.is_empty() && !lines.is_empty() {
             lines.remove(0);

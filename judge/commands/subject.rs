@@ -4,7 +4,7 @@ use super::shared::{current_contest, named_problem};
 use crate::app::App;
 use crate::options::{Rules, flag, value_name};
 use clap::Args;
-use judge::internal::error::{Error, Result};
+use judge::internal::error::{Context, Error, Result};
 use judge::internal::formats::{Loader, is_problem};
 use judge::internal::host::Host;
 use judge::internal::text::pasteable_line;
@@ -73,6 +73,20 @@ impl Subject {
         }
     }
 
+    /// For commands that can do without cases. Unless one `is_required`, a problem that is missing
+    /// or broken gives way to one with no cases.
+    pub fn problem_if_any(&self, app: &App, host: &Host, is_required: bool) -> Result<Problem> {
+        match (self.problem(app, host), &self.solution) {
+            (Err(_), Some(solution)) if !is_required && self.problem.is_none() => {
+                solution.metadata().at(solution)?;
+                let mut problem = Problem::default();
+                problem.name = solution.display().to_string();
+                Ok(problem)
+            }
+            (loaded, _) => loaded,
+        }
+    }
+
     pub fn program(&self, problem: &Problem) -> Result<Program> {
         if let Some(line) = &self.command {
             return shlex::split(line)
@@ -102,6 +116,12 @@ impl Subject {
         options.fail_fast = self.fail_fast;
         options.debug = self.debug;
         options
+    }
+
+    /// Whether `--case` picks exactly one of `problem`'s cases.
+    pub fn names_one_case(&self, problem: &Problem) -> bool {
+        let options = self.options(&Rules::default());
+        !self.cases.is_empty() && options.select(problem).is_ok_and(|cases| cases.len() == 1)
     }
 
     /// The command that runs `case` alone, under the same rules.

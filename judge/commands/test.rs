@@ -22,6 +22,12 @@ pub struct Arguments {
     /// Do not run a crash again in the debug build to find its line
     #[arg(long)]
     no_explain: bool,
+    /// Also try a wrong answer under the sanitizers, and find where a slow one is spinning
+    #[arg(long, conflicts_with = "no_explain")]
+    explain: bool,
+    /// With --format json: add each case's input, answer, output and stderr, and the warnings
+    #[arg(long)]
+    evidence: bool,
     /// The report on stdout
     #[arg(long, default_value = "text")]
     format: Format,
@@ -48,10 +54,21 @@ struct Tested {
     shrunk: Option<FailureJson>,
 }
 
+impl Tested {
+    fn with_evidence(&self) -> serde_json::Value {
+        let mut document = serde_json::json!(self);
+        report::evidence_json::add(&mut document, &self.run);
+        document
+    }
+}
+
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         if self.shrinking.is_given() && !self.shrink {
             return Err(Error::new("--reference, --validator and --shrink-budget need --shrink"));
+        }
+        if self.evidence && self.format != Format::Json {
+            return Err(Error::new("--evidence needs --format json"));
         }
         let host = app.host_with(|config| config.explain &= !self.no_explain)?;
         let subject = self.subject.resolved(app, host)?;
@@ -94,6 +111,10 @@ impl Arguments {
                 app.console.print(report::run::overview(&runs(), problems.len()))
             }
             Format::Text => {}
+            Format::Json if self.evidence => {
+                let runs: Vec<_> = tested.iter().map(Tested::with_evidence).collect();
+                app.console.write(&report::json::runs(&runs));
+            }
             Format::Json => app.console.write(&report::json::runs(&tested)),
             Format::Junit => app.console.write(&report::junit::document(&runs())),
             Format::Html => app.console.write(&report::html::runs(&runs())),
@@ -104,9 +125,16 @@ impl Arguments {
     fn test(&self, app: &App, subject: &Subject, problem: &Problem) -> Result<Tested> {
         let host = app.host()?;
         let solution = subject.program(problem)?;
-        let options = subject.options(&self.rules);
+        let mut options = subject.options(&self.rules);
+        let has_one_case = subject.names_one_case(problem);
+        options.keeps_evidence = self.evidence || has_one_case;
+        options.explains_any_failure = self.explain;
         let mut reporter = Reporter::new(&app.console, self.format == Format::Text);
-        reporter.explaining_step = "explaining the crash (--no-explain skips this)";
+        reporter.shows_whole_stderr = has_one_case;
+        reporter.explaining_step = match self.explain {
+            true => "trying the debug build",
+            false => "explaining the crash (--no-explain skips this)",
+        };
         let session = app.session(host, problem, &options.settings, &app.cancel)?;
         let TestedSolution { run, redactor, .. } =
             test_solution(&session, &solution, &options, &mut reporter)?;

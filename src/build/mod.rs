@@ -19,9 +19,11 @@ mod script;
 mod template;
 mod toolchain_check;
 mod unit;
+mod warnings;
 
 pub use assemble::{Contents, ProblemBuilder, files_under, write_all};
 pub use runnable::Runnable;
+pub use warnings::brief_warnings;
 
 use crate::cache::Entry;
 use crate::cancel::Cancel;

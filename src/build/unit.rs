@@ -217,7 +217,8 @@ impl<'a> Unit<'a> {
         let name = self.path.file_name()?.to_string_lossy();
         let extensions = &self.language.extensions;
         let has_own_extension = extensions.iter().any(|own| name.ends_with(&format!(".{own}")));
-        let is_refused = self.language.needs_copy || (self.language.needs_extension && !has_own_extension)
+        let is_refused = self.language.needs_copy
+            || (self.language.needs_extension && !has_own_extension)
             || (go::is_go(self) && go::ignores(&name));
         if !is_refused {
             return None;

@@ -2,7 +2,7 @@
 //! a running contest. `test`, `watch` and `submit` all go through [`test_solution`].
 
 use super::Redactor;
-use crate::engine::{Session, TestOptions, explain_run};
+use crate::engine::{Session, TestOptions, explain_failure, explain_run};
 use crate::error::Result;
 use crate::model::{Event, Program, Run, RunPlan};
 
@@ -43,6 +43,9 @@ pub fn test_solution(
     let is_public = |case_name: &str| !redactor.hides(case_name);
     let announce = || observer.borrow_mut().explaining_crash();
     explain_run(session, solution, &mut unredacted, &is_public, &announce)?;
+    if options.explains_any_failure {
+        explain_failure(session, solution, &mut unredacted, &is_public, &announce)?;
+    }
 
     let mut run = unredacted.clone();
     redactor.redact(&mut run);

@@ -81,16 +81,29 @@ pub fn between(expected: &[u8], actual: &[u8], rules: &Rules) -> Option<Differen
     explain(&|| Ok(Box::new(expected)), &|| Ok(Box::new(actual)), mismatch, rules).ok()
 }
 
+const SPACING: &str = "only spacing or line breaks differ";
+const LETTER_CASE: &str = "only letter case differs";
+const SPACING_AND_LETTER_CASE: &str = "only spacing and letter case differ";
+const NUMBERS: &str = "only the rounding or form of numbers differs";
+
+/// The flags that overlook a near miss, given its note.
+pub fn remedy_for(note: &str) -> Option<&'static str> {
+    match note {
+        SPACING => Some("--compare tokens"),
+        LETTER_CASE => Some("--ignore-case"),
+        SPACING_AND_LETTER_CASE => Some("--compare tokens --ignore-case"),
+        NUMBERS => Some("--tolerance, with the error that the statement allows"),
+        _ => None,
+    }
+}
+
 fn near_miss(expected: Reopen, actual: Reopen, rules: &Rules) -> io::Result<Option<&'static str>> {
     let free = Rules { spacing: Spacing::Free, ..*rules };
     let lenient = [
-        (free, "only spacing or line breaks differ"),
-        (Rules { ignore_case: true, ..*rules }, "only letter case differs"),
-        (Rules { ignore_case: true, ..free }, "only spacing and letter case differ"),
-        (
-            Rules { tolerance: Some(Tolerance::either(ROUNDING)), ..free },
-            "only the rounding or form of numbers differs",
-        ),
+        (free, SPACING),
+        (Rules { ignore_case: true, ..*rules }, LETTER_CASE),
+        (Rules { ignore_case: true, ..free }, SPACING_AND_LETTER_CASE),
+        (Rules { tolerance: Some(Tolerance::either(ROUNDING)), ..free }, NUMBERS),
     ];
     for (lenient, note) in lenient {
         if lenient != *rules && first_mismatch(expected()?, actual()?, &lenient)?.is_none() {

@@ -13,6 +13,7 @@ pub struct Contender<'a> {
     session: &'a Session<'a>,
     program: &'a Program,
     pub debug: bool,
+    pub keeps_evidence: bool,
     built: Mutex<(Arc<Runnable>, Arc<Evaluator<'a>>)>,
 }
 
@@ -25,8 +26,9 @@ impl<'a> Contender<'a> {
         runnable: Runnable,
         evaluator: Evaluator<'a>,
     ) -> Self {
+        let keeps_evidence = evaluator.always_gathers_evidence;
         let built = Mutex::new((Arc::new(runnable), Arc::new(evaluator)));
-        Self { session, program, debug, built }
+        Self { session, program, debug, keeps_evidence, built }
     }
 
     pub fn runnable(&self) -> Arc<Runnable> {
@@ -64,7 +66,9 @@ impl<'a> Contender<'a> {
         let had_damaged_helpers = self.session.forget_damaged_helpers();
         if evaluator.is_damaged() {
             let rebuilt = self.session.evaluator()?;
-            *evaluator = Arc::new(rebuilt.map_err(|CompileFailure(text)| Error::new(text))?);
+            let mut rebuilt = rebuilt.map_err(|CompileFailure(text)| Error::new(text))?;
+            rebuilt.always_gathers_evidence = self.keeps_evidence;
+            *evaluator = Arc::new(rebuilt);
         }
         if runnable.is_damaged() {
             *runnable = match self.session.builder.build(self.program, self.debug, &|| {})? {

@@ -2,6 +2,8 @@
 
 mod contender;
 mod explain;
+mod keep;
+mod named_files;
 mod produce;
 mod run;
 mod schedule;
@@ -12,7 +14,9 @@ mod timing;
 mod validate;
 
 pub use contender::Contender;
-pub use explain::{Diagnosis, explain, explain_run};
+pub use explain::{Diagnosis, explain, explain_failure, explain_run};
+pub use keep::store_text;
+pub use named_files::NamedFiles;
 pub use produce::{ReadyCase, Trust};
 pub use schedule::in_order;
 pub use score::ScoreTracker;

@@ -1,20 +1,17 @@
 //! Judges one solution on a problem's cases.
 
-use super::{Contender, ScoreTracker, Session, TestOptions, in_order};
-use crate::build::CompileFailure;
-use crate::cache::sha256;
+use super::keep::Written;
+use super::{Contender, ScoreTracker, Session, TestOptions, in_order, named_files};
+use crate::build::{CompileFailure, brief_warnings};
 use crate::error::{Context, Error, Result};
-use crate::evaluate::Evaluation;
-use crate::exec::Blob;
 use crate::model::{Case, CaseResult, Event, Program, Run, RunPlan, Verdict};
 use crate::sync::lock;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Mutex;
 
-/// The first failures keep their whole output, and some more keep their evidence.
+/// The first failures keep their whole output, and some more keep their evidence and stderr.
 const OUTPUTS_KEPT: usize = 3;
 const EVIDENCE_KEPT: usize = 50;
 
@@ -50,15 +47,20 @@ impl Session<'_> {
         if self.settings.checker.is_some() || self.settings.interactor.is_some() {
             emit(Event::Working("building the problem's programs".into()));
         }
-        let evaluator = match self.evaluator()? {
+        run.warnings = brief_warnings(&runnable.warnings);
+        let mut evaluator = match self.evaluator()? {
             Ok(evaluator) => evaluator,
             Err(failure) => return Ok(unbuilt(run, Verdict::JudgeError, failure)),
         };
+        evaluator.always_gathers_evidence = options.keeps_evidence;
         let contender = Contender::new(self, solution, options.debug, runnable, evaluator);
         let stops = |result: &CaseResult| options.fail_fast && result.verdict.is_failure();
         let results = self.run_cases(&contender, &cases, &stops, emit)?;
         let is_cut_short = results.iter().rev().skip(1).any(stops);
         run.conclude(results);
+        if let Some(hint) = named_files::hint(solution, &self.settings, &run) {
+            emit(Event::Warning(hint));
+        }
         if cases.len() == self.problem.cases.len() && !is_cut_short {
             self.score(&mut run)?;
         }
@@ -122,9 +124,13 @@ impl Session<'_> {
             if let Some(result) = tracker.known_result(index) {
                 return Ok((result, None));
             }
-            let Evaluation { mut result, output, .. } = contender.judge(cases[index], cancel)?;
-            if result.verdict == Verdict::Accepted {
-                return Ok((result, None));
+            let evaluation = contender.judge(cases[index], cancel)?;
+            if evaluation.result.evidence.is_none() {
+                return Ok((evaluation.result, None));
+            }
+            let (mut result, mut written) = Written::split(evaluation);
+            if contender.keeps_evidence {
+                return Ok((result, Some(written)));
             }
             // Keep evidence for failed cases first, then for unchecked ones.
             let place = (!result.verdict.is_failure(), index);
@@ -133,12 +139,16 @@ impl Session<'_> {
             let rank = noteworthy.range(..place).take(EVIDENCE_KEPT).count();
             if rank >= EVIDENCE_KEPT {
                 result.evidence = None;
+                return Ok((result, None));
             }
-            Ok((result, if rank < OUTPUTS_KEPT { output } else { None }))
+            if rank >= OUTPUTS_KEPT {
+                (written.output, written.dialogue) = (None, None);
+            }
+            Ok((result, Some(written)))
         };
         let mut results: Vec<CaseResult> = Vec::with_capacity(cases.len());
         let mut has_checked_toolchain = false;
-        let deliver = |index, (result, output): (CaseResult, Option<Blob>)| {
+        let deliver = |index: usize, (result, written): (CaseResult, Option<Written>)| {
             let mut result = tracker.record(index, result);
             // A runtime that cannot start any program is not the solution's crash.
             if result.verdict == Verdict::RuntimeError
@@ -148,8 +158,8 @@ impl Session<'_> {
                 self.builder.check_toolchain(language, contender.debug)?;
                 has_checked_toolchain = true;
             }
-            if let (Some(evidence), Some(output)) = (&mut result.evidence, output) {
-                evidence.output_path = self.keep_output(&output);
+            if let Some(written) = written {
+                written.keep(&self.host.cache, cases[index], &mut result);
             }
             let stops = stops(&result);
             emit(Event::CaseFinished(result.clone()));
@@ -161,17 +171,6 @@ impl Session<'_> {
             results.push(CaseResult::unrun(&case.name, Verdict::Skipped, None));
         }
         Ok(results)
-    }
-
-    /// A full disk costs the copy, not the verdict.
-    fn keep_output(&self, output: &Blob) -> Option<PathBuf> {
-        const NAME: &str = "output.txt";
-        if output.size() == 0 {
-            return None;
-        }
-        let digest = sha256(output.reader()).ok()?;
-        let entry = self.host.cache.store_file("output", &digest[..16], NAME, output.reader());
-        Some(entry.ok()?.path().join(NAME))
     }
 }
 

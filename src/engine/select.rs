@@ -16,6 +16,12 @@ pub struct TestOptions {
     pub fail_fast: bool,
     /// Builds with sanitizers and assertions.
     pub debug: bool,
+    /// Saves the texts of every case, and not only those of the first failures.
+    #[doc(hidden)]
+    pub keeps_evidence: bool,
+    /// Also runs a wrong or slow answer again in the debug build.
+    #[doc(hidden)]
+    pub explains_any_failure: bool,
 }
 
 impl TestOptions {

@@ -149,6 +149,7 @@ impl<'a> Session<'a> {
                 checker,
                 interactor: interactor?,
                 more_checkers: more_checkers?,
+                always_gathers_evidence: false,
             })
         };
         Ok(checker.and_then(evaluator))

@@ -32,7 +32,15 @@ impl CaseEvaluator<'_> {
             judgement = fault;
             difference = None;
         }
-        Ok(Pass { completed, judgement, output, difference, transcript: Vec::new(), summary: None })
+        Ok(Pass {
+            completed,
+            judgement,
+            output,
+            difference,
+            transcript: Vec::new(),
+            dialogue: None,
+            summary: None,
+        })
     }
 
     pub(super) fn check(&mut self, output: &Blob) -> Result<(Judgement, Option<Difference>)> {

@@ -40,6 +40,8 @@ pub struct Evaluator<'a> {
     pub interactor: Option<Arc<Runnable>>,
     /// These must accept what `checker` does.
     pub more_checkers: Vec<Arc<Runnable>>,
+    /// An accepted case gets evidence too.
+    pub always_gathers_evidence: bool,
 }
 
 pub struct Evaluation {
@@ -47,6 +49,8 @@ pub struct Evaluation {
     pub completed: Completed,
     /// All that the solution wrote, unless it was in a dialogue.
     pub output: Option<Blob>,
+    /// All that was said, if it was in one.
+    pub dialogue: Option<Blob>,
 }
 
 struct CaseEvaluator<'a> {
@@ -67,6 +71,7 @@ struct Pass {
     output: Option<Blob>,
     difference: Option<Difference>,
     transcript: Vec<Utterance>,
+    dialogue: Option<Blob>,
     /// What an interactor wrote for the checker.
     summary: Option<Blob>,
 }
@@ -99,7 +104,7 @@ impl Evaluator<'_> {
         }
         let verdict = pass.judgement.verdict;
         let mut evidence = None;
-        if verdict != Verdict::Accepted {
+        if verdict != Verdict::Accepted || self.always_gathers_evidence {
             evidence = Some(Box::new(on_case.evidence(&mut pass).doing("read a case")?));
         }
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
@@ -113,7 +118,12 @@ impl Evaluator<'_> {
             has_exhausted_stack: fault::has_exhausted_stack(&pass.completed),
             ..CaseResult::unrun(&case.name, verdict, pass.judgement.message)
         };
-        Ok(Evaluation { result, completed: pass.completed, output: pass.output })
+        Ok(Evaluation {
+            result,
+            completed: pass.completed,
+            output: pass.output,
+            dialogue: pass.dialogue,
+        })
     }
 
     /// Checks an output that no solution made.
@@ -176,7 +186,8 @@ impl CaseEvaluator<'_> {
             difference: pass.difference.take(),
             stderr: diff::ends(&pass.completed.stderr, 5, 7),
             transcript: std::mem::take(&mut pass.transcript),
-            output_path: None,
+            answer_path: self.answer.as_ref().and_then(CaseFile::path).map(ToOwned::to_owned),
+            ..Evidence::default()
         })
     }
 }

@@ -12,6 +12,8 @@ use std::time::Duration;
 
 /// The bytes of a tool's stdout that are worth showing to anyone.
 const LONGEST_MESSAGE: u64 = 64 << 10;
+/// What a program writes to stderr beyond this is not saved.
+pub const MAX_STDERR_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
@@ -75,6 +77,7 @@ pub struct Completed {
     pub stdout: Blob,
     /// Its beginning and end, if it was long.
     pub stderr: Vec<u8>,
+    pub(super) long_stderr: Option<Blob>,
     /// Those of the invocation's `files_out` that the program left.
     pub files: FileSet,
     /// The working folder, as the program saw it.
@@ -96,6 +99,11 @@ impl Completed {
             Exit::Exited(status) => status - 128,
         };
         !self.was_stopped && self.limit_exceeded.is_none() && signals::TERMINATING.contains(&signal)
+    }
+
+    /// With nothing left out, up to [`MAX_STDERR_BYTES`].
+    pub fn whole_stderr(&self) -> Blob {
+        self.long_stderr.clone().unwrap_or_else(|| self.stderr.clone().into())
     }
 
     pub fn stderr_text(&self) -> String {
@@ -144,6 +152,7 @@ impl Completed {
             stack_bytes: 0,
             stdout: Blob::default(),
             stderr: stderr.into(),
+            long_stderr: None,
             files: FileSet::default(),
             workspace: "/box/work".into(),
         }

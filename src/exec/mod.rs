@@ -32,7 +32,7 @@ mod workspace;
 
 pub use blob::Blob;
 pub use capabilities::{Capabilities, SandboxMode};
-pub use completed::{Activity, Completed, Exit, LimitExceeded};
+pub use completed::{Activity, Completed, Exit, LimitExceeded, MAX_STDERR_BYTES};
 pub use conversation::{Conversation, Silence};
 pub use denial::denial_hint;
 pub use embedded::{stand_in_for, stand_in_for_checker};

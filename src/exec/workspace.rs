@@ -10,6 +10,7 @@ use crate::os::files;
 use crate::text::shell_line;
 use std::ffi::OsString;
 use std::fs::File;
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -52,6 +53,22 @@ impl<'a> Workspace<'a> {
         let stdin = self.stdin(&invocation.stdin)?;
         self.start(invocation, Streams::Files { stdin, stdout: stdout.as_fd() })?;
         self.finish(invocation, Some(stdout), cancel)
+    }
+
+    /// Runs a program on the judge's own stdout and stderr. It reads the judge's stdin too, unless
+    /// there is an `input`. Its waiting is not limited, since a person may be typing.
+    pub fn run_attached(
+        &mut self,
+        invocation: &Invocation,
+        input: Option<&Blob>,
+        cancel: &Cancel,
+    ) -> Result<Completed> {
+        let copy = input.map(|input| files::sealed_copy(&mut input.reader()));
+        let copy = copy.transpose().doing("copy an input")?;
+        let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+        let stdin = copy.as_ref().map_or(stdin.as_fd(), AsFd::as_fd);
+        self.start(invocation, Streams::Attached([stdin, stdout.as_fd(), stderr.as_fd()]))?;
+        self.finish(invocation, None, cancel)
     }
 
     fn stdin(&self, input: &Blob) -> Result<Stdin> {
@@ -111,6 +128,10 @@ impl<'a> Workspace<'a> {
             _ => None,
         };
         let stdout = stdout.map(|file| Blob::of_memory_file(file, report.output_bytes));
+        let long_stderr = report.long_stderr.and_then(|file| {
+            let size = file.metadata().ok()?.len();
+            Some(Blob::of_memory_file(file, size))
+        });
         let mut completed = Completed {
             exit: report.exit,
             limit_exceeded: None,
@@ -122,6 +143,7 @@ impl<'a> Workspace<'a> {
             stack_bytes: report.stack_bytes,
             stdout: stdout.unwrap_or_default(),
             stderr: report.stderr,
+            long_stderr,
             files: files.unwrap_or_default(),
             workspace: self.launcher.work_inside().to_owned(),
         };

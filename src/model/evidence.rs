@@ -85,8 +85,11 @@ pub struct Evidence {
     pub answer: Option<Excerpt>,
     pub stderr: Excerpt,
     pub transcript: Vec<Utterance>,
-    /// Where the whole output is kept.
+    /// Where the whole of each text is kept. An empty text has no file.
     pub output_path: Option<PathBuf>,
+    pub answer_path: Option<PathBuf>,
+    pub stderr_path: Option<PathBuf>,
+    pub dialogue_path: Option<PathBuf>,
 }
 
 /// Bytes as a string where they are UTF-8, and otherwise as a list of numbers.

@@ -93,6 +93,10 @@ pub struct Run {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[doc(hidden)]
     pub groups: Vec<GroupResult>,
+    /// The compiler's warnings, a line for each.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub warnings: Vec<String>,
 }
 
 impl Run {
@@ -112,6 +116,7 @@ impl Run {
             isolation,
             cases: Vec::new(),
             groups: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Signals, and what they mean to a user.
 
-pub use libc::{SIGABRT, SIGBUS, SIGKILL, SIGSEGV, SIGXCPU, SIGXFSZ};
+pub use libc::{SIGABRT, SIGBUS, SIGKILL, SIGPIPE, SIGSEGV, SIGXCPU, SIGXFSZ};
 
 /// The signals with which users, shells, job schedulers and the kernel end other processes.
 pub const TERMINATING: [i32; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM];

@@ -1,14 +1,33 @@
 //! The details of one failing case.
 
 use super::fit::{Emphasis, fit};
+use super::painted::Painter;
 use super::{Line, Tone, View, difference, short_path};
+use crate::diff::remedy_for;
+use crate::exec::Blob;
 use crate::model::{CaseResult, Evidence, Excerpt, ShownLine, Speaker, Utterance};
 use crate::text::count;
 use std::path::Path;
 
 const MESSAGE_LINES: usize = 12;
 
+/// How much of stderr is shown where all of it is wanted. Its file has the rest.
+const WHOLE_STDERR_BYTES: u64 = 1 << 20;
+
+/// How much of a case to draw.
+#[derive(Clone, Copy, Default)]
+pub struct Detail {
+    /// All of stderr, in place of its two ends.
+    pub has_whole_stderr: bool,
+    /// The flag under which a near miss would pass, for a reader who may choose the rules.
+    pub has_advice: bool,
+}
+
 pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
+    draw_with(case, view, Detail::default())
+}
+
+pub fn draw_with(case: &CaseResult, view: View, detail: Detail) -> Vec<Line> {
     let title = Line::new(Tone::Faint, "── ")
         .with(Tone::of(case.verdict), case.verdict.code())
         .with(Tone::Strong, format!(" {} ", case.name));
@@ -18,12 +37,15 @@ pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
     match difference {
         Some(found) => {
             lines.push(Line::new(Tone::Plain, "  ").with(Tone::Strong, &found.summary));
-            lines.extend(
-                found
-                    .near_miss
-                    .as_ref()
-                    .map(|note| Line::new(Tone::Plain, "  ").with(Tone::Caution, note)),
-            );
+            if let Some(note) = &found.near_miss {
+                let flags = remedy_for(note).filter(|_| detail.has_advice);
+                let advice = flags.map_or(String::new(), |flags| format!(": try {flags}"));
+                lines.push(
+                    Line::new(Tone::Plain, "  ").with(Tone::Caution, format!("{note}{advice}")),
+                );
+            }
+            let explanation = case.message.as_deref().and_then(|text| text.split_once('\n'));
+            lines.extend(message(explanation.unwrap_or_default().1, Tone::Strong, MESSAGE_LINES));
         }
         None => lines.extend(message(
             case.message.as_deref().unwrap_or_default(),
@@ -32,13 +54,17 @@ pub fn draw(case: &CaseResult, view: View) -> Vec<Line> {
         )),
     }
     if let Some(found) = &case.evidence {
-        lines.extend(evidence(found, view));
+        lines.extend(evidence_with(found, view, detail));
     }
     lines
 }
 
 /// The input, the diff or the output, and whatever else shows what happened.
 pub fn evidence(evidence: &Evidence, view: View) -> Vec<Line> {
+    evidence_with(evidence, view, Detail::default())
+}
+
+fn evidence_with(evidence: &Evidence, view: View, detail: Detail) -> Vec<Line> {
     let mut lines = excerpt("input", &evidence.input, evidence.input_path.as_deref(), view);
     if let Some(found) = &evidence.difference {
         lines.extend(difference::draw(found, ["expected", "output"], view));
@@ -49,12 +75,42 @@ pub fn evidence(evidence: &Evidence, view: View) -> Vec<Line> {
         evidence.answer.iter().flat_map(|answer| excerpt("the jury's answer", answer, None, view)),
     );
     if evidence.stderr.total_lines > 0 {
-        lines.extend(excerpt("stderr", &evidence.stderr, None, view));
+        let whole = if detail.has_whole_stderr { whole_stderr(evidence) } else { None };
+        lines.extend(whole.unwrap_or_else(|| ends_of_stderr(evidence, view)));
     }
-    lines.extend(
-        evidence.output_path.as_deref().map(|path| labelled("whole output", &short_path(path))),
-    );
+    for (label, path) in
+        [("whole output", &evidence.output_path), ("whole dialogue", &evidence.dialogue_path)]
+    {
+        lines.extend(path.as_deref().map(|path| labelled(label, &short_path(path))));
+    }
     lines
+}
+
+fn ends_of_stderr(evidence: &Evidence, view: View) -> Vec<Line> {
+    let mut painter = Painter::default();
+    let mut paint = |line: &ShownLine, room: usize| {
+        let mark = if line.cut_after { "…" } else { "" };
+        painter.line(&line.bytes).with(Tone::Faint, mark).clipped(room)
+    };
+    let shown = evidence.stderr.lines.iter().map(|line| (Line::new(Tone::Faint, "│ "), line));
+    let lines = numbered_with(shown, view, &mut paint);
+    titled("stderr", lines, &evidence.stderr, evidence.stderr_path.as_deref())
+}
+
+/// Lines are not cut: the terminal wraps them.
+fn whole_stderr(evidence: &Evidence) -> Option<Vec<Line>> {
+    let path = evidence.stderr_path.as_deref()?;
+    let stderr = Blob::open(path).ok()?;
+    let text = stderr.head(WHOLE_STDERR_BYTES).ok()?;
+    let mut painter = Painter::default();
+    let mut lines = vec![Line::new(Tone::Plain, "  stderr")];
+    for line in text.strip_suffix(b"\n").unwrap_or(&text).split(|&byte| byte == b'\n') {
+        lines.push(Line::new(Tone::Faint, "  │ ").join(painter.line(line)));
+    }
+    if stderr.size() > WHOLE_STDERR_BYTES {
+        lines.push(labelled("the rest, after 1 MiB", &short_path(path)));
+    }
+    Some(lines)
 }
 
 /// A compiler's or checker's message, in at most `max_lines` lines of bounded length.
@@ -76,8 +132,11 @@ pub fn labelled(label: &str, text: &str) -> Line {
 
 /// `path` is given only if the excerpt leaves something out.
 pub fn excerpt(name: &str, excerpt: &Excerpt, path: Option<&Path>, view: View) -> Vec<Line> {
-    let mut lines =
-        numbered(excerpt.lines.iter().map(|line| (Line::new(Tone::Faint, "│ "), line)), view);
+    let shown = excerpt.lines.iter().map(|line| (Line::new(Tone::Faint, "│ "), line));
+    titled(name, numbered(shown, view), excerpt, path)
+}
+
+fn titled(name: &str, mut lines: Vec<Line>, excerpt: &Excerpt, path: Option<&Path>) -> Vec<Line> {
     let is_partial = excerpt.total_lines > excerpt.lines.len() as u64
         || lines.iter().any(|line| line.render(false).ends_with('…'));
     let size = match (excerpt.total_lines, is_partial, path) {
@@ -110,6 +169,15 @@ fn numbered<'a>(
     lines: impl Iterator<Item = (Line, &'a ShownLine)> + Clone,
     view: View,
 ) -> Vec<Line> {
+    numbered_with(lines, view, &mut |line, room| fit(line, Emphasis::none(Tone::Plain), room).0)
+}
+
+/// `draw_text` is given each line, and the cells that there is room for.
+fn numbered_with<'a>(
+    lines: impl Iterator<Item = (Line, &'a ShownLine)> + Clone,
+    view: View,
+    draw_text: &mut dyn FnMut(&ShownLine, usize) -> Line,
+) -> Vec<Line> {
     let digits = lines.clone().last().map_or(1, |(_, line)| line.number.to_string().len());
     let mut drawn = Vec::new();
     let mut previous = 0;
@@ -120,7 +188,7 @@ fn numbered<'a>(
         previous = line.number;
         let gutter = Line::new(Tone::Faint, format!("  {:>digits$} ", line.number)).join(mark);
         let room = view.width.saturating_sub(gutter.width()).max(12);
-        drawn.push(gutter.join(fit(line, Emphasis::none(Tone::Plain), room).0));
+        drawn.push(gutter.join(draw_text(line, room)));
     }
     drawn
 }

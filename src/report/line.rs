@@ -18,6 +18,8 @@ pub enum Tone {
     ExpectedWord,
     Actual,
     ActualWord,
+    /// In the colours that a program chose for its debug output.
+    Painted(Style),
 }
 
 impl Tone {
@@ -30,7 +32,7 @@ impl Tone {
         }
     }
 
-    fn style(self) -> Style {
+    pub fn style(self) -> Style {
         let green = AnsiColor::Green.on_default();
         let red = AnsiColor::Red.on_default();
         match self {
@@ -44,6 +46,7 @@ impl Tone {
             Self::ExpectedWord => green.invert(),
             Self::Actual => red,
             Self::ActualWord => red.invert(),
+            Self::Painted(style) => style,
         }
     }
 }

@@ -5,6 +5,7 @@ pub mod classroom;
 pub mod columns;
 pub mod contest;
 pub mod difference;
+pub mod evidence_json;
 pub mod failure;
 mod fit;
 pub mod groups;
@@ -14,6 +15,7 @@ pub mod json;
 pub mod junit;
 mod line;
 pub mod markdown;
+mod painted;
 pub mod run;
 pub mod standings;
 pub mod statement;
@@ -35,6 +37,8 @@ const SIDE_BY_SIDE_FROM: usize = 120;
 pub struct View {
     pub width: usize,
     pub is_side_by_side: bool,
+    /// The reader asked for one case, and so for all of its debug output.
+    pub shows_whole_stderr: bool,
 }
 
 impl View {
@@ -43,6 +47,7 @@ impl View {
         Self {
             width: width.clamp(NARROWEST, WIDEST),
             is_side_by_side: is_side_by_side.unwrap_or(width >= SIDE_BY_SIDE_FROM),
+            shows_whole_stderr: false,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A run as text: a heading, a line per case, the first failures and a summary.
 
+use super::failure::Detail;
 use super::{Line, Tone, View, failure, groups, memory, time};
 use crate::compare::{Rules, Spacing};
 use crate::model::{CaseResult, Program, Protection, Run, RunPlan, Settings, TimeSource, Verdict};
@@ -7,6 +8,7 @@ use crate::score::points;
 use crate::text::count;
 
 const FAILURES_SHOWN: usize = 3;
+const WARNINGS_SHOWN: usize = 5;
 const COMPILER_LINES: usize = 40;
 const WIDEST_NAME: usize = 40;
 
@@ -137,18 +139,44 @@ pub fn details(run: &Run, view: View, rerun: &dyn Fn(&CaseResult) -> Option<Stri
         lines.push(Line::default());
         lines.extend(failure::message(text, Tone::Plain, COMPILER_LINES));
     }
+    let is_alone = run.cases.len() == 1;
     let is_shown = |case: &&CaseResult| {
+        let has_debug_output =
+            case.evidence.as_ref().is_some_and(|found| found.stderr.total_lines > 0);
         case.verdict.is_failure()
             || (case.verdict == Verdict::Unchecked && !run.verdict.is_failure())
+            || (is_alone && has_debug_output)
     };
     for case in run.cases.iter().filter(is_shown).take(FAILURES_SHOWN) {
+        let command = rerun(case);
+        // A reader who can run it again can also choose the flags.
+        let is_live = command.is_some();
+        let has_whole_stderr = is_live && is_alone && view.shows_whole_stderr;
+        let detail = Detail { has_whole_stderr, has_advice: is_live };
         lines.push(Line::default());
-        lines.extend(failure::draw(case, view));
-        lines.extend(rerun(case).map(|command| failure::labelled("re-run", &command)));
+        lines.extend(failure::draw_with(case, view, detail));
+        let command = command.filter(|_| case.verdict != Verdict::Accepted);
+        lines.extend(command.map(|command| failure::labelled("re-run", &command)));
+    }
+    if !run.warnings.is_empty() {
+        lines.push(Line::default());
+        lines.extend(warnings(&run.warnings, view));
     }
     if !run.groups.is_empty() {
         lines.push(Line::default());
         lines.extend(groups::table(run, view));
+    }
+    lines
+}
+
+/// The compiler's first few warnings.
+pub fn warnings(warnings: &[String], view: View) -> Vec<Line> {
+    let draw =
+        |text| Line::new(Tone::Plain, "  ").with(Tone::Caution, text).clipped(2 * view.width);
+    let mut lines: Vec<Line> = warnings.iter().take(WARNINGS_SHOWN).map(draw).collect();
+    if warnings.len() > WARNINGS_SHOWN {
+        let more = count(warnings.len() - WARNINGS_SHOWN, "more warning");
+        lines.push(Line::new(Tone::Faint, format!("  … {more}")));
     }
     lines
 }

@@ -5,6 +5,7 @@ mod file_transaction;
 pub mod hooks;
 pub mod listen;
 pub mod new;
+pub mod run;
 pub mod scaffold;
 pub mod starter;
 pub mod watch;

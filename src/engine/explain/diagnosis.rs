@@ -4,6 +4,7 @@ use regex::Regex;
 use std::path::PathBuf;
 
 const MAX_DETAIL_LENGTH: usize = 200;
+pub const ABORTED: &str = "the program aborted";
 const OUT_OF_RANGE: &str = "index out of range";
 const STACK: &str = "stack exhausted";
 
@@ -61,6 +62,10 @@ impl Diagnosis {
             (found.get(0)?.start(), plain_cause(&found[1], "undefined behaviour"))
         } else if let Some(found) = last(r"(?m)^thread '.*panicked at .*\n(.*)") {
             (found.get(0)?.start(), plain_cause(&found[1], "panic"))
+        } else if let Some(found) =
+            last(r"Fatal Python error: Aborted\n\n|SIGABRT: abort\n(?:.+\n)*\n")
+        {
+            (found.get(0)?.end(), ABORTED.into())
         } else if stderr.contains("has overflowed its stack") {
             (stderr.len(), format!("{STACK} (is a recursion endless?)"))
         } else {
@@ -112,7 +117,7 @@ fn memory_fault(kind: &str, before: &str, report: &str) -> String {
                     )
                 }
                 (None, Some(library)) => plain_cause(library.as_str(), "assertion failed"),
-                (None, None) => "the program aborted".into(),
+                (None, None) => ABORTED.into(),
             }
         }
         "SEGV" if report.contains("zero page") => format!("null pointer ({access} through it)"),
@@ -145,10 +150,11 @@ fn memory_fault(kind: &str, before: &str, report: &str) -> String {
 
 /// The source lines of the first stack trace in `report`.
 fn frames(report: &str) -> Vec<Frame> {
-    let place = pattern(r"(?:^|\s)(/.*?):(\d+)(?::\d+)?(?:: runtime error.*|:)?$");
+    let place = pattern(r"(?:^|\s)(/.*?):(\d+)(?::\d+)?(?:: runtime error.*|:| \+0x.*| fp=.*)?$");
+    let python_place = pattern(r#"^  File "(/.*)", line (\d+)"#);
     let trace = report.lines().take_while(|line| !line.is_empty() && !line.starts_with("SUMMARY"));
     let frame = |line: &str| {
-        let found = place.captures(line)?;
+        let found = place.captures(line).or_else(|| python_place.captures(line))?;
         Some(Frame { path: found[1].into(), line: found[2].parse().ok()? })
     };
     trace.filter_map(frame).collect()

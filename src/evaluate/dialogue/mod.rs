@@ -117,9 +117,16 @@ impl<'a> Dialogue<'a> {
             let written = interactor.as_ref().and_then(|run| run.files.file(OUTPUT_FILE));
             summary = Some(written.cloned().unwrap_or_default());
         }
-        let transcript = self.transcript.finish();
-        let pass =
-            Pass { completed, judgement, output: None, difference: None, transcript, summary };
+        let (transcript, dialogue) = self.transcript.finish();
+        let pass = Pass {
+            completed,
+            judgement,
+            output: None,
+            difference: None,
+            transcript,
+            dialogue: Some(dialogue),
+            summary,
+        };
         Ok((pass, interactor))
     }
 

@@ -1,11 +1,14 @@
-//! The beginning and end of a dialogue, in bounded space.
+//! What was said in a dialogue: its beginning and end to show, and the whole to save.
 
+use crate::exec::Blob;
 use crate::model::{ShownLine, Speaker, Utterance};
 use std::collections::VecDeque;
 
 const FIRST_LINES: usize = 4;
 const LAST_LINES: usize = 10;
 const LONGEST_LINE: usize = 300;
+/// A longer dialogue is saved only this far.
+const MAX_SAVED_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Transcript {
@@ -13,11 +16,16 @@ pub struct Transcript {
     count: u64,
     /// Who is in the middle of a line.
     speaking: Option<Speaker>,
+    /// As in a Kattis `.interaction` file: `>` opens the solution's lines, and `<` the interactor's.
+    whole: Vec<u8>,
 }
 
 impl Transcript {
     pub fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if self.whole.len() < MAX_SAVED_BYTES {
+                self.save(speaker, piece);
+            }
             if self.speaking != Some(speaker) {
                 self.count += 1;
                 if self.lines.len() == FIRST_LINES + LAST_LINES {
@@ -36,7 +44,15 @@ impl Transcript {
         }
     }
 
-    pub fn finish(self) -> Vec<Utterance> {
-        self.lines.into()
+    fn save(&mut self, speaker: Speaker, piece: &[u8]) {
+        if self.speaking != Some(speaker) {
+            self.whole.extend(self.speaking.map(|_| b'\n'));
+            self.whole.push(if speaker == Speaker::Solution { b'>' } else { b'<' });
+        }
+        self.whole.extend(piece);
+    }
+
+    pub fn finish(self) -> (Vec<Utterance>, Blob) {
+        (self.lines.into(), self.whole.into())
     }
 }

@@ -9,11 +9,12 @@ use super::protocol::{
 };
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
+use crate::exec::policy::{Access, Grant};
 use crate::model::Limits;
 use crate::os::files;
 use crate::os::poll::{self, Interest};
 use std::fs::{DirBuilder, File};
-use std::io;
+use std::io::{self, IsTerminal};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::DirBuilderExt;
@@ -37,9 +38,17 @@ pub enum Stdin {
 /// The launcher enforces a job's `wall` only with `Files`. On pipes or a terminal a job also waits
 /// for others, and only the judge can tell whose time that is.
 pub enum Streams<'a> {
-    Files { stdin: Stdin, stdout: BorrowedFd<'a> },
-    Pipes { stdin: BorrowedFd<'a>, stdout: BorrowedFd<'a> },
+    Files {
+        stdin: Stdin,
+        stdout: BorrowedFd<'a>,
+    },
+    Pipes {
+        stdin: BorrowedFd<'a>,
+        stdout: BorrowedFd<'a>,
+    },
     Terminal(&'a Pty),
+    /// stdin, stdout and stderr, which are the user's own.
+    Attached([BorrowedFd<'a>; 3]),
 }
 
 /// A launcher process, which may still be setting itself up.
@@ -182,6 +191,9 @@ impl Launcher {
                 (Wiring::NamedInput(path.into()), vec![*stdout])
             }
             Streams::Pipes { stdin, stdout } => (Wiring::Pipes, vec![*stdin, *stdout]),
+            Streams::Attached(streams) => {
+                (Wiring::Attached(grant_for(streams[0])), streams.to_vec())
+            }
             Streams::Terminal(pty) => {
                 (Wiring::Terminal(pty.path.clone().into()), vec![pty.program_end.as_fd()])
             }
@@ -268,9 +280,13 @@ impl Launcher {
     }
 
     fn receive(&mut self) -> Result<Option<Probe>> {
-        match self.connection.receive()?.0 {
+        let (reply, mut descriptors) = self.connection.receive()?;
+        match reply {
             Reply::Probed(probe) => return Ok(Some(probe)),
-            Reply::Finished(report) => self.state = State::Ended(Ok(report)),
+            Reply::Finished(report) => {
+                let long_stderr = descriptors.pop().map(File::from);
+                self.state = State::Ended(Ok(Report { long_stderr, ..report }));
+            }
             Reply::Failed(cause) => {
                 self.state = State::Ended(Err(Error::machine(cause)));
                 self.has_failed = true;
@@ -286,6 +302,16 @@ impl AsFd for Launcher {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.connection.channel.as_fd()
     }
+}
+
+/// Lets a program open /dev/stdin, where that leads to a file or a terminal.
+fn grant_for(stdin: BorrowedFd) -> Option<Grant> {
+    let path = files::path_of(stdin).canonicalize().ok()?;
+    // The launcher has its own /dev/shm.
+    let is_reachable = path.is_file() && !path.starts_with("/dev");
+    let access =
+        if stdin.is_terminal() { Access::Write } else { is_reachable.then_some(Access::Read)? };
+    Some(Grant { path: path.into(), access })
 }
 
 fn is_removed(folder: BorrowedFd) -> bool {

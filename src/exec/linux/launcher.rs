@@ -88,6 +88,10 @@ fn serve(channel: &Channel, mut sandbox: Sandbox, proc: File) -> io::Result<()> 
             }
             (Request::Stop, _) => continue,
         };
-        channel.send(&reply, &[])?;
+        let long_stderr = match &reply {
+            Reply::Finished(report) => report.long_stderr.as_ref().map(AsFd::as_fd),
+            _ => None,
+        };
+        channel.send(&reply, long_stderr.as_slice())?;
     }
 }

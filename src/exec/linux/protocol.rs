@@ -1,10 +1,12 @@
 //! Messages between the judge and a launcher.
 
 use super::features::Features;
+use crate::exec::policy::Grant;
 use crate::exec::{Activity, Exit, LimitExceeded, Policy};
 use crate::model::Limits;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
+use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -44,6 +46,8 @@ pub enum Wiring {
     Pipes,
     /// Comes with the terminal at this path, which is all three streams.
     Terminal(OsString),
+    /// Comes with the judge's own stdin, stdout and stderr. The grant is for what is behind stdin.
+    Attached(Option<Grant>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,6 +96,9 @@ pub struct Report {
     pub stack_bytes: u64,
     pub output_bytes: u64,
     pub stderr: Vec<u8>,
+    /// All of a long stderr. It travels as a descriptor beside the message.
+    #[serde(skip)]
+    pub long_stderr: Option<File>,
 }
 
 /// A job at one moment.

@@ -75,6 +75,9 @@ impl<'a> Supervisor<'a> {
         let stderr = StderrCapture::new().doing("make a pipe")?;
         let standard = match (wiring, &streams[..]) {
             (Wiring::Terminal(_), [terminal]) => [terminal.as_fd(); 3],
+            (Wiring::Attached(_), [stdin, stdout, stderr]) => {
+                [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]
+            }
             (_, [stdin, stdout]) => [stdin.as_fd(), stdout.as_fd(), stderr.writer.as_fd()],
             _ => return Err(Error::machine("`ulimit -n` allows too few open files")),
         };
@@ -82,6 +85,7 @@ impl<'a> Supervisor<'a> {
         let behind_stdin = match wiring {
             Wiring::NamedInput(path) => Some(Grant { path: path.clone(), access: Access::Read }),
             Wiring::Terminal(path) => Some(Grant { path: path.clone(), access: Access::Write }),
+            Wiring::Attached(grant) => grant.clone(),
             Wiring::Files | Wiring::Pipes => None,
         };
         let started = Instant::now();
@@ -92,7 +96,7 @@ impl<'a> Supervisor<'a> {
         // The end of a pipe is not kept, or the listener would not notice the program closing it.
         let stdout = match wiring {
             Wiring::Files | Wiring::NamedInput(_) => streams.pop().map(File::from),
-            Wiring::Pipes | Wiring::Terminal(_) => None,
+            Wiring::Pipes | Wiring::Terminal(_) | Wiring::Attached(_) => None,
         };
         Ok(Running {
             job,
@@ -230,6 +234,8 @@ impl Running<'_> {
         if matches!(stopped, Some(StopReason::Asked)) && exit != Exit::Signalled(libc::SIGKILL) {
             stopped = None;
         }
+        let output_bytes = self.output_bytes();
+        let (stderr, long_stderr) = self.stderr.finish();
         Report {
             exit,
             stopped,
@@ -237,8 +243,9 @@ impl Running<'_> {
             wall,
             peak_memory: self.sampler.memory.peak,
             stack_bytes: self.sampler.stack_bytes,
-            output_bytes: self.output_bytes(),
-            stderr: self.stderr.finish(),
+            output_bytes,
+            stderr,
+            long_stderr,
         }
     }
 }

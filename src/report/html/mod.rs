@@ -5,7 +5,7 @@ use crate::model::{CaseResult, Run, Verdict};
 use crate::text::escape_markup;
 
 /// The room that text has in a page.
-pub const VIEW: View = View { width: 120, is_side_by_side: false };
+pub const VIEW: View = View { width: 120, is_side_by_side: false, shows_whole_stderr: false };
 const COMPILER_LINES: usize = 200;
 
 /// A whole page. `title` is text; `body` is markup, in which users' text must be escaped.
@@ -44,7 +44,7 @@ pub fn block(lines: &[Line]) -> String {
 
 pub fn class_of(tone: Tone) -> &'static str {
     match tone {
-        Tone::Plain => "plain",
+        Tone::Plain | Tone::Painted(_) => "plain",
         Tone::Strong => "strong",
         Tone::Faint => "faint",
         Tone::Good => "good",
