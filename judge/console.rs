@@ -6,6 +6,7 @@ use judge::internal::cancel::Cancel;
 use judge::internal::os::files::terminal_width;
 use judge::internal::report::{Line, Tone, View};
 use judge::internal::sync::lock;
+use judge::internal::text::visible;
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -56,9 +57,23 @@ impl Console {
 
     /// Writes a document that is already safe to show, such as JSON.
     pub fn write(&self, text: &str) {
+        self.write_bytes(text.as_bytes());
+    }
+
+    /// Writes a source exactly, except to a terminal, which would obey its control codes.
+    pub fn write_source(&self, source: &[u8]) {
+        if !io::stdout().is_terminal() {
+            return self.write_bytes(source);
+        }
+        for line in source.strip_suffix(b"\n").unwrap_or(source).split(|byte| *byte == b'\n') {
+            let between_tabs: Vec<_> = line.split(|byte| *byte == b'\t').map(visible).collect();
+            self.write(&(between_tabs.join("\t") + "\n"));
+        }
+    }
+
+    fn write_bytes(&self, bytes: &[u8]) {
         let mut stdout = io::stdout();
-        if let Err(error) =
-            self.above_bar(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+        if let Err(error) = self.above_bar(|| stdout.write_all(bytes).and_then(|()| stdout.flush()))
         {
             let _ = self.write_error.set(error);
             self.cancel.cancel();

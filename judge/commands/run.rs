@@ -47,13 +47,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let (host, console) = (app.host()?, &app.console);
-        let named = Subject {
-            solution: self.solution.clone(),
-            problem: self.problem.clone(),
-            lang: self.lang.clone(),
-            ..Subject::default()
-        };
-        let subject = named.resolved(app, host)?;
+        let subject =
+            Subject::naming(&self.solution, &self.problem, &self.lang).resolved(app, host)?;
         let problem = subject.problem_if_any(app, host, self.case.is_some())?;
         let program = subject.program(&problem)?;
         let mut overrides = Settings::default();

@@ -41,6 +41,20 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// For commands that have only these of its flags.
+    pub fn naming(
+        solution: &Option<PathBuf>,
+        problem: &Option<PathBuf>,
+        lang: &Option<String>,
+    ) -> Self {
+        Self {
+            solution: solution.clone(),
+            problem: problem.clone(),
+            lang: lang.clone(),
+            ..Self::default()
+        }
+    }
+
     /// This, with the solution that the user means: the folder's own where they named none, and
     /// that of a problem's folder where they gave its letter or its path.
     pub fn resolved(&self, app: &App, host: &Host) -> Result<Self> {

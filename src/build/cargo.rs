@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = "Cargo.toml";
+const LOCK: &str = "Cargo.lock";
 const CARGO_LIMITS: Limits = Limits::new(900, 4096, 1024);
 /// What Cargo needs from its home folder. Its credentials are there too, and stay hidden.
 const DOWNLOADS: [&str; 4] = ["registry", "git", "config.toml", "config"];
@@ -119,7 +120,37 @@ fn inline_toml(value: &Value) -> String {
     format!("{{ {} }}", entries.join(", "))
 }
 
+/// The files of a project that has only the published crates of the one that `source` is in.
+pub fn published_part(source: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let Some(project) = Manifest::nearest(source) else { return Vec::new() };
+    let mut manifest = String::from("[package]\nname = \"judge-bundle\"\n");
+    if source.starts_with(project.folder.join("src"))
+        && let Some(edition) = project.table["package"].get("edition").filter(|it| it.is_string())
+    {
+        manifest += &format!("edition = {edition}\n");
+    }
+    manifest += "[dependencies]\n";
+    for (name, table) in project.dependencies() {
+        if table["path"].is_null() {
+            manifest += &format!("{name} = {}\n", inline_toml(&table));
+        }
+    }
+    let lock = lock_file(&project.folder).map(|lock| (LOCK.into(), lock));
+    [(MANIFEST.into(), manifest.into_bytes())].into_iter().chain(lock).collect()
+}
+
+fn lock_file(project: &Path) -> Option<Vec<u8>> {
+    project.ancestors().find_map(|top| std::fs::read(top.join(LOCK)).ok())
+}
+
 impl Builder<'_> {
+    /// The Rust files of the user's own crates that `unit` could name.
+    pub(super) fn sources_of_local_crates(&self, unit: &Unit) -> Vec<PathBuf> {
+        let folders = local_folders(&available_crates(&unit.folder, &unit.toolchain.libraries));
+        let sources_in = |folder: &PathBuf| modules::find(folder, &["*.rs".into()], &self.secrets);
+        folders.iter().flat_map(sources_in).collect()
+    }
+
     /// Builds the crates that a Rust source names, and adds the flags that link them. The entry
     /// must be held until the source is compiled.
     pub(super) fn supply_crates(
@@ -178,7 +209,7 @@ impl Builder<'_> {
         for (name, table) in crates {
             manifest += &format!("{name} = {}\n", inline_toml(table));
         }
-        let lock = project.ancestors().find_map(|top| std::fs::read(top.join("Cargo.lock")).ok());
+        let lock = lock_file(project);
         let mut key = Key::new("crates");
         key.add(&unit.toolchain.identity)
             .add(&manifest)
@@ -205,7 +236,7 @@ impl Builder<'_> {
         let mut files = FileSet::default();
         files.add(MANIFEST, manifest.into_bytes());
         files.add("lib.rs", "");
-        lock.into_iter().for_each(|lock| files.add("Cargo.lock", lock));
+        lock.into_iter().for_each(|lock| files.add(LOCK, lock));
         let usual_home = || Some(std::env::home_dir()?.join(".cargo"));
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(usual_home);
         for name in DOWNLOADS {

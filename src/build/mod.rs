@@ -8,11 +8,13 @@ mod embedded;
 mod go;
 mod grader;
 mod header;
+pub mod includes;
 mod inputs;
 mod java;
 pub mod library;
 mod modules;
 mod opening;
+mod reach;
 mod runnable;
 pub mod rust;
 mod script;
@@ -22,6 +24,7 @@ mod unit;
 mod warnings;
 
 pub use assemble::{Contents, ProblemBuilder, files_under, write_all};
+pub use reach::Reach;
 pub use runnable::Runnable;
 pub use warnings::brief_warnings;
 
@@ -158,6 +161,9 @@ impl Builder<'_> {
             found.extend(modules::find(folder, &unit.language.modules, &self.secrets));
         }
         found.extend(modules::above(&unit.folder, &unit.language.project_files, &self.secrets));
+        if unit.language.has_headers() && unit.extras.root.is_none() {
+            found.extend(includes::named_by_path(unit, &self.secrets));
+        }
         found.sort();
         found.dedup();
         found

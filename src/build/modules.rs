@@ -61,6 +61,14 @@ pub fn find(folder: &Path, patterns: &[String], secrets: &Secrets) -> Vec<PathBu
     found
 }
 
+/// Whether the name of the file at `path`, or of its folder, matches one of `patterns`.
+pub fn is_module(path: &Path, patterns: &[String]) -> bool {
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let names = [name_of(path), name_of(path.parent().unwrap_or(path)) + "/"];
+    let mut patterns = patterns.iter().filter_map(|pattern| Pattern::new(pattern).ok());
+    patterns.any(|pattern| names.iter().any(|name| pattern.matches(name)))
+}
+
 /// The files and folders with these `names` in the folders above `folder`. A link is left out,
 /// since it could stand for any file.
 pub fn above(folder: &Path, names: &[String], secrets: &Secrets) -> Vec<PathBuf> {

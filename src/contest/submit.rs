@@ -4,6 +4,7 @@ use super::history::{NewSubmission, RecordedReport, RecordedSubmission, Writer};
 use super::snapshot::{FileState, SourceSnapshot};
 use super::testing::{Observer, TestedSolution, test_solution};
 use super::{Contest, ContestProblem, ProblemId, User, clock, find_problem, is_minimised};
+use crate::bundle::bundle;
 use crate::cancel::Cancel;
 use crate::config::Config;
 use crate::engine::{Session, TestOptions};
@@ -77,11 +78,17 @@ pub fn submit(
     // A signal to the whole job also ends the solution, which then seems to have crashed.
     cancel.check()?;
 
+    // History must hold a source that still builds when the user's library has moved on.
+    let bundle = bundle(&session.builder, &path, request.language.as_deref()).ok();
+    let bundle = bundle.filter(|bundle| !bundle.inlined.is_empty());
+    let is_of_snapshot = source.check_file() != FileState::Changed;
+    let recorded = bundle.filter(|_| is_of_snapshot).map_or(source.bytes, |bundle| bundle.text);
+
     let submission = history.record(&NewSubmission {
         user: &request.user,
         problem: &id,
         submitted_ms,
-        source: &source.bytes,
+        source: &recorded,
         report: &RecordedReport::new(problem, tested.plan.as_ref(), tested.unredacted),
         is_eligible: ranked_problem.is_some() || (!has_overrides && has_own_rules(&session)),
         is_minimised: is_minimised(problem),

@@ -22,6 +22,8 @@ pub struct Session<'a> {
     /// The submissions' results, by name, if they were just run to infer the time limit.
     pub measured: HashMap<String, Vec<CaseResult>>,
     helpers: Memo<Program, Helper>,
+    /// Builds the problem's own programs, where `builder` must not.
+    helper_builder: Option<ProblemBuilder<'a>>,
 }
 
 type Helper = std::result::Result<Arc<Runnable>, CompileFailure>;
@@ -101,7 +103,17 @@ impl<'a> Session<'a> {
             warnings: Vec::new(),
             measured: HashMap::new(),
             helpers: Memo::default(),
+            helper_builder: None,
         })
+    }
+
+    /// Solutions get the languages and libraries of `host`; the problem's own programs keep theirs.
+    #[must_use]
+    pub fn building_solutions_on(mut self, host: &'a Host) -> Self {
+        let builder = Builder { host, secrets: self.builder.secrets.clone(), cancel: self.cancel };
+        let for_solutions = ProblemBuilder { builder, build_config: self.builder.build_config };
+        self.helper_builder = Some(std::mem::replace(&mut self.builder, for_solutions));
+        self
     }
 
     /// One of the problem's own programs. Its failing to compile is the problem's fault.
@@ -116,7 +128,8 @@ impl<'a> Session<'a> {
 
     fn try_helper(&self, program: &Program) -> Result<Helper> {
         self.helpers.get(program, || {
-            if let Some(embedded) = self.builder.embedded(program) {
+            let builder = self.helper_builder.as_ref().unwrap_or(&self.builder);
+            if let Some(embedded) = builder.embedded(program) {
                 return Ok(Ok(Arc::new(embedded)));
             }
             let named = |CompileFailure(text)| {
@@ -124,9 +137,9 @@ impl<'a> Session<'a> {
             };
             let is_solution = self.problem.submissions.iter().any(|one| one.program == *program);
             let built = if is_solution {
-                self.builder.build(program, false, &|| {})?
+                builder.build(program, false, &|| {})?
             } else {
-                self.builder.build_helper(program)?
+                builder.build_helper(program)?
             };
             Ok(built.map(Arc::new).map_err(named))
         })

@@ -26,11 +26,7 @@ pub fn denial_hint(text: &str) -> Option<String> {
     }
     if let Some(line) = line_with(NOT_READABLE) {
         return Some(match last_path_in(line) {
-            Some(path) => format!(
-                "the sandbox hides {}; to allow it, put readable = [{:?}] in judge.toml",
-                path.display(),
-                if path.is_dir() { path } else { path.parent().unwrap_or(path) }
-            ),
+            Some(path) => hidden_path_hint(path),
             None => "if the sandbox hid a file that the program needs, add its folder to `readable` in judge.toml".into(),
         });
     }
@@ -45,6 +41,14 @@ pub fn denial_hint(text: &str) -> Option<String> {
     Some(format!(
         "programs do not get the variable {variable}; to allow it, put pass_env = [\"{variable}\"] in judge.toml"
     ))
+}
+
+pub fn hidden_path_hint(path: &Path) -> String {
+    format!(
+        "the sandbox hides {}; to allow it, put readable = [{:?}] in judge.toml",
+        path.display(),
+        if path.is_dir() { path } else { path.parent().unwrap_or(path) }
+    )
 }
 
 /// Compilers name the source first, and then the file that they could not read.

@@ -34,7 +34,7 @@ pub use blob::Blob;
 pub use capabilities::{Capabilities, SandboxMode};
 pub use completed::{Activity, Completed, Exit, LimitExceeded, MAX_STDERR_BYTES};
 pub use conversation::{Conversation, Silence};
-pub use denial::denial_hint;
+pub use denial::{denial_hint, hidden_path_hint};
 pub use embedded::{stand_in_for, stand_in_for_checker};
 pub use executor::{Executor, retry_if_disturbed};
 pub use file_set::{FileEntry, FileSet};

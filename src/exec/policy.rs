@@ -50,6 +50,11 @@ impl Policy {
             |grant: &Grant| grant.access != Access::List && real_path.starts_with(&grant.path);
         self.grants.iter().any(covers)
     }
+
+    /// Whether reading is granted under exactly this path, which may be that of a link.
+    pub fn names(&self, path: &Path) -> bool {
+        self.grants.iter().any(|grant| grant.access != Access::List && path == grant.path)
+    }
 }
 
 impl std::fmt::Display for Policy {

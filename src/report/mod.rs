@@ -1,5 +1,6 @@
 //! Renders results. Nothing here prints: text reports are styled lines, the others strings.
 
+pub mod bundle;
 pub mod catalogue;
 pub mod classroom;
 pub mod columns;

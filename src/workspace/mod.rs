@@ -1,6 +1,8 @@
 //! The folder that a contestant works in: making it, adding cases, and re-testing on each save.
 
 pub mod add;
+pub mod bundle_trial;
+pub mod clipboard;
 mod file_transaction;
 pub mod hooks;
 pub mod listen;

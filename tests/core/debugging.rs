@@ -1,6 +1,6 @@
 //! `judge run`, and what a test shows to someone who is looking for a bug.
 
-use crate::common::{Folder, Ran, c_main};
+use crate::common::{Folder, c_main};
 use crate::needs;
 use std::fs::File;
 
@@ -54,7 +54,11 @@ fn gdb_stops_at_the_faulty_line_on_a_case() {
     folder.write("a.c", c_main(r#"int n; scanf("%d", &n); if (n == 9) abort();"#));
     let mut command = folder.command("run a.c --gdb --case 1");
     command.stdin(File::open(folder.write("typed", "run\nbt\n").path("typed")).unwrap());
-    Ran::of(command).says("not isolated").says("SIGABRT").says("a.c:");
+    let output = command.output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    for expected in ["not isolated", "SIGABRT", "a.c:"] {
+        assert!(said.contains(expected), "{said}");
+    }
 }
 
 #[test]
@@ -72,7 +76,7 @@ fn one_case_shows_all_of_stderr_even_when_accepted() {
     let folder = Folder::with_case("", "3\n");
     let body = r#"for (int i = 0; i < 20000; i++) fprintf(stderr, "\033[32mstep %d\033[0m\033[2J\n", i); puts("3");"#;
     folder.write("a.c", c_main(body));
-    let coloured = folder.judge("test a.c --case 1 --color always").exits(0).screen();
+    let coloured = folder.judge("test a.c --case 1 --color always").exits(0).stdout.clone();
     assert!(coloured.contains("\x1b[32mstep 10000\x1b[0m\\x1B[2J"), "{coloured:.2000}");
     assert!(!folder.judge("test a.c").exits(0).screen().contains("step"));
 }
@@ -88,7 +92,7 @@ fn evidence_has_each_text_and_the_path_to_its_whole() {
     assert_eq!(case["stderr"].as_str().unwrap().len(), 16 << 10);
     assert_eq!([&case["stderr_truncated"], &case["output_truncated"]], [true, false]);
     let whole = std::fs::read_to_string(case["stderr_path"].as_str().unwrap()).unwrap();
-    assert!(whole == "e\n".repeat(100_000));
+    assert!(whole == "e\n".repeat(100_000), "{} bytes", whole.len());
     assert!(report["runs"][0]["warnings"][0].as_str().unwrap().contains("parentheses"));
     folder.judge("test a.c --evidence").exits(2).says("--format json");
 }

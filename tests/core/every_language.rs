@@ -285,7 +285,7 @@ language!(
 #[test]
 fn scripts_and_copied_sources_find_the_modules_beside_them() {
     for (tool, main, module) in [
-        ("lua5.4", ("a.lua", "print(require('value'))"), ("value.lua", "return 3")),
+        ("lua5.4", ("a.lua", "print((require('value')))"), ("value.lua", "return 3")),
         ("ruby", ("a.rb", "require_relative 'value'\np VALUE"), ("value.rb", "VALUE = 3")),
         ("perl", ("a.pl", "use Value; print value()"), ("Value.pm", "sub value { 3 } 1;")),
         ("php", ("a.php", "<?php echo require 'value.php';"), ("value.php", "<?php return 3;")),

@@ -88,7 +88,7 @@ fn a_precompiled_template_behaves_as_a_plain_build() {
     let opening = "#pragma GCC optimize(\"O3\")\n#define FIRST 3\n#include <bits/stdc++.h>\n#include \"mine.h\"\n";
     let body = "using namespace std;\nint main() {\n  cout << __LINE__ << ' ' << FIRST << ' ' << MINE << endl;\n}";
     folder.write("mine.h", "#define MINE 8").write("a.cpp", format!("{opening}{body}"));
-    folder.judge("precompile cpp a.cpp").exits(0);
+    folder.write("judge.toml", "precompile = true").judge("precompile cpp a.cpp").exits(0);
     folder.judge("test a.cpp -v").exits(0).says("opening.h");
     folder.write("mine.h", "#define MINE 9").expect("a.cpp", "WA");
     let message = folder.write("a.cpp", format!("{opening}{body} oops")).expect("a.cpp", "CE");

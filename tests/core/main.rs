@@ -6,6 +6,7 @@ mod common;
 mod architecture;
 mod bad_input;
 mod building;
+mod bundle;
 mod checkers;
 mod cleanup;
 mod comparing;
