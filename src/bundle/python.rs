@@ -41,7 +41,7 @@ pub fn bundle(files: &mut Files) -> Result<Vec<u8>> {
     }
     let mut carried = String::from("_bundle({\n");
     for (name, module) in modules {
-        let source = module.source.replace('\\', r"\\").replace(r#""""#, r#"\"\"\""#);
+        let source = module.source.replace('\\', r"\\").replace("\"\"\"", r#"\"\"\""#);
         let is_package = if module.is_package { "True" } else { "False" };
         carried +=
             &format!("\"{name}\": ({is_package}, \"\"\"\\\n{}\n\"\"\"),\n", source.trim_end());

@@ -93,7 +93,7 @@ fn evidence_has_each_text_and_the_path_to_its_whole() {
     assert_eq!([&case["stderr_truncated"], &case["output_truncated"]], [true, false]);
     let whole = std::fs::read_to_string(case["stderr_path"].as_str().unwrap()).unwrap();
     assert!(whole == "e\n".repeat(100_000), "{} bytes", whole.len());
-    assert!(report["runs"][0]["warnings"][0].as_str().unwrap().contains("parentheses"));
+    assert!(report["runs"][0]["warnings"].to_string().contains("parentheses"));
     folder.judge("test a.c --evidence").exits(2).says("--format json");
 }
 

@@ -14,6 +14,8 @@ use tokens::Tokens;
 
 /// The module that holds a module for each crate.
 const CRATES: &str = "__crates";
+/// Where that module and the exported macros are.
+const ROOT: &str = "crate";
 /// Attributes that only a crate's root may have, or that would make its warnings the solution's errors.
 const CRATE_ATTRIBUTES: [&str; 6] =
     ["no_std", "feature", "recursion_limit", "cfg_attr", "deny", "forbid"];
@@ -74,7 +76,7 @@ fn link(
             add_crate(files, name, root.clone(), &manifest.folder, crates)?;
         }
         let Some(used) = crates.iter().find(|known| known.root == root) else { continue };
-        let path = format!("crate::{CRATES}::{}", used.name);
+        let path = format!("{ROOT}::{CRATES}::{}", used.name);
         if is_extern && tokens.before(index, 4) == "macro_use" {
             let macros = Vec::from_iter(used.macros.iter().map(String::as_str)).join(", ");
             let imports = format!("#[allow(unused_imports)] use {path}::{{{macros}}}; use {path}");
@@ -134,17 +136,17 @@ fn as_module(source: &str, name: &str) -> (String, BTreeSet<String>) {
         let is_call =
             tokens.at(index + 1) == "!" && matches!(tokens.at(index + 2), "(" | "[" | "{");
         if tokens.reads(index, "crate ::") {
-            tokens.replace(index..index + 1, format!("crate::{CRATES}::{name}"));
+            tokens.replace(index..index + 1, format!("{ROOT}::{CRATES}::{name}"));
         } else if is_call && macros.contains(word) && !matches!(tokens.before(index, 1), "::" | "$")
         {
-            tokens.replace(index..index + 1, format!("crate::{}", renamed(word)));
+            tokens.replace(index..index + 1, format!("{ROOT}::{}", renamed(word)));
         } else if tokens.reads(index, "# ! [") && CRATE_ATTRIBUTES.contains(&tokens.at(index + 3)) {
             tokens.replace(index..tokens.after_group(index + 2), "");
         }
     }
     let mut text = tokens.edited();
     for exported in &macros {
-        text += &format!("\npub use crate::{} as {exported};", renamed(exported));
+        text += &format!("\npub use {ROOT}::{} as {exported};", renamed(exported));
     }
     (text, macros)
 }

@@ -57,6 +57,8 @@ pub(super) struct Connection {
     process: Child,
     /// Held to notice its removal, which takes the launcher's working folder with it.
     base: File,
+    /// Where the launcher writes the whole of a long stderr.
+    long_stderr: File,
 }
 
 impl Connection {
@@ -70,7 +72,8 @@ impl Connection {
             .at(base)?;
         let (near, far) = UnixStream::pair().doing(REACHING)?;
         let channel = Channel(near);
-        channel.send(setup, &[]).doing(REACHING)?;
+        let long_stderr = files::memory_file().doing(REACHING)?;
+        channel.send(setup, &[long_stderr.as_fd()]).doing(REACHING)?;
         let process = Command::new(executable)
             .arg0("judge")
             .arg(LAUNCHER_ARGUMENT)
@@ -82,7 +85,7 @@ impl Connection {
             .stderr(Stdio::null())
             .spawn()
             .doing("start the process that starts programs")?;
-        Ok(Self { channel, process, base })
+        Ok(Self { channel, process, base, long_stderr })
     }
 
     pub fn into_launcher(self) -> Result<Launcher> {
@@ -110,6 +113,13 @@ impl Connection {
     /// Tells the launcher to end its program, remove its folder and exit.
     pub fn hang_up(&self) {
         let _ = self.channel.0.shutdown(Shutdown::Both);
+    }
+
+    /// Also empties the launcher's file for the next job.
+    fn take_long_stderr(&self, report: &Report) -> Option<File> {
+        report.has_long_stderr.then_some(())?;
+        let copy = files::sealed_copy(&mut files::read_from_start(&self.long_stderr));
+        self.long_stderr.set_len(0).and(copy).ok()
     }
 
     fn receive(&self) -> Result<(Reply, Vec<OwnedFd>)> {
@@ -280,11 +290,11 @@ impl Launcher {
     }
 
     fn receive(&mut self) -> Result<Option<Probe>> {
-        let (reply, mut descriptors) = self.connection.receive()?;
+        let (reply, _) = self.connection.receive()?;
         match reply {
             Reply::Probed(probe) => return Ok(Some(probe)),
             Reply::Finished(report) => {
-                let long_stderr = descriptors.pop().map(File::from);
+                let long_stderr = self.connection.take_long_stderr(&report);
                 self.state = State::Ended(Ok(Report { long_stderr, ..report }));
             }
             Reply::Failed(cause) => {

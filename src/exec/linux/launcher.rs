@@ -33,7 +33,9 @@ pub fn serve_if_launcher() {
 
 fn start() -> io::Result<()> {
     let channel = Channel(spawn::take_only_stdin()?.into());
-    let (setup, _): (Setup, _) = channel.receive()?;
+    let (setup, mut descriptors): (Setup, Vec<_>) = channel.receive()?;
+    // The sandbox's filter would stop this process from making a memory file of its own.
+    let long_stderr = File::from(descriptors.pop().ok_or(io::ErrorKind::InvalidData)?);
     let proc = File::open("/proc")?;
     let identity = namespace::identity();
     let ways: &[Namespaces] = match (setup.is_confined, identity.0) {
@@ -44,7 +46,7 @@ fn start() -> io::Result<()> {
     for &way in ways {
         match namespace::fork_into(way) {
             Ok(None) => match Sandbox::in_namespaces(&setup, way, identity) {
-                Ok(sandbox) => return serve(&channel, sandbox, proc),
+                Ok(sandbox) => return serve(&channel, &long_stderr, sandbox, proc),
                 Err(_) => exit(TRY_ANOTHER_WAY),
             },
             Ok(Some(child)) => match spawn::wait_until_ended(child) {
@@ -55,18 +57,23 @@ fn start() -> io::Result<()> {
         }
     }
     match Sandbox::plain(&setup) {
-        Ok(sandbox) => serve(&channel, sandbox, proc),
+        Ok(sandbox) => serve(&channel, &long_stderr, sandbox, proc),
         Err(error) => {
             channel.send(&Reply::Failed(format!("cannot make a working folder: {error}")), &[])
         }
     }
 }
 
-fn serve(channel: &Channel, mut sandbox: Sandbox, proc: File) -> io::Result<()> {
+fn serve(
+    channel: &Channel,
+    long_stderr: &File,
+    mut sandbox: Sandbox,
+    proc: File,
+) -> io::Result<()> {
     sandbox.footprint = Footprint::new(proc);
     let ready = Reply::Ready { folder: sandbox.folder().into(), features: sandbox.features() };
     channel.send(&ready, &[File::open(sandbox.folder())?.as_fd()])?;
-    let mut supervisor = Supervisor::new(channel, sandbox)?;
+    let mut supervisor = Supervisor::new(channel, long_stderr, sandbox)?;
     loop {
         let reply = match channel.receive()? {
             (Request::Start { job, wiring, folder_bytes }, streams) => {
@@ -88,10 +95,6 @@ fn serve(channel: &Channel, mut sandbox: Sandbox, proc: File) -> io::Result<()> 
             }
             (Request::Stop, _) => continue,
         };
-        let long_stderr = match &reply {
-            Reply::Finished(report) => report.long_stderr.as_ref().map(AsFd::as_fd),
-            _ => None,
-        };
-        channel.send(&reply, long_stderr.as_slice())?;
+        channel.send(&reply, &[])?;
     }
 }

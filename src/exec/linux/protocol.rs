@@ -96,7 +96,9 @@ pub struct Report {
     pub stack_bytes: u64,
     pub output_bytes: u64,
     pub stderr: Vec<u8>,
-    /// All of a long stderr. It travels as a descriptor beside the message.
+    /// The file that came with `Setup` holds all of stderr, of which `stderr` has only the ends.
+    pub has_long_stderr: bool,
+    /// The judge's copy of that file.
     #[serde(skip)]
     pub long_stderr: Option<File>,
 }

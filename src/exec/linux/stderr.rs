@@ -1,30 +1,31 @@
 //! Drains a job's stderr so that it never blocks the program. Both ends of it are kept in the
-//! launcher's own memory, and the whole of a long one in a file.
+//! launcher's own memory, and the whole of a long one in a file of the judge's.
 
 use crate::exec::MAX_STDERR_BYTES;
-use crate::os::{files, poll};
+use crate::os::poll;
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
 
 /// The bytes kept of each end.
 const KEPT: usize = 32 << 10;
 
-pub struct StderrCapture {
+pub struct StderrCapture<'a> {
     reader: PipeReader,
     /// Holding this open spares a wake-up when the program closes its own.
     pub writer: PipeWriter,
     kept: Vec<u8>,
     dropped: usize,
-    /// Made only once there is more than `kept` holds.
-    whole: Option<File>,
+    /// Written only once there is more than `kept` holds. `None` after a failed write.
+    whole: Option<&'a File>,
 }
 
-impl StderrCapture {
-    pub fn new() -> io::Result<Self> {
+impl<'a> StderrCapture<'a> {
+    pub fn new(whole: &'a File) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         poll::set_nonblocking(reader.as_fd())?;
-        Ok(Self { reader, writer, kept: Vec::new(), dropped: 0, whole: None })
+        Ok(Self { reader, writer, kept: Vec::new(), dropped: 0, whole: Some(whole) })
     }
 
     /// Returns whether there may be more.
@@ -42,28 +43,26 @@ impl StderrCapture {
     }
 
     /// Adds to the file what was just read into `kept`. A failure costs only the copy.
-    fn save_from(&mut self, mut start: usize) {
-        if self.dropped == 0 {
-            self.whole = files::memory_file().ok();
-            start = 0;
-        }
-        let room = MAX_STDERR_BYTES.saturating_sub(self.dropped + start);
+    fn save_from(&mut self, start_of_new: usize) {
+        let start = if self.dropped == 0 { 0 } else { start_of_new };
+        let offset = self.dropped + start;
         let new = &self.kept[start..];
-        self.whole.take_if(|file| file.write_all(&new[..new.len().min(room)]).is_err());
+        let new = &new[..new.len().min(MAX_STDERR_BYTES.saturating_sub(offset))];
+        self.whole.take_if(|file| file.write_all_at(new, offset as u64).is_err());
     }
 
-    /// Its two ends, and the file if anything is missing between them.
-    pub fn finish(mut self) -> (Vec<u8>, Option<File>) {
+    /// Its two ends, and whether the file has what is missing between them.
+    pub fn finish(mut self) -> (Vec<u8>, bool) {
         while self.read_some() {}
         if self.dropped > 0 {
             let note = format!("\n[{} bytes left out]\n", self.dropped);
             self.kept.splice(KEPT..KEPT, note.bytes());
         }
-        (self.kept, self.whole)
+        (self.kept, self.dropped > 0 && self.whole.is_some())
     }
 }
 
-impl AsFd for StderrCapture {
+impl AsFd for StderrCapture<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.reader.as_fd()
     }

@@ -26,6 +26,7 @@ const KILL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Supervisor<'a> {
     channel: &'a Channel,
+    long_stderr: &'a File,
     pub sandbox: Sandbox,
     exits: File,
     descendants: Descendants,
@@ -38,7 +39,7 @@ struct Running<'a> {
     started: Instant,
     /// `None` if it prints to a pipe or a terminal.
     stdout: Option<File>,
-    stderr: StderrCapture,
+    stderr: StderrCapture<'a>,
     sampler: Sampler,
     idle: IdleMeter,
     interval: Duration,
@@ -46,9 +47,9 @@ struct Running<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(channel: &'a Channel, sandbox: Sandbox) -> io::Result<Self> {
+    pub fn new(channel: &'a Channel, long_stderr: &'a File, sandbox: Sandbox) -> io::Result<Self> {
         let exits = signals::child_exits()?;
-        Ok(Self { channel, sandbox, exits, descendants: Descendants::default() })
+        Ok(Self { channel, long_stderr, sandbox, exits, descendants: Descendants::default() })
     }
 
     pub fn run(&mut self, job: &Job, wiring: &Wiring, streams: Vec<OwnedFd>) -> Result<Report> {
@@ -67,12 +68,15 @@ impl<'a> Supervisor<'a> {
         job: &'j Job,
         wiring: &Wiring,
         mut streams: Vec<OwnedFd>,
-    ) -> Result<Running<'j>> {
+    ) -> Result<Running<'j>>
+    where
+        'a: 'j,
+    {
         if let Wiring::NamedInput(path) = wiring {
             // Opened here, on a read-only mount, the file's mode and times are safe too.
             streams.insert(0, File::open(path).at(path.as_ref())?.into());
         }
-        let stderr = StderrCapture::new().doing("make a pipe")?;
+        let stderr = StderrCapture::new(self.long_stderr).doing("make a pipe")?;
         let standard = match (wiring, &streams[..]) {
             (Wiring::Terminal(_), [terminal]) => [terminal.as_fd(); 3],
             (Wiring::Attached(_), [stdin, stdout, stderr]) => {
@@ -235,7 +239,7 @@ impl Running<'_> {
             stopped = None;
         }
         let output_bytes = self.output_bytes();
-        let (stderr, long_stderr) = self.stderr.finish();
+        let (stderr, has_long_stderr) = self.stderr.finish();
         Report {
             exit,
             stopped,
@@ -245,7 +249,8 @@ impl Running<'_> {
             stack_bytes: self.sampler.stack_bytes,
             output_bytes,
             stderr,
-            long_stderr,
+            has_long_stderr,
+            long_stderr: None,
         }
     }
 }
