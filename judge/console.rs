@@ -1,6 +1,6 @@
 //! The terminal: reports on stdout; progress, warnings and errors on stderr.
 
-use crate::options::{Colour, DiffStyle, Global};
+use crate::options::{Colour, Global};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle, WeakProgressBar};
 use judge::internal::cancel::Cancel;
 use judge::internal::os::files::terminal_width;
@@ -19,7 +19,7 @@ const BAR_CELLS: u64 = 20;
 
 pub struct Console {
     pub view: View,
-    colours_stdout: bool,
+    pub colours_stdout: bool,
     colours_stderr: bool,
     bar: Mutex<Option<ProgressBar>>,
     step: Arc<Mutex<String>>,
@@ -41,7 +41,7 @@ impl Console {
             .or_else(stated_width)
             .unwrap_or(View::default().width);
         Self {
-            view: View::new(width, options.diff.map(|style| style == DiffStyle::SideBySide)),
+            view: View::new(width, options.is_side_by_side()),
             colours_stdout: colours(io::stdout().is_terminal()),
             colours_stderr: colours(io::stderr().is_terminal()),
             bar: Mutex::default(),

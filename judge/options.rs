@@ -160,3 +160,10 @@ pub fn flag(name: &str, value: Option<String>) -> Vec<String> {
         Some(value) => vec![name.into(), value],
     }
 }
+
+impl Global {
+    /// `None` leaves it to the width.
+    pub fn is_side_by_side(&self) -> Option<bool> {
+        self.diff.map(|style| style == DiffStyle::SideBySide)
+    }
+}

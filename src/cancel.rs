@@ -1,6 +1,7 @@
 //! Stopping work from another thread or a signal handler.
 
 use crate::error::{Context, Error, Result};
+use crate::os::poll::{self, Interest};
 use std::io::{PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
@@ -61,6 +62,14 @@ impl Cancel {
 
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    /// Sleeps until it trips.
+    pub fn wait(&self) -> Result<()> {
+        while !self.is_cancelled() {
+            poll::wait(self.descriptors().map(Interest::Read), None).doing("wait")?;
+        }
+        Ok(())
     }
 
     /// Descriptors of which one is readable once cancelled.

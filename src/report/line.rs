@@ -123,6 +123,27 @@ impl Line {
         line
     }
 
+    /// As many lines of at most `width` as it takes.
+    pub fn wrapped(self, width: usize) -> Vec<Self> {
+        if self.width() <= width {
+            return vec![self];
+        }
+        let mut lines = Vec::new();
+        let (mut line, mut used) = (Self::default(), 0);
+        for (tone, text) in &self.0 {
+            for glyph in glyphs(text.as_bytes()) {
+                if used + glyph.width > width {
+                    lines.push(std::mem::take(&mut line));
+                    used = 0;
+                }
+                used += glyph.width;
+                line.push(*tone, &glyph.text);
+            }
+        }
+        lines.push(line);
+        lines
+    }
+
     pub fn render(&self, is_coloured: bool) -> String {
         let paint = |(tone, text): &(Tone, String)| {
             if is_coloured { format!("{0}{text}{0:#}", tone.style()) } else { text.clone() }

@@ -16,7 +16,7 @@ pub mod json;
 pub mod junit;
 mod line;
 pub mod markdown;
-mod painted;
+pub mod painted;
 pub mod run;
 pub mod standings;
 pub mod statement;

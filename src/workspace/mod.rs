@@ -2,11 +2,13 @@
 
 pub mod add;
 pub mod bundle_trial;
+pub mod case_files;
 pub mod clipboard;
 mod file_transaction;
 pub mod hooks;
 pub mod listen;
 pub mod new;
+pub mod round;
 pub mod run;
 pub mod scaffold;
 pub mod starter;

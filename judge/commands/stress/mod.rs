@@ -36,14 +36,16 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, app: &App) -> Result<Status> {
-        let Self::Stress(arguments) = self;
+        let Self::Stress(mut arguments) = self;
+        let host = app.host_with(|config| config.explain &= !arguments.no_explain)?;
+        arguments.solution = arguments.subject().resolved(app, host)?.solution;
         arguments.run(app)
     }
 }
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A source file [default: the problem's own solution]
+    /// A source file, or a letter in your contest [default: this folder's solution]
     solution: Option<PathBuf>,
     /// A problem, a folder of cases or a bundled problem's name [default: found beside the solution]
     #[arg(short, long, visible_short_alias = 'd')]
@@ -169,7 +171,7 @@ impl Arguments {
     }
 
     fn run(&self, app: &App) -> Result<Status> {
-        let host = app.host_with(|config| config.explain &= !self.no_explain)?;
+        let host = app.host()?;
         let problem = self.problem(app, host)?;
         let programs = self.programs(host, &problem)?;
         let session = app.session(host, &problem, &self.rules.settings(), &app.cancel)?;

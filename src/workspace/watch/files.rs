@@ -40,6 +40,11 @@ impl WatchedFiles {
         Self { files, trees, patterns: Vec::new(), ignored, fingerprint: Key::new("watch") }
     }
 
+    /// A folder in which solutions may yet appear.
+    pub fn add_folder(&mut self, folder: &Path) {
+        self.trees.insert(folder.to_owned());
+    }
+
     pub fn add_program(&mut self, host: &Host, program: &Program) {
         match program {
             Program::Command(argv) => self.files.extend(argv.iter().map(PathBuf::from)),
