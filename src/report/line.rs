@@ -123,21 +123,26 @@ impl Line {
         line
     }
 
-    /// As many lines of at most `width` as it takes.
+    /// As many lines of at most `width` as it takes. Words stay whole where they fit.
     pub fn wrapped(self, width: usize) -> Vec<Self> {
+        const INDENT: &str = "    ";
         if self.width() <= width {
             return vec![self];
         }
         let mut lines = Vec::new();
         let (mut line, mut used) = (Self::default(), 0);
         for (tone, text) in &self.0 {
-            for glyph in glyphs(text.as_bytes()) {
-                if used + glyph.width > width {
-                    lines.push(std::mem::take(&mut line));
-                    used = 0;
+            for word in text.split_inclusive(' ') {
+                let word_width = word.trim_end().width();
+                let mut needed = if INDENT.len() + word_width <= width { word_width } else { 0 };
+                for glyph in glyphs(word.as_bytes()) {
+                    if used + glyph.width.max(std::mem::take(&mut needed)) > width {
+                        lines.push(std::mem::replace(&mut line, Self::new(Tone::Plain, INDENT)));
+                        used = INDENT.len();
+                    }
+                    used += glyph.width;
+                    line.push(*tone, &glyph.text);
                 }
-                used += glyph.width;
-                line.push(*tone, &glyph.text);
             }
         }
         lines.push(line);

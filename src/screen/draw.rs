@@ -219,7 +219,7 @@ fn detail_lines(entry: &Entry, view: View) -> Vec<Line> {
     };
     let mut lines = match entry.case() {
         Some(case) => failure::draw_with(
-            case,
+            &without_needless_path(case),
             view,
             failure::Detail { has_whole_stderr: false, has_advice: true },
         ),
@@ -232,6 +232,19 @@ fn detail_lines(entry: &Entry, view: View) -> Vec<Line> {
         lines.extend(Line::each("  ", Tone::Caution, warning));
     }
     lines
+}
+
+/// Every output is saved here, but one that is on show in full needs no pointer to its file.
+fn without_needless_path(case: &CaseResult) -> CaseResult {
+    let mut case = case.clone();
+    if let Some(evidence) = &mut case.evidence
+        && let Some(output) = &evidence.output
+        && output.lines.len() as u64 == output.total_lines
+        && output.lines.iter().all(|line| !line.cut_after)
+    {
+        evidence.output_path = None;
+    }
+    case
 }
 
 fn draw_form(frame: &mut Frame, area: Rect, form: &CaseForm) {

@@ -9,6 +9,7 @@ mod keeping;
 mod merging;
 mod packages;
 mod reading;
+mod screen;
 mod starting;
 mod submitting;
 mod support;
