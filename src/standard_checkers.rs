@@ -2,6 +2,7 @@
 //! like any checker: it takes the input, the output and the answer, and exits with 0 to accept.
 
 use crate::text::visible;
+use std::io::Write;
 use std::path::Path;
 
 const WRONG_ANSWER: u8 = 1;
@@ -82,7 +83,8 @@ impl StandardChecker {
             },
             _ => (JURY_FAILURE, format!("{} needs the testlib protocol", self.name)),
         };
-        eprintln!("{message}");
+        // This runs as a program of its own, whose stderr is the checker's message.
+        let _ = writeln!(std::io::stderr(), "{message}");
         status
     }
 

@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 const ADD: &str = "#include <stdio.h>\nint main(void) { long a, b; return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", a + b) < 0; }\n";
 const COMPUTE: &str = "#include <stdio.h>\nint main(void) { long a, b; for (volatile long i = 0; i < 200000000; i++) {} \
     return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", a + b) < 0; }\n";
+const PLAIN_OPENING: &str = "#include <bits/stdc++.h>\n";
+const TEMPLATE_OPENING: &str = "#pragma GCC optimize(\"O3,unroll-loops\")\n#define _USE_MATH_DEFINES\n\
+    #include <bits/stdc++.h>\n#include <ext/pb_ds/assoc_container.hpp>\n#include <ext/pb_ds/tree_policy.hpp>\n\
+    using namespace std;\n#define all(v) (v).begin(), (v).end()\n";
 const TEST: &str = "judge test --sandbox require";
 
 pub fn run(bench: &Bench) {
@@ -14,7 +18,10 @@ pub fn run(bench: &Bench) {
     bench.time("cc -O2 add.c -o add");
     tiny_cases(bench, has_oj);
     large_output(bench, has_oj);
-    edited_source(bench);
+    if is_installed("g++") {
+        edited_source(bench, "C++ file", PLAIN_OPENING);
+        edited_source(bench, "C++ template", TEMPLATE_OPENING);
+    }
     bench.write("compute.c", COMPUTE);
     write_sums(bench, 8);
     let with_jobs = |jobs: u32| bench.time(&format!("{TEST} compute.c -p 8 -j {jobs}"));
@@ -93,34 +100,24 @@ fn large_output(bench: &Bench, has_oj: bool) {
     }
 }
 
-fn edited_source(bench: &Bench) {
-    if !is_installed("g++") {
-        return;
-    }
+fn edited_source(bench: &Bench, name: &str, opening: &str) {
+    let count_headers = || bench.path(".judge/cache/header").read_dir().map_or(0, Iterator::count);
+    let headers_before = count_headers();
     let mut edits = 0;
     let mut edit_and_test = || {
         edits += 1;
         let body = "std::vector<long> v(2); std::cin >> v[0] >> v[1]; std::sort(v.begin(), v.end()); std::cout << v[0] + v[1] << '\\n';";
-        bench.write(
-            "add.cpp",
-            format!("#include <bits/stdc++.h>\nint edit = {edits};\nint main() {{ {body} }}\n"),
-        );
+        bench.write("add.cpp", format!("{opening}int edit = {edits};\nint main() {{ {body} }}\n"));
         bench.time(&format!("{TEST} add.cpp -p 3"))
     };
     edit_and_test();
     let started = Instant::now();
-    while !bench
-        .path(".judge/cache/header")
-        .read_dir()
-        .is_ok_and(|mut entries| entries.next().is_some())
-    {
+    while count_headers() == headers_before {
         assert!(started.elapsed() < Duration::from_secs(300), "no header was precompiled");
         std::thread::sleep(Duration::from_millis(100));
     }
-    ratio("edited C++ file to verdict / g++ -O2", 15, &mut edit_and_test, || {
-        bench.time("g++ -O2 add.cpp -o plain")
-    });
-    ratio("edited C++ file to verdict / g++ -O2 -std=gnu++20", 3, edit_and_test, || {
-        bench.time("g++ -O2 -std=gnu++20 add.cpp -o plain")
+    let plain = "g++ -O2 -std=gnu++20";
+    ratio(&format!("edited {name} to verdict / {plain}"), 7, edit_and_test, || {
+        bench.time(&format!("{plain} add.cpp -o plain"))
     });
 }

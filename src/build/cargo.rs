@@ -51,9 +51,15 @@ impl Manifest {
     /// By their names in a source. Each is a table with full paths, which needs no workspace.
     fn dependencies(&self) -> BTreeMap<String, Value> {
         let listed = self.table["dependencies"].as_object().into_iter().flatten();
-        listed
-            .map(|(name, written)| (name.replace('-', "_"), self.spell_out(name, written)))
-            .collect()
+        let under_source_name = |(name, written): (&String, &Value)| {
+            let table = self.spell_out(name, written);
+            // Unless it is renamed here, a library goes by the name that it gives itself.
+            let local = table["path"].as_str().and_then(|path| Self::in_folder(path.as_ref()));
+            let own =
+                local.filter(|_| table["package"] == *name).and_then(|one| one.as_dependency());
+            (own.map_or(name.replace('-', "_"), |(own_name, _)| own_name), table)
+        };
+        listed.map(under_source_name).collect()
     }
 
     fn spell_out(&self, name: &str, written: &Value) -> Value {

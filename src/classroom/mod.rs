@@ -15,7 +15,6 @@ mod gradebook;
 mod grading;
 mod journal;
 mod load;
-pub mod python;
 mod results;
 mod roster;
 mod shell;

@@ -32,7 +32,9 @@ const HELPER_NAMES: [&str; 12] = [
 
 /// Where the cases that belong to `solution` alone are kept: `a.cpp.tests` for `a.cpp`.
 pub fn own_case_folder(solution: &Path) -> PathBuf {
-    solution.with_added_extension("tests")
+    let mut path = solution.as_os_str().to_owned();
+    path.push(".tests");
+    path.into()
 }
 
 impl Loader<'_> {

@@ -84,7 +84,7 @@ impl ManualRun<'_> {
     /// gdb, ready to `run` it. A debugger must reach into the program, so this is not isolated.
     pub fn debugger(&self) -> Result<Command> {
         let language = self.runnable.language.as_ref();
-        if !language.is_some_and(|language| language.run == ["{out}/main"]) {
+        if language.is_none_or(|language| language.run != ["{out}/main"]) {
             return Err(Error::new(
                 "--gdb needs a language that compiles to machine code, such as C++ or Rust",
             ));

@@ -122,6 +122,14 @@ fn rust_modules_and_own_crates_are_copied_in() {
         .write("a.rs", "mod util;\n// mod absent;\nuse my_lib::twice;\nfn main() { println!(\"{}\", twice!(util::five())); }");
     folder.expect("a.rs", "AC");
     assert!(!bundled(&folder, "a.rs").contains("unwanted"));
+
+    let library =
+        "[package]\nname = 'other'\nversion = '0.1.0'\nedition = '2021'\n[lib]\nname = 'my_lib'";
+    let project = "[package]\nname = 'a'\nversion = '0.1.0'\nedition = '2021'\n\
+        [[bin]]\nname = 'a'\npath = 'a.rs'\n[dependencies]\nother = { path = 'lib' }";
+    folder.write("judge.toml", "").write("lib/Cargo.toml", library).write("Cargo.toml", project);
+    folder.expect("a.rs", "AC");
+    assert!(bundled(&folder, "a.rs").contains("pub mod my_lib"));
 }
 
 #[test]

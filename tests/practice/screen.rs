@@ -35,10 +35,10 @@ impl<'a> Terminal<'a> {
     #[track_caller]
     fn shows(&self, pattern: &str) -> String {
         let (wanted, started) = (Regex::new(pattern).unwrap(), Instant::now());
+        let figures = Regex::new(r" +[\d.]+ (ms|MiB)\b| +\d+\.\d\d s").unwrap();
         loop {
             let screen = self.tmux(&["capture-pane", "-p"]);
             if wanted.is_match(&screen) {
-                let figures = Regex::new(r" +[\d.]+ (ms|MiB)\b| +\d+\.\d\d s").unwrap();
                 return figures.replace_all(&screen, " [figure]").into_owned();
             }
             assert!(started.elapsed() < PATIENCE / 10, "{pattern:?} is not in:\n{screen}");

@@ -1,1 +1,0 @@
-//! Runs checks that are written in Python for check50.
