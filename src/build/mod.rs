@@ -161,7 +161,9 @@ impl Builder<'_> {
             found.extend(modules::find(folder, &unit.language.modules, &self.secrets));
         }
         found.extend(modules::above(&unit.folder, &unit.language.project_files, &self.secrets));
-        if unit.language.has_headers() && unit.extras.root.is_none() {
+        // A source in the cache is someone else's, such as a student's, and stays in its folder.
+        let is_own = unit.extras.root.is_none() && !unit.path.starts_with(self.host.cache.root());
+        if unit.language.has_headers() && is_own {
             found.extend(includes::named_by_path(unit, &self.secrets));
         }
         found.sort();

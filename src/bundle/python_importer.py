@@ -17,6 +17,6 @@ def _bundle(modules: "dict[str, tuple[bool, str]]") -> None:
             name = names["__name__"]
             names["__file__"] = name.replace(".", "/") + ".py"
             code = compile(modules[name][1], names["__file__"], "exec", dont_inherit=True)
-            exec(code, names)
+            exec(code, names)  # noqa: S102
 
     sys.meta_path.insert(0, Importer())

@@ -257,10 +257,9 @@ fn a_personal_library_can_be_made_readable_and_a_denial_says_so() {
     }
     let folder = Folder::with_case("", "3");
     folder.write("../library/value.h", "#define VALUE 3\n");
-    folder.write(
-        "a.c",
-        format!("#include \"../library/value.h\"\n{}", c_main(r#"printf("%d", VALUE);"#)),
-    );
+    // A header that is named by a relative path would be readable with no setting.
+    let include = format!("#include {:?}\n", folder.path("../library/value.h"));
+    folder.write("a.c", include + &c_main(r#"printf("%d", VALUE);"#));
     assert!(folder.expect("a.c", "CE").contains("`readable` in judge.toml"));
     folder.write("judge.toml", "readable = ['../library']").expect("a.c", "AC");
     folder.write("../library/value.h", "#define VALUE 4\n").expect("a.c", "WA");

@@ -136,10 +136,10 @@ fn a_mistyped_name_is_an_error_at_once() {
         ("b.c", "b.c"),
         ("a.c -p gone", "gone"),
         ("-p scrabble", "name the solution"),
-        ("", "no test cases"),
     ] {
         folder.judge(&format!("watch {arguments}")).exits(2).says(message);
     }
+    Folder::new().judge("watch").exits(2).says("no test cases");
 }
 
 #[test]

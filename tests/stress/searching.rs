@@ -95,7 +95,7 @@ fn bad_usage_is_named() {
     let folder = with_bug("");
     folder.judge("stress a.c -g absent.c").exits(2).says("absent.c");
     folder.judge("stress a.c --budget=-1").exits(2).says("seconds");
-    folder.judge("stress").exits(2).says("name a solution");
+    Folder::new().judge("stress").exits(2).says("name a solution");
     folder.judge("test a.c --reference brute.c").exits(2).says("--shrink");
     std::fs::remove_file(folder.path("gen.c")).unwrap();
     folder.judge("stress a.c").exits(2).says("--generator");
