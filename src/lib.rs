@@ -59,6 +59,7 @@ mod stress;
 mod style;
 mod sync;
 mod text;
+mod tool;
 mod verify;
 mod workspace;
 

@@ -10,7 +10,7 @@ mod grader;
 mod header;
 pub mod includes;
 mod inputs;
-mod java;
+pub mod java;
 pub mod library;
 mod modules;
 mod opening;

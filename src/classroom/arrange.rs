@@ -33,6 +33,8 @@ pub struct Arranged {
     pub tree: Tree,
     /// The program's source, or why there is none.
     pub source: Result<PathBuf, String>,
+    /// The files that were copied to the wanted names.
+    pub originals: Vec<PathBuf>,
     /// Whether anything wanted was found.
     pub is_recognised: bool,
 }
@@ -74,13 +76,24 @@ impl<'a> WantedFiles<'a> {
             };
             tree = tree.within(&root);
         }
-        self.rename(&mut tree, chosen);
+        let mut originals = self.rename(&mut tree, chosen);
         if has_source && let Ok(path) = &mut source {
-            *path = with_usual_extension(&mut tree, path);
+            let usual = with_usual_extension(&mut tree, path);
+            if usual != *path {
+                originals.push(std::mem::replace(path, usual));
+            }
         }
         let is_recognised =
             has_source || self.names.iter().any(|name| tree.contains(name.as_ref()));
-        Ok(Arranged { tree, source, is_recognised })
+        Ok(Arranged { tree, source, originals, is_recognised })
+    }
+
+    /// Whether the file is of the kind that is wanted, whatever its name.
+    pub fn could_be_renamed(&self, path: &Path) -> bool {
+        let is_alike =
+            |name: &&str| Path::new(name).extension().map(lower) == path.extension().map(lower);
+        self.names.iter().any(is_alike)
+            || (self.stem.is_some() && self.languages.of_path(path).is_some())
     }
 
     /// The folder from which most of the names are found, if any is.
@@ -118,21 +131,30 @@ impl<'a> WantedFiles<'a> {
         stem_fit(path, &lower(wanted.file_stem()?))
     }
 
-    /// Gives each wanted name to the one file that fits it best.
-    fn rename(&self, tree: &mut Tree, chosen: Option<&Path>) {
+    /// Gives each wanted name to the one file that fits it best. Returns the files that were copied.
+    fn rename(&self, tree: &mut Tree, chosen: Option<&Path>) -> Vec<PathBuf> {
+        let mut copies: Vec<(PathBuf, &str)> = Vec::new();
         for name in &self.names {
             let fits = tree.paths().filter_map(|path| Some((self.fit(path, name)?, path)));
             if let [path] = best(fits)[..] {
-                tree.copy(&PathBuf::from(path), name.as_ref());
+                copies.push((path.to_owned(), name));
             }
         }
-        let Some(file) = chosen else { return };
-        let fitting = self.names.iter().find(|name| self.fit(file, name).is_some());
-        let extension = |path: &Path| path.extension().map(lower);
-        let alike = || self.names.iter().find(|name| extension(name.as_ref()) == extension(file));
-        if let Some(name) = fitting.or_else(alike) {
-            tree.copy(file, name.as_ref());
+        if let Some(file) = chosen {
+            let fitting = self.names.iter().find(|name| self.fit(file, name).is_some());
+            let extension = |path: &Path| path.extension().map(lower);
+            let alike =
+                || self.names.iter().find(|name| extension(name.as_ref()) == extension(file));
+            copies.extend(fitting.or_else(alike).map(|name| (file.to_owned(), *name)));
         }
+        for (path, name) in &copies {
+            tree.copy(path, name.as_ref());
+        }
+        copies
+            .into_iter()
+            .filter(|(path, name)| path != Path::new(name))
+            .map(|(path, _)| path)
+            .collect()
     }
 
     fn find_source(

@@ -12,17 +12,22 @@ const MAX_QUOTE_LENGTH: usize = 200;
 const MAX_MESSAGE_LINES: u64 = 30;
 
 /// What the student's work did wrong.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Failure {
     pub reason: String,
     pub mismatch: Option<Mismatch>,
     /// The judge's own advice, for when the check has none.
     pub advice: Option<&'static str>,
+    /// A Python check's own hint.
+    pub help: Option<String>,
+    /// If set, a student is told this and nothing else.
+    pub public_reason: Option<String>,
     pub evidence: Vec<CheckEvidence>,
     /// The text in which hints' patterns are looked for.
     pub printed: Vec<u8>,
 }
 
+#[derive(Clone)]
 pub struct Mismatch {
     pub expected: String,
     pub actual: String,
@@ -57,7 +62,8 @@ impl Failure {
     pub fn with_message(reason: impl Into<String>, text: &[u8]) -> Self {
         // Reading from memory cannot fail.
         let excerpt = diff::head(text, MAX_MESSAGE_LINES).unwrap_or_default();
-        let evidence = vec![CheckEvidence::Message(excerpt)];
+        let evidence =
+            if text.is_empty() { Vec::new() } else { vec![CheckEvidence::Message(excerpt)] };
         Self { evidence, printed: text.into(), ..Self::new(reason) }
     }
 

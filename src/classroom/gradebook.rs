@@ -1,7 +1,7 @@
 //! A class's results, and the merging of its shards.
 
+use super::class::by_name;
 use super::results::{Heading, Sheet, total_points};
-use super::roster::by_name;
 use crate::error::{Context, Error, Result};
 use crate::model::Protection;
 use crate::text::clean_reader;
@@ -55,6 +55,9 @@ pub struct Gradebook {
     pub shard: Shard,
     pub isolation: Vec<Protection>,
     pub checks: Vec<Heading>,
+    /// Which of `--roster`, `--marks` and `--deadline` its scores depend on.
+    #[serde(default)]
+    pub term_flags: Vec<String>,
     pub students: Vec<Sheet>,
 }
 
@@ -66,6 +69,42 @@ impl Gradebook {
     /// Whether every student has a score.
     pub fn is_complete(&self) -> bool {
         self.students.iter().all(|sheet| sheet.score.is_some())
+    }
+
+    /// The groups of students who handed in the same code.
+    pub fn identical(&self) -> Vec<Vec<&str>> {
+        let mut by_digest: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for sheet in &self.students {
+            if let Some(digest) = &sheet.hand_in.digest {
+                by_digest.entry(digest).or_default().push(&sheet.student);
+            }
+        }
+        let mut groups: Vec<_> = by_digest.into_values().filter(|names| names.len() > 1).collect();
+        groups.sort_by(|a, b| by_name(a[0], b[0]));
+        groups
+    }
+
+    /// Takes the students of `later`, in place of any of the same name or the same account on a site.
+    pub fn update(&mut self, later: Self) {
+        let is_replaced = |sheet: &Sheet| {
+            later.students.iter().any(|other| {
+                match (&other.hand_in.site_id, &sheet.hand_in.site_id) {
+                    (Some(id), Some(earlier_id)) => id == earlier_id,
+                    _ => other.student == sheet.student,
+                }
+            })
+        };
+        self.students.retain(|sheet| !is_replaced(sheet));
+        self.isolation.retain(|protection| later.isolation.contains(protection));
+        for mut sheet in later.students {
+            // A namesake's row must not be hidden.
+            if self.students.iter().any(|other| other.student == sheet.student) {
+                sheet.hand_in.name =
+                    Some(std::mem::replace(&mut sheet.student, sheet.submission.clone()));
+            }
+            self.students.push(sheet);
+        }
+        self.students.sort_by(|a, b| by_name(&a.student, &b.student));
     }
 
     /// The whole class, from the JSON files of all its shards.
@@ -82,6 +121,10 @@ impl Gradebook {
                     "other checks, other limits or another release",
                 ),
                 (part.class_digest != whole.class_digest, "another list of students"),
+                (
+                    part.term_flags != whole.term_flags,
+                    "other flags for the roster, marks or deadline",
+                ),
                 (part.shard.count != whole.shard.count, "another number of shards"),
             ];
             if let Some((_, what)) = differences.into_iter().find(|(differs, _)| *differs) {
@@ -109,7 +152,7 @@ impl Gradebook {
         Ok(Self { shard: Shard::WHOLE, ..whole })
     }
 
-    fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Version {
             schema: u32,

@@ -1,9 +1,11 @@
 //! Grades a class, several students at a time.
 
+use super::class::{Class, Student};
 use super::gradebook::{Gradebook, Shard};
 use super::journal::Journal;
-use super::roster::{Roster, Student};
-use super::{CheckResult, Examiner, Outcome, Sheet, Submission};
+use super::submission::Obstacle;
+use super::tidy::TidyFolder;
+use super::{Examiner, Sheet, Submission};
 use crate::cache::{Key, sha256};
 use crate::cancel::Cancel;
 use crate::engine::in_order;
@@ -28,41 +30,68 @@ pub enum ResultSource {
     Journal,
 }
 
+/// Which of a class's students are graded, and how.
+pub struct GradingOptions<'a> {
+    pub shard: Shard,
+    /// If there are any, only these students.
+    pub names: &'a [String],
+    /// Otherwise it goes on from an unfinished run on the same problem, class and students.
+    pub restarts: bool,
+    pub tidy_folder: Option<&'a Path>,
+}
+
 pub struct Grading<'a> {
     examiner: &'a Examiner<'a>,
     pub students: Vec<&'a Student>,
     /// With no students yet.
     empty_book: Gradebook,
     journal: Journal,
+    tidy_folder: Option<TidyFolder>,
 }
 
 impl<'a> Grading<'a> {
-    /// Unless it `restarts`, goes on from an unfinished run on the same problem, class and shard.
+    /// `folder` is where `class` was read from.
     pub fn begin(
         examiner: &'a Examiner<'a>,
-        class: &Path,
-        roster: &'a Roster,
-        shard: Shard,
-        restarts: bool,
+        folder: &Path,
+        class: &'a Class,
+        options: &GradingOptions,
     ) -> Result<Self> {
+        let shard = options.shard;
         let host = examiner.session.host;
         let problem = examiner.session.problem;
         let mut name = Key::new("journal");
-        name.add(&problem.name).add(class.canonicalize().at(class)?).add(shard.to_string());
+        name.add(&problem.name).add(folder.canonicalize().at(folder)?).add(shard.to_string());
         name.add(Path::new(".").join(&problem.root).canonicalize().at(&problem.root)?);
+        for student in options.names {
+            name.add(student);
+        }
         let path = host.config.data_folder.join(JOURNALS_FOLDER).join(name.finish() + ".jsonl");
-        let students = roster.students.iter().skip(shard.index - 1).step_by(shard.count);
+        let students = match options.names {
+            [] => class.students.iter().skip(shard.index - 1).step_by(shard.count).collect(),
+            names => class.named(names)?,
+        };
         let empty_book = Gradebook {
             problem: problem.name.clone(),
             checks_digest: checks_digest(examiner)?,
-            class_digest: roster.digest(),
+            class_digest: class.digest(),
             shard,
             isolation: host.protections()?,
             checks: examiner.headings(),
+            term_flags: Vec::new(),
             students: Vec::new(),
         };
-        let journal = Journal::open(&path, restarts)?;
-        Ok(Self { examiner, students: students.collect(), empty_book, journal })
+        let journal = Journal::open(&path, options.restarts)?;
+        let tidy_folder = options.tidy_folder.map(TidyFolder::open).transpose()?;
+        Ok(Self { examiner, students, empty_book, journal, tidy_folder })
+    }
+
+    /// An error unless these results can go into `earlier`. Returns whether the checks are unchanged.
+    pub fn require_fit(&self, earlier: &Gradebook) -> Result<bool> {
+        if earlier.checks != self.empty_book.checks {
+            return Err(Error::new("it was graded with other checks; grade the whole class again"));
+        }
+        Ok(earlier.checks_digest == self.empty_book.checks_digest)
     }
 
     /// `see` is called, from any thread, as each student is finished.
@@ -93,19 +122,27 @@ impl<'a> Grading<'a> {
     }
 
     fn grade(&self, student: &Student, cancel: &Cancel) -> Result<(Sheet, ResultSource)> {
-        let headings = &self.empty_book.checks;
-        let sheet_of = |checks| Sheet::new(&student.name, &student.submission, headings, checks);
-        let read = || self.examiner.read(&student.parts);
+        let read = || self.examiner.read_handed_in(&student.parts);
         let submission = match retry_if_disturbed(cancel, read, |_| false) {
             Ok(submission) => submission,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-            Err(error) if error.kind() == ErrorKind::Machine => {
-                let unrun = CheckResult::unrun(Outcome::Error, error.to_string());
-                return Ok((sheet_of(vec![unrun; headings.len()]), ResultSource::ThisRun));
-            }
-            Err(error) => Submission::blocked(error.to_string()),
+            Err(error) => Submission::blocked(Obstacle::Unreadable(error.to_string())),
         };
+        if let Some(folder) = &self.tidy_folder {
+            folder.write(&student.name, &submission)?;
+        }
+        let (mut sheet, source) = self.results_of(student, &submission, cancel)?;
+        sheet.hand_in = student.hand_in();
+        (sheet.hand_in.sources, sheet.hand_in.digest) = self.examiner.sources_of(&submission);
+        Ok((sheet, source))
+    }
 
+    fn results_of(
+        &self,
+        student: &Student,
+        submission: &Submission,
+        cancel: &Cancel,
+    ) -> Result<(Sheet, ResultSource)> {
         let mut key = Key::new("sheet");
         key.add(&self.empty_book.checks_digest).add(submission.digest());
         for protection in &self.empty_book.isolation {
@@ -116,12 +153,12 @@ impl<'a> Grading<'a> {
             return Ok((sheet, ResultSource::Journal));
         }
 
-        let mut checks = self.examiner.examine(&submission, 1, cancel, &mut |_, _| {})?;
+        let mut checks = self.examiner.examine(submission, 1, cancel, &mut |_, _| {})?;
         // No gradebook shows the logs, and those of a large class would take much memory.
         for check in &mut checks {
             check.log = Vec::new();
         }
-        let sheet = sheet_of(checks);
+        let sheet = Sheet::new(&student.name, &student.submission, &self.empty_book.checks, checks);
         if sheet.score.is_some() {
             self.journal.record(digest, &sheet)?;
         }
@@ -144,6 +181,9 @@ fn checks_digest(examiner: &Examiner) -> Result<String> {
     let hash = |data: &Data| {
         sha256(CaseFile::open(data, settings.cleans_cases())?.reader()).doing("read a case")
     };
+    for file in examiner.suite.python.iter().flat_map(|checks| &checks.files) {
+        key.add(sha256(std::fs::File::open(file).at(file)?).at(file)?);
+    }
     for case in &session.problem.cases {
         key.add(&case.name);
         for data in case.answer.iter().chain([&case.input]) {

@@ -1,10 +1,15 @@
 //! A problem's checks, whatever file they were read from.
 
+use super::call::Call;
+use super::python::PythonChecks;
 use super::tree::Tree;
+use super::unit_tests::UnitTests;
+use crate::model::Settings;
 use glob::Pattern;
 use regex::bytes::Regex;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 #[derive(Default)]
 pub struct Suite {
@@ -21,6 +26,11 @@ pub struct Suite {
     pub answers: Vec<PathBuf>,
     /// Of the file and the fixtures that it names.
     pub digest: String,
+    /// Those of every `call` step.
+    pub calls: Vec<Call>,
+    /// The contents of each conftest.py among the fixtures.
+    pub fixture_hooks: Vec<Vec<u8>>,
+    pub python: Option<PythonChecks>,
 }
 
 pub enum FileRule {
@@ -33,16 +43,33 @@ pub enum FileRule {
 pub struct Check {
     pub id: String,
     pub name: String,
-    /// The index of an earlier check, whose folder and build this one starts from.
-    pub needs: Option<usize>,
+    /// The indices of earlier checks, whose folders and build this one starts from.
+    pub needs: Vec<usize>,
     pub points: f64,
     pub is_hidden: bool,
     /// Given if none of `hints` applies.
     pub hint: Option<String>,
     pub hints: Vec<Hint>,
+    /// Its own limits and comparison.
+    pub settings: Settings,
     pub steps: Vec<Step>,
+    /// Set in place of `steps`, if it is a function in Python.
+    pub python: Option<PythonCheck>,
+    /// Set if it is one of a step's unit tests.
+    pub test: Option<TestRow>,
 }
 
+pub struct PythonCheck {
+    pub timeout: Duration,
+}
+
+pub struct TestRow {
+    /// The index of the first of the tests, which holds the steps for all of them.
+    pub first: usize,
+    pub id: String,
+}
+
+#[derive(Clone)]
 pub struct Hint {
     /// Looked for in what the program, compiler or command printed.
     pub pattern: Regex,
@@ -60,6 +87,11 @@ pub enum Step {
     File(PathBuf, Contents),
     /// The index of one of the problem's cases.
     Case(usize),
+    /// The index of one of the suite's calls.
+    Call(usize),
+    UnitTests(UnitTests),
+    /// The least score that passes.
+    Style(f64),
 }
 
 /// What a written file must hold.
@@ -110,6 +142,27 @@ pub enum Turn {
     Exit(ExpectedExit),
 }
 
+impl Turn {
+    /// Whether it looks for an escape character, as a check on colours does.
+    pub fn is_about_control_codes(&self) -> bool {
+        match self {
+            Self::Prompt(Some(text))
+            | Self::Expect(text)
+            | Self::Contains(text)
+            | Self::Lacks(text) => text.contains('\x1B'),
+            Self::Matches(pattern) => {
+                let pattern = pattern.as_str().to_lowercase();
+                ["\x1B", r"\x1b", r"\x{1b}", r"\u001b"].iter().any(|code| pattern.contains(code))
+            }
+            _ => false,
+        }
+    }
+}
+
+pub fn is_glob(name: &str) -> bool {
+    name.contains(['*', '?', '['])
+}
+
 /// A crash satisfies none of these but the last.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ExpectedExit {
@@ -136,7 +189,7 @@ impl Suite {
         });
         let mut names = Vec::new();
         for name in required.chain(steps.flatten().map(String::as_str)) {
-            if !names.contains(&name) && !name.contains(['*', '?', '[']) {
+            if !names.contains(&name) && !is_glob(name) {
                 names.push(name);
             }
         }
@@ -155,6 +208,7 @@ impl Suite {
     pub fn uses_program(&self) -> bool {
         self.checks.iter().flat_map(|check| &check.steps).any(|step| match step {
             Step::Exists(names) | Step::Build(names) => names.is_empty(),
+            Step::Call(_) | Step::Style(_) => true,
             _ => false,
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::archive::UnpackLimits;
 use crate::cache::Key;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error};
 use crate::exec::{FileEntry, FileSet};
 use crate::os::files;
 use std::collections::BTreeMap;
@@ -24,6 +24,24 @@ enum Node {
     File { bytes: Arc<[u8]>, is_executable: bool },
 }
 
+pub enum TreeError {
+    TooLarge(Error),
+    Unreadable(Error),
+}
+
+impl From<Error> for TreeError {
+    fn from(error: Error) -> Self {
+        Self::Unreadable(error)
+    }
+}
+
+impl TreeError {
+    pub fn into_error(self) -> Error {
+        let (Self::TooLarge(error) | Self::Unreadable(error)) = self;
+        error
+    }
+}
+
 /// Fills a tree from the disk, within limits.
 pub struct TreeReader<'a> {
     pub tree: Tree,
@@ -39,8 +57,10 @@ impl<'a> TreeReader<'a> {
     }
 
     /// Adds the file or folder at `path` as `name`; under the empty name, a folder's contents.
-    pub fn add(&mut self, path: &Path, name: &Path) -> Result<()> {
-        let blame = |cause: String| Error::new(format!("{cause} (at {})", name.display()));
+    pub fn add(&mut self, path: &Path, name: &Path) -> Result<(), TreeError> {
+        let blame = |cause: String| {
+            TreeError::TooLarge(Error::new(format!("{cause} (at {})", name.display())))
+        };
         let metadata = path.symlink_metadata().at(name)?;
         if self.tree.0.len() >= self.limits.entries {
             return Err(blame(format!("more than the limit of {} files", self.limits.entries)));
@@ -60,9 +80,8 @@ impl<'a> TreeReader<'a> {
             self.tree.insert(name, Node::File { bytes: bytes.into(), is_executable });
         } else if metadata.is_dir() {
             if name.iter().count() > MAX_DEPTH {
-                return Err(Error::new(format!(
-                    "folders nested deeper than the limit of {MAX_DEPTH}"
-                )));
+                let cause = format!("folders nested deeper than the limit of {MAX_DEPTH}");
+                return Err(TreeError::TooLarge(Error::new(cause)));
             }
             self.tree.insert(name, Node::Folder);
             let shown = if name.as_os_str().is_empty() { path } else { name };
@@ -97,6 +116,10 @@ impl Tree {
         for (path, node) in &other.0 {
             self.insert(&folder.join(path), node.clone());
         }
+    }
+
+    pub fn add_file(&mut self, path: &Path, bytes: &[u8]) {
+        self.insert(path, Node::File { bytes: bytes.into(), is_executable: false });
     }
 
     pub fn copy(&mut self, from: &Path, to: &Path) {

@@ -91,9 +91,9 @@ pub struct Config {
     /// What the user should know of the project's judge.toml before any program runs.
     #[doc(hidden)]
     pub warnings: Vec<String>,
-    /// The project's judge.toml, if it names a formatter that it may not.
+    /// The formatters that a project's judge.toml names, each after that project's folder.
     #[doc(hidden)]
-    pub file_with_refused_formatter: Option<PathBuf>,
+    pub project_formatters: Vec<(PathBuf, Vec<String>)>,
 }
 
 impl Config {
@@ -120,7 +120,7 @@ impl Config {
             settings_folder: home.to_owned(),
             layers: Vec::new(),
             warnings: Vec::new(),
-            file_with_refused_formatter: None,
+            project_formatters: Vec::new(),
         }
     }
 
@@ -189,10 +189,8 @@ impl Config {
             self.warnings.push(format!("{} lets every program see {names}", path.display()));
         }
         file.sandbox = file.sandbox.filter(|mode| *mode == SandboxMode::Require);
-        for row in file.languages.values_mut() {
-            if project::remove_unsafe_formatter(row) {
-                self.file_with_refused_formatter = Some(path.to_owned());
-            }
+        for command in file.languages.values().filter_map(|row| row.format.as_ref()) {
+            self.project_formatters.push((path.with_file_name(""), command.0.clone()));
         }
         let globs = project::widening_globs(file.languages.values());
         let own_count = self.readable.len();

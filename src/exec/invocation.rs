@@ -31,6 +31,10 @@ pub struct Invocation {
     pub files_out: Vec<PathBuf>,
     /// Runs here in place of the working folder.
     pub current_folder: Option<PathBuf>,
+    /// A folder on disk that other runs use too. It is bounded as the working folder is.
+    pub shared_folder: Option<PathBuf>,
+    /// Whether it may make terminals of its own, as `script` and `expect` do. That needs namespaces.
+    pub opens_terminals: bool,
     pub limits: Limits,
     /// Bytes that it may use on top of the memory limit, because its runtime takes them.
     pub memory_allowance: u64,
@@ -54,6 +58,8 @@ impl Invocation {
             files_in: FileSet::default(),
             files_out: Vec::new(),
             current_folder: None,
+            shared_folder: None,
+            opens_terminals: false,
             limits,
             memory_allowance: 0,
             wall: limits.wall(),

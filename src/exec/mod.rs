@@ -4,10 +4,11 @@
 //! [`Completed`]: how the program exited, what it used and what it wrote. An `Err` always means
 //! that the machine or the judge failed, and says nothing of the program.
 //!
-//! Three callers need more than one finished run:
+//! Four callers need more than one finished run:
 //! - a [`Workspace`] runs several programs in one folder, one after another;
 //! - a [`Conversation`] joins a solution and an interactor by pipes;
-//! - a [`TerminalRun`] puts a program on a terminal, at which the judge types.
+//! - a [`TerminalRun`] puts a program on a terminal, at which the judge types;
+//! - a [`Coprocess`] stays, and exchanges lines with the judge.
 //!
 //! Everything particular to Linux, and all of the crate's `unsafe`, is in `linux`.
 
@@ -15,6 +16,7 @@ mod blob;
 mod capabilities;
 mod completed;
 mod conversation;
+mod coprocess;
 mod denial;
 mod embedded;
 mod executor;
@@ -34,6 +36,7 @@ pub use blob::Blob;
 pub use capabilities::{Capabilities, SandboxMode};
 pub use completed::{Activity, Completed, Exit, LimitExceeded, MAX_STDERR_BYTES};
 pub use conversation::{Conversation, Silence};
+pub use coprocess::{Coprocess, Heard};
 pub use denial::{denial_hint, hidden_path_hint};
 pub use embedded::{stand_in_for, stand_in_for_checker};
 pub use executor::{Executor, retry_if_disturbed};

@@ -9,6 +9,7 @@ use super::{Activity, Completed, Invocation, LimitExceeded, Workspace};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::os::poll::{self, Interest};
+use crate::text::remove_control_sequences;
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -34,16 +35,18 @@ pub struct Typed {
     pub line: Option<String>,
 }
 
-pub struct TerminalRun<'w, 'e> {
-    workspace: &'w mut Workspace<'e>,
+pub struct TerminalRun<'a> {
+    workspace: Workspace<'a>,
     invocation: Invocation,
-    cancel: &'w Cancel,
+    cancel: &'a Cancel,
     pty: Pty,
     max_output: usize,
     unsent: VecDeque<u8>,
     /// What a line editor is expected to show of the keys, which is no output of the program's.
     echo: Vec<u8>,
-    was_blocked: bool,
+    /// If control sequences are dropped, how much of the output is free of them.
+    plain_bytes: Option<usize>,
+    last_activity: Activity,
     cpu: Duration,
     idle: Duration,
     /// Its stdout and stderr together, as a user would see them.
@@ -51,7 +54,7 @@ pub struct TerminalRun<'w, 'e> {
     pub typed: Vec<Typed>,
     /// Set once it has ended.
     pub completed: Option<Completed>,
-    _slot: Slot<'e>,
+    _slot: Slot<'a>,
 }
 
 /// The start of a stretch in which the program seems to want input.
@@ -61,15 +64,15 @@ struct Lull {
     idle_before: Duration,
 }
 
-impl<'e> Workspace<'e> {
+impl<'a> Workspace<'a> {
     /// Starts a program, which is ended once it has printed more than `max_output` bytes.
     /// The invocation's `stdin` is not used.
-    pub fn start_on_terminal<'w>(
-        &'w mut self,
+    pub fn start_on_terminal(
+        mut self,
         invocation: Invocation,
         max_output: usize,
-        cancel: &'w Cancel,
-    ) -> Result<TerminalRun<'w, 'e>> {
+        cancel: &'a Cancel,
+    ) -> Result<TerminalRun<'a>> {
         let slot = self.executor.slots.acquire(cancel)?;
         let pty = Pty::open().doing("open a pseudo-terminal")?;
         self.start(&invocation, Streams::Terminal(&pty))?;
@@ -81,7 +84,8 @@ impl<'e> Workspace<'e> {
             max_output,
             unsent: VecDeque::new(),
             echo: Vec::new(),
-            was_blocked: false,
+            plain_bytes: None,
+            last_activity: Activity::Running,
             cpu: Duration::ZERO,
             idle: Duration::ZERO,
             output: Vec::new(),
@@ -92,7 +96,12 @@ impl<'e> Workspace<'e> {
     }
 }
 
-impl TerminalRun<'_, '_> {
+impl<'a> TerminalRun<'a> {
+    /// The folder, for the next program. Call `end` first.
+    pub fn into_workspace(self) -> Workspace<'a> {
+        self.workspace
+    }
+
     pub fn type_lines(&mut self, text: &str) {
         if self.pty.is_raw() {
             self.echo = format!("{}\r\n", text.replace('\n', "\r\n")).into();
@@ -106,6 +115,16 @@ impl TerminalRun<'_, '_> {
     pub fn type_end_of_file(&mut self) {
         self.unsent.push_back(END_OF_FILE);
         self.typed.push(Typed { offset: self.output.len(), line: None });
+    }
+
+    /// Passes on what was typed without waiting, as far as the terminal has room.
+    pub fn flush(&mut self) -> Result<()> {
+        self.exchange().doing(USING).map(drop)
+    }
+
+    /// From now on, colours and movements of the cursor are left out of the output.
+    pub fn drop_control_sequences(&mut self) {
+        self.plain_bytes = Some(self.output.len());
     }
 
     /// How long the program has computed and slept.
@@ -126,7 +145,7 @@ impl TerminalRun<'_, '_> {
         while self.completed.is_none() && deadline.is_none_or(|end| self.clock() < end) {
             self.cancel.check()?;
             if self.workspace.launcher.has_ended()? || self.has_flooded() {
-                return self.end();
+                return self.end().map(drop);
             }
             if self.clock() > self.invocation.wall {
                 return self.end_as_late();
@@ -143,7 +162,7 @@ impl TerminalRun<'_, '_> {
                 lull = None;
                 continue;
             }
-            self.was_blocked = activity == Activity::Blocked;
+            self.last_activity = activity;
             match (self.grace(activity, is_enough), lull) {
                 (None, _) => lull = None,
                 // Processes are looked at one by one, so a single look proves nothing.
@@ -177,9 +196,9 @@ impl TerminalRun<'_, '_> {
     }
 
     /// Ends the program if need be, and takes the last of its output.
-    pub fn end(&mut self) -> Result<()> {
-        if self.completed.is_some() {
-            return Ok(());
+    pub fn end(&mut self) -> Result<Completed> {
+        if let Some(completed) = &self.completed {
+            return Ok(completed.clone());
         }
         if !self.workspace.launcher.has_ended()? {
             self.workspace.launcher.stop()?;
@@ -191,8 +210,7 @@ impl TerminalRun<'_, '_> {
         let last_output = self.output[self.output.len().saturating_sub(4096)..].to_vec();
         let ulimits = &self.workspace.executor.ulimits;
         ulimits.check(&Completed { stderr: last_output, ..completed.clone() })?;
-        self.completed = Some(completed);
-        Ok(())
+        Ok(self.completed.insert(completed).clone())
     }
 
     fn end_as_late(&mut self) -> Result<()> {
@@ -207,8 +225,16 @@ impl TerminalRun<'_, '_> {
     pub fn is_waiting(&self) -> bool {
         match &self.completed {
             None => true,
-            Some(run) => run.limit_exceeded == Some(LimitExceeded::Wall) && self.was_blocked,
+            Some(run) => {
+                run.limit_exceeded == Some(LimitExceeded::Wall)
+                    && self.last_activity == Activity::Blocked
+            }
         }
+    }
+
+    /// After `wait`: whether it is certain to want input, being blocked in a read of the terminal.
+    pub fn is_reading(&self) -> bool {
+        self.completed.is_none() && self.last_activity == Activity::Reading
     }
 
     pub fn has_flooded(&self) -> bool {
@@ -242,14 +268,20 @@ impl TerminalRun<'_, '_> {
         let before = self.output.len();
         unless_blocked(user_end.take(READ_AT_ONCE).read_to_end(&mut self.output))?;
         let has_read = self.output.len() > before;
+        if let Some(start) = self.plain_bytes {
+            self.plain_bytes = Some(remove_control_sequences(&mut self.output, start));
+        }
         self.drop_echo();
         Ok(sent > 0 || has_read)
     }
 
     fn drop_echo(&mut self) {
         let Some(typed) = self.typed.last() else { return };
-        if !self.echo.is_empty() && self.output[typed.offset..].starts_with(&self.echo) {
+        if !self.echo.is_empty()
+            && self.output.get(typed.offset..).is_some_and(|new| new.starts_with(&self.echo))
+        {
             self.output.drain(typed.offset..typed.offset + self.echo.len());
+            self.plain_bytes = self.plain_bytes.map(|_| typed.offset);
             self.echo.clear();
         }
     }

@@ -101,6 +101,8 @@ impl<'a> Workspace<'a> {
             argv: invocation.argv.iter().map(fill).collect(),
             env: invocation.env.iter().map(fill).collect(),
             current_folder: fill_in_workspace(current_folder.as_os_str(), folder),
+            shared_folder: invocation.shared_folder.clone().map(Into::into),
+            opens_terminals: invocation.opens_terminals,
             policy: invocation.policy.clone(),
             limits,
             wall: invocation.wall,

@@ -134,6 +134,27 @@ pub fn disk_usage(path: &Path) -> (u64, u64) {
     (bytes, entries)
 }
 
+/// Removes each link beneath `folder` that does not lead to something in it. `folder` is a real path.
+pub fn remove_links_leaving(folder: &Path) -> io::Result<()> {
+    let mut pending = vec![folder.to_owned()];
+    while let Some(inner) = pending.pop() {
+        // A program may be changing the folder meanwhile, or have closed a part of it.
+        for entry in fs::read_dir(&inner).into_iter().flatten().flatten() {
+            let path = entry.path();
+            let Ok(kind) = entry.file_type() else { continue };
+            if kind.is_dir() {
+                pending.push(path);
+            } else if kind.is_symlink()
+                && !path.canonicalize().is_ok_and(|real| real.starts_with(folder))
+            {
+                fs::set_permissions(&inner, Permissions::from_mode(0o700))?;
+                fs::remove_file(path)?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Copies the plain files and folders beneath `source` into `target`, leaving out links.
 pub fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
     fs::create_dir_all(target)?;

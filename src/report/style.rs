@@ -10,11 +10,11 @@ pub fn draw(review: &Review, view: View) -> Vec<Line> {
         0 => "would change nothing".into(),
         lines => format!("would change {}", count(lines, "line")),
     };
-    // Rounded down, so that only a clean file shows 1.00.
-    let score = (review.score * 100.0 + 1e-9).floor() / 100.0;
-    let verdict = Line::new(tone, mark)
-        .with(Tone::Strong, format!(" {}", review.file))
-        .with(Tone::Plain, format!(" · score {score:.2} · {} {finding}", review.formatter));
+    let score = review.shown_score();
+    let verdict = Line::new(tone, mark).with(Tone::Strong, format!(" {}", review.file)).with(
+        Tone::Plain,
+        format!(" · score {score:.2} in {} · {} {finding}", review.style, review.formatter),
+    );
     if review.is_clean() {
         return vec![verdict];
     }

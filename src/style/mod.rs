@@ -1,144 +1,104 @@
-//! Compares a source with what its language's formatter makes of it.
+//! Compares a source with what a formatter makes of it.
 
 mod formatter;
+mod review;
+mod styles;
+
+pub use formatter::Complaint;
+pub use review::Review;
+pub use styles::StyleChoice;
 
 use crate::cancel::Cancel;
-use crate::compare::common_prefix;
-use crate::config::Config;
-use crate::diff::align;
-use crate::error::Result;
+use crate::error::{Context, Error, ErrorKind, Result};
+use crate::host::Host;
 use crate::language::Language;
-use crate::model::{DiffRow, Difference, ShownLine};
-use crate::text::read_text;
-use serde::Serialize;
-use similar::{DiffOp, DiffTag, TextDiff};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use styles::{Style, uses_cs50_library};
 
-const CONTEXT_LINES: usize = 2;
-const DIFF_DEADLINE: Duration = Duration::from_secs(5);
-
-#[derive(Serialize)]
-pub struct Review {
-    pub file: String,
-    pub formatter: String,
-    /// From 0 to 1; exactly 1 only if nothing would change.
-    pub score: f64,
-    /// The mean of the lines removed and the lines added.
-    pub changed_lines: f64,
-    /// A patch that formats the file.
-    pub diff: String,
-    #[serde(skip)]
-    pub difference: Difference,
+pub struct Reviewer<'a> {
+    pub host: &'a Host,
+    pub choice: StyleChoice,
+    pub cancel: &'a Cancel,
 }
 
-/// Changes no file.
-pub fn review(
-    path: &Path,
-    language: &Language,
-    config: &Config,
-    cancel: &Cancel,
-) -> Result<Review> {
-    let source = read_text(path)?;
-    let formatted = formatter::format(&source, path, language, config, cancel)?;
-    Ok(Review::of(path.display().to_string(), language.format[0].clone(), &source, &formatted))
-}
-
-impl Review {
-    fn of(file: String, formatter: String, source: &str, formatted: &str) -> Self {
-        let texts = [formatted, source].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let diff = TextDiff::configure()
-            .timeout(DIFF_DEADLINE)
-            .newline_terminated(true)
-            .diff_slices(&texts[1], &texts[0]);
-        let changes = diff.ops().iter().filter(|step| step.tag() != DiffTag::Equal);
-        let changed: usize =
-            changes.map(|step| step.old_range().len() + step.new_range().len()).sum();
-        let changed_lines = changed as f64 / 2.0;
-        let lines = texts[0].iter().filter(|line| !line.trim().is_empty()).count().max(1);
-        let steps = diff.grouped_ops(CONTEXT_LINES).concat();
-        Self {
-            score: (1.0 - changed_lines / lines as f64).max(0.0),
-            changed_lines,
-            diff: diff.unified_diff().header(&file, &file).to_string(),
-            difference: Difference {
-                summary: String::new(),
-                rows: steps
-                    .iter()
-                    .flat_map(|step| pairs(step, &texts))
-                    .map(|pair| row(pair, &texts))
-                    .collect(),
-                expected_lines: texts[0].len() as u64,
-                actual_lines: texts[1].len() as u64,
-                near_miss: None,
-            },
-            file,
-            formatter,
+impl Reviewer<'_> {
+    /// `path` tells the language, unless that is given, and where to look for the formatter's
+    /// settings. No file is read from it or changed.
+    pub fn review(
+        &self,
+        source: &str,
+        path: &Path,
+        language: Option<&Language>,
+    ) -> Result<std::result::Result<Review, Complaint>> {
+        let full = std::path::absolute(path).at(path)?;
+        let mut nearest: Option<Review> = None;
+        let mut refusal = None;
+        let mut missing = None;
+        for style in
+            self.styles_for(source, &full, language).map_err(|error| error.about(path.display()))?
+        {
+            match self.format(&style.command, source, &full) {
+                Ok(Ok(formatted)) => {
+                    let review = Review::of(path.display().to_string(), &style, source, &formatted);
+                    if review.is_clean() {
+                        return Ok(Ok(review));
+                    }
+                    if nearest.as_ref().is_none_or(|other| review.score > other.score) {
+                        nearest = Some(review);
+                    }
+                }
+                Ok(Err(complaint)) => refusal = refusal.or(Some(complaint)),
+                Err(error) if error.kind() == ErrorKind::MissingToolchain => {
+                    missing = missing.or(Some(error))
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        match (nearest, refusal, missing) {
+            (Some(review), ..) => Ok(Ok(review)),
+            (_, Some(complaint), _) => Ok(Err(complaint)),
+            (.., missing) => Err(missing.unwrap_or_else(|| Error::at(path, "has no formatter"))),
         }
     }
 
-    pub fn is_clean(&self) -> bool {
-        self.difference.rows.is_empty()
-    }
-}
-
-/// The indices of the formatted and the source's lines that stand side by side in `step`.
-/// Lines that differ only in spacing are paired, wherever others were split or joined.
-fn pairs(step: &DiffOp, texts: &[Vec<&str>; 2]) -> Vec<[Option<usize>; 2]> {
-    let ranges = [step.new_range(), step.old_range()];
-    let squeezed = [0, 1].map(|side| {
-        let lines = texts[side][ranges[side].clone()].iter();
-        lines.map(|line| line.split_whitespace().collect()).collect::<Vec<String>>()
-    });
-    let [left, right] =
-        squeezed.each_ref().map(|lines| lines.iter().map(String::as_bytes).collect::<Vec<_>>());
-    let parts = align(&left, &right, Some(Instant::now() + DIFF_DEADLINE));
-    let side_by_side = |part: DiffOp| {
-        let within = [part.old_range(), part.new_range()];
-        let starts = [ranges[0].start, ranges[1].start];
-        (0..within[0].len().max(within[1].len())).map(move |offset| {
-            [0, 1].map(|side| Some(starts[side] + within[side].clone().nth(offset)?))
-        })
-    };
-    parts.into_iter().flat_map(side_by_side).collect()
-}
-
-/// `texts` are the formatted lines and the source's, with their line breaks.
-fn row(indices: [Option<usize>; 2], texts: &[Vec<&str>; 2]) -> DiffRow {
-    let lines = [0, 1].map(|side| indices[side].map(|index| texts[side][index]));
-    let bare = lines.map(|line| line.map(|line| line.trim_end_matches('\n')));
-    // Where only the last line break is missing, it must be seen.
-    let shown = if bare[0] == bare[1] && lines[0] != lines[1] { lines } else { bare };
-    let sides = [0, 1].map(|side| {
-        let (index, text) = indices[side].zip(shown[side])?;
-        Some(ShownLine { number: index as u64 + 1, bytes: text.into(), ..ShownLine::default() })
-    });
-    match sides {
-        [Some(expected), Some(actual)] if lines[0] == lines[1] => {
-            DiffRow::Same { expected, actual }
+    fn styles_for(
+        &self,
+        source: &str,
+        path: &Path,
+        named: Option<&Language>,
+    ) -> Result<Vec<Style>> {
+        let config = &self.host.config;
+        let extension = match named {
+            Some(language) => language.extensions.first().cloned().unwrap_or_default(),
+            None => path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
+        };
+        let languages = &self.host.languages;
+        // A header has no language of its own.
+        let of_header =
+            || languages.named("cpp").ok().filter(|_| ["h", "hpp"].contains(&&*extension));
+        let language = named.or_else(|| languages.of_path(path)).or_else(of_header);
+        let own = language.and_then(|language| Style::of_formatter(language, path, config));
+        let cs50 = Style::cs50(&extension);
+        let styles = match self.choice {
+            StyleChoice::Cs50 => [cs50, None],
+            StyleChoice::Formatter => [own, None],
+            StyleChoice::Auto if own.as_ref().is_some_and(|style| style.is_chosen) => [own, None],
+            StyleChoice::Auto if cs50.is_some() && uses_cs50_library(source) => [cs50, None],
+            StyleChoice::Auto => [cs50, own],
+        };
+        let styles: Vec<Style> = styles.into_iter().flatten().collect();
+        if !styles.is_empty() {
+            return Ok(styles);
         }
-        [expected, actual] => {
-            let both = expected.as_ref().zip(actual.as_ref());
-            let same = both.map_or(0, |(left, right)| common_prefix(&left.bytes, &right.bytes));
-            DiffRow::Changed { expected, actual, focus: (same, same) }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn score(source: &str, formatted: &str) -> f64 {
-        Review::of(String::new(), String::new(), source, formatted).score
-    }
-
-    #[test]
-    fn the_score_is_the_share_of_lines_that_stay() {
-        assert_eq!(score("a\n\nb\n", "a\n\nb\n"), 1.0);
-        assert_eq!(score("", ""), 1.0);
-        assert_eq!(score("a\n b\n\nc\nd\n", "a\nb\n\nc\nd\n"), 0.75);
-        assert_eq!(score("a\nb", "a\nb\n"), 0.5);
-        assert_eq!(score("x\ny\nz\n", "a\n"), 0.0);
+        Err(Error::new(match language {
+            None => "is not a source in a known language; pass --lang if it is".into(),
+            Some(language) if self.choice == StyleChoice::Cs50 => {
+                format!("CS50 has no style for {}", language.name)
+            }
+            Some(language) => format!(
+                "{} has no formatter; set `format` under [languages.{}] in judge.toml",
+                language.name, language.id
+            ),
+        }))
     }
 }

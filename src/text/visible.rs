@@ -71,6 +71,17 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     }
 }
 
+/// A name or a remark as it was written. Only what could command a terminal, or reorder the text
+/// around it, is replaced. Many scripts need joiners, wide blanks and piles of accents.
+pub fn readable(text: &str) -> String {
+    let shown = |character: char| match character {
+        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => visible(character.to_string()),
+        _ if character.is_control() => visible(character.to_string()),
+        _ => character.into(),
+    };
+    text.chars().map(shown).collect()
+}
+
 /// A message of several lines: as `visible`, but line breaks stay and tabs become blanks.
 pub fn visible_lines(bytes: &[u8]) -> String {
     let show_line = |line: &[u8]| {

@@ -35,11 +35,10 @@ fn a_required_file_is_named_when_missing() {
 }
 
 #[test]
-fn python_checks_and_faults_get_a_clear_message() {
+fn faults_get_a_clear_message() {
     let folder = Folder::new();
     let faults = [
-        ("check50: true", "Python code (__init__.py)"),
-        ("check50: {checks: mine.py}", "Python code (mine.py)"),
+        ("check50: {checks: ../mine.py}", "is not within the folder"),
         ("submit50: true", "no `check50` section"),
         ("check50:\n  checks:\n    a:\n      run: ls", "line 4: expected a list"),
         ("check50: {checks: {a: [{run: ls, stderr: x}]}}", "`stderr` is not one of"),

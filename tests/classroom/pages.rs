@@ -60,7 +60,7 @@ fn a_browser_shows_the_grid_the_rates_and_a_diff_behind_each_failure() {
     assert_eq!(page.matches("<td class=\"mark ").count(), 3 * 4);
     let links: Vec<&str> =
         page.split("<a href=\"#").skip(1).flat_map(|rest| rest.split('"').next()).collect();
-    assert_eq!(links, ["s0-2", "s2-0", "s0", "s2"]);
+    assert_eq!(links, ["w0", "s0-2", "w1", "w2", "s2-0", "s0", "s1", "s2"]);
     assert!(links.iter().all(|id| page.contains(&format!("id=\"{id}\""))));
     ran.says("<span class=\"expected word\">4</span>");
 }

@@ -32,14 +32,16 @@ fn write_zip(folder: &Folder, files: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_project_cannot_name_a_formatter() {
+fn a_projects_formatter_runs_only_in_the_sandbox() {
     let folder = Folder::with_case("", "");
     let mark = write_marking_script(&folder, "tidy");
-    folder.write("a.c", c_main("")).write("a.variant", "");
+    folder.write("a.c", c_main("")).write("a.variant", "a");
+    if !folder.test("a.c")["isolation"].as_array().unwrap().contains(&"files".into()) {
+        return skip("files are not isolated here");
+    }
     let settings = [
         ("[languages.c]\nformat = './tidy'", "a.c"),
         ("[languages.c]\nformat = 'sh tidy'", "a.c"),
-        ("[languages.c]\nformat = 'clang-format -i a.c'", "a.c"),
         (
             "[languages.c]\nformat = './tidy'\n[languages.v]\nlike = 'c'\nextensions = ['variant']",
             "a.variant",
@@ -47,7 +49,7 @@ fn a_project_cannot_name_a_formatter() {
     ];
     for (text, source) in settings {
         folder.write("judge.toml", text);
-        folder.judge(&format!("style {source}")).exits(2).says("a project cannot name a formatter");
+        folder.judge(&format!("style {source}")).exits(1).says("in the style of judge.toml");
         assert!(!mark.exists());
     }
     folder.expect("a.c", "AC");

@@ -132,11 +132,9 @@ fn a_linked_source_and_cases_kept_elsewhere_are_watched() {
 fn a_mistyped_name_is_an_error_at_once() {
     let folder = Folder::new();
     folder.write("a.c", "");
-    for (arguments, message) in [
-        ("b.c", "b.c"),
-        ("a.c -p gone", "gone"),
-        ("-p scrabble", "name the solution"),
-    ] {
+    for (arguments, message) in
+        [("b.c", "b.c"), ("a.c -p gone", "gone"), ("-p scrabble", "name the solution")]
+    {
         folder.judge(&format!("watch {arguments}")).exits(2).says(message);
     }
     Folder::new().judge("watch").exits(2).says("no test cases");

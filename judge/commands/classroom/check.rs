@@ -3,9 +3,8 @@
 use crate::app::{App, Status};
 use crate::options::Rules;
 use clap::{Args, ValueEnum};
-use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet, load_problem};
+use judge::internal::classroom::{Audience, Examiner, Outcome, Sheet};
 use judge::internal::error::Result;
-use judge::internal::formats::Loader;
 use judge::internal::report::classroom::{documents, html, text};
 use judge::internal::report::{Line, Tone};
 use judge::internal::text::count;
@@ -13,9 +12,9 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A folder with checks.yaml, .cs50.yml or cases, or a bundled problem's name
-    problem: PathBuf,
-    /// Your source, folder or zip
+    #[command(flatten)]
+    checks: super::Checks,
+    /// Your source, folder or archive
     #[arg(default_value = ".")]
     path: PathBuf,
     /// The report on stdout
@@ -31,6 +30,8 @@ enum Format {
     Json,
     Check50,
     Html,
+    Gradescope,
+    Junit,
 }
 
 impl Arguments {
@@ -38,7 +39,7 @@ impl Arguments {
         let host = app.host()?;
         let console = &app.console;
         let is_text = self.format == Format::Text;
-        let (problem, file) = load_problem(&Loader(host), &self.problem)?;
+        let (problem, file) = self.checks.load(app, host)?;
         let session = super::open_session(app, &problem, &self.rules)?;
         let examiner = Examiner::new(session, file.as_deref(), None, Audience::Student)?;
         let submission = examiner.read_own(&self.path)?;
@@ -47,7 +48,7 @@ impl Arguments {
         let source = if self.path.is_dir() { submission.source() } else { None };
         let label = source.unwrap_or(&self.path).display().to_string();
         if is_text {
-            let origin = super::terms(&examiner, &count(headings.len(), "check"))?;
+            let origin = self.checks.terms(&examiner, &count(headings.len(), "check"))?;
             let title = Line::new(Tone::Strong, &label).with(Tone::Plain, " on ");
             console.print([title.with(Tone::Strong, &problem.name), origin, Line::default()]);
         }
@@ -67,9 +68,15 @@ impl Arguments {
                 console.write(&documents::checks_json(&problem.name, &headings, &sheet))
             }
             Format::Check50 => console.write(&documents::check50_json(
-                &self.problem.to_string_lossy(),
+                &self.checks.problem.to_string_lossy(),
                 &headings,
                 &sheet,
+            )),
+            Format::Gradescope => console.write(&documents::gradescope_json(&headings, &sheet)),
+            Format::Junit => console.write(&documents::junit_xml(
+                &problem.name,
+                &headings,
+                std::slice::from_ref(&sheet),
             )),
             Format::Html => console.write(&html::checks(&problem.name, &headings, &sheet)),
         }

@@ -5,12 +5,11 @@ use crate::app::{App, Status};
 use crate::options::Rules;
 use clap::Args;
 use judge::SandboxMode;
+use judge::internal::classroom::term::{MARKS_FILE, Term};
 use judge::internal::classroom::{
-    Audience, Examiner, Gradebook, Grading, ResultSource, Roster, Shard, load_problem,
+    Audience, Class, Examiner, Gradebook, Grading, GradingOptions, ResultSource, Shard,
 };
-
-use judge::internal::error::Result;
-use judge::internal::formats::Loader;
+use judge::internal::error::{Error, Result};
 use judge::internal::report::{Line, Tone};
 use judge::internal::text::count;
 use std::path::{Path, PathBuf};
@@ -18,13 +17,22 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A folder with checks.yaml, .cs50.yml or cases, or a bundled problem's name
-    problem: PathBuf,
+    #[command(flatten)]
+    checks: super::Checks,
     /// A folder or zip that holds a folder, file or zip for each student
     #[arg(value_name = "CLASS_DIR")]
     class: PathBuf,
     #[command(flatten)]
     outputs: Outputs,
+    /// Grade only this student, into the gradebook that --json names; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "shard")]
+    student: Vec<String>,
+    /// Add the class, such as a late batch, to the gradebook that --json names
+    #[arg(long, requires = "json", conflicts_with = "shard")]
+    update: bool,
+    /// Write a folder for each student, with the files as they were graded
+    #[arg(long, value_name = "DIR")]
+    tidy: Option<PathBuf>,
     /// Grade only the Kth of N equal parts of the class; `judge merge` joins them
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -41,33 +49,79 @@ impl Arguments {
         let required = app.global.sandbox.map_or(SandboxMode::Require, Into::into);
         let host = app.host_with(|config| config.sandbox = required)?;
         let console = &app.console;
-        let (problem, file) = load_problem(&Loader(host), &self.problem)?;
+        let (problem, file) = self.checks.load(app, host)?;
         let session = super::open_session(app, &problem, &self.rules)?;
         let examiner =
             Examiner::new(session, file.as_deref(), Some(&self.class), Audience::Teacher)?;
-        self.outputs.check_writable()?;
-        let own: Vec<&Path> =
-            self.outputs.files().map(|(path, _)| path).chain([&*problem.root]).collect();
-        let roster = Roster::read(&self.class, &own, &host.cache)?;
+        let term = self.outputs.term(Some(&self.class.join(MARKS_FILE)))?;
+        term.validate(&examiner.headings())?;
+        let reports = self.outputs.prepare(app, &term, &problem.name)?;
+        let mut own: Vec<&Path> = self.outputs.paths().chain(self.tidy.as_deref()).collect();
+        own.push(&problem.root);
+        let class = Class::read(&self.class, &own, &host.cache)?;
         super::warn(app, &examiner)?;
-        if !roster.passed_over.is_empty() {
-            console.warn(&format!("not taken for submissions: {}", roster.passed_over.join(", ")));
+        if !class.passed_over.is_empty() {
+            console.warn(&format!("not taken for submissions: {}", class.passed_over.join(", ")));
         }
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let grading = Grading::begin(&examiner, &self.class, &roster, shard, self.restart)?;
+        let options = GradingOptions {
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            names: &self.student,
+            restarts: self.restart,
+            tidy_folder: self.tidy.as_deref(),
+        };
+        let grading = Grading::begin(&examiner, &self.class, &class, &options)?;
+        let earlier = self.earlier_gradebook(app, &grading, &term)?;
         if self.outputs.is_text() {
             let title = Line::new(Tone::Strong, count(grading.students.len(), "student"));
-            let terms = super::terms(&examiner, &count(examiner.suite.checks.len(), "check"))?;
+            let terms =
+                self.checks.terms(&examiner, &count(examiner.suite.checks.len(), "check"))?;
             let title = title.with(Tone::Plain, " on ").with(Tone::Strong, &problem.name);
             console.print([title, terms, Line::default()]);
         }
-        let book = grade(app, &grading)?;
-        self.outputs.write(app, &book)?;
+        let mut book = grade(app, &grading)?;
+        let mut is_whole_class = self.student.is_empty();
+        if let Some(mut earlier) = earlier {
+            earlier.update(book);
+            book = earlier;
+            is_whole_class = true;
+        }
+        is_whole_class &= book.shard == Shard::WHOLE;
+        for warning in term.apply(&mut book, is_whole_class) {
+            console.warn(&warning);
+        }
+        reports.write(app, &book)?;
         // Otherwise the journal stays, so that the next run grades only those who have no score.
         if book.is_complete() && console.write_error().is_none() {
             grading.finish();
         }
         Ok(status(app, &book))
+    }
+
+    /// The gradebook that this run adds to, if it grades only a part of the class.
+    fn earlier_gradebook(
+        &self,
+        app: &App,
+        grading: &Grading,
+        term: &Term,
+    ) -> Result<Option<Gradebook>> {
+        if self.student.is_empty() && !self.update {
+            return Ok(None);
+        }
+        let Some(file) = self.outputs.json.as_ref().filter(|file| self.update || file.is_file())
+        else {
+            let advice =
+                "would lose the other students; name the class's gradebook with --json too";
+            let existing = self.outputs.files().find(|file| file.is_file());
+            return existing.map_or(Ok(None), |file| Err(Error::at(file, advice)));
+        };
+        let earlier = Gradebook::read(file)?;
+        let about_file = |error: Error| error.about(file.display());
+        term.require_flags_of(&earlier).map_err(about_file)?;
+        if !grading.require_fit(&earlier).map_err(about_file)? {
+            app.console
+                .warn("the checks or their limits have changed since the others were graded");
+        }
+        Ok(Some(earlier))
     }
 }
 
@@ -120,9 +174,17 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(&self, app: &App) -> Result<Status> {
-        self.outputs.check_writable()?;
-        let book = Gradebook::merge(&self.files)?;
-        self.outputs.write(app, &book)?;
+        let term = self.outputs.term(None)?;
+        let mut book = Gradebook::merge(&self.files)?;
+        if !term.flags().is_empty() {
+            term.require_flags_of(&book)?;
+        }
+        term.validate(&book.checks)?;
+        let reports = self.outputs.prepare(app, &term, &book.problem)?;
+        for warning in term.apply(&mut book, true) {
+            app.console.warn(&warning);
+        }
+        reports.write(app, &book)?;
         Ok(status(app, &book))
     }
 }

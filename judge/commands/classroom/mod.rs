@@ -9,9 +9,11 @@ use crate::app::{App, Status};
 use crate::options::Rules;
 use crate::reporter::Reporter;
 use judge::Problem;
-use judge::internal::classroom::Examiner;
+use judge::internal::classroom::{Examiner, Slug, load_problem};
 use judge::internal::engine::Session;
 use judge::internal::error::Result;
+use judge::internal::formats::Loader;
+use judge::internal::host::Host;
 use judge::internal::report::run::isolation;
 use judge::internal::report::{Line, Tone};
 use std::path::PathBuf;
@@ -43,6 +45,43 @@ impl Command {
     }
 }
 
+/// Which checks to run.
+#[derive(clap::Args)]
+struct Checks {
+    /// A folder with checks.yaml, .cs50.yml or cases; a bundled problem's name; or a check50 slug
+    problem: PathBuf,
+    /// Use a slug's checks as they were last fetched
+    #[arg(long)]
+    offline: bool,
+}
+
+impl Checks {
+    /// The problem, and the file that holds its checks.
+    fn load(&self, app: &App, host: &Host) -> Result<(Problem, Option<PathBuf>)> {
+        let Some(slug) = Slug::parse(&self.problem) else {
+            return load_problem(&Loader(host), &self.problem);
+        };
+        let fetched = slug.fetch(&host.cache, self.offline, &app.cancel)?;
+        if let Some(warning) = &fetched.warning {
+            app.console.warn(warning);
+        }
+        load_problem(&Loader(host), &fetched.folder)
+    }
+
+    /// Says, after `what`, where the checks come from and how they are run.
+    fn terms(&self, examiner: &Examiner, what: &str) -> Result<Line> {
+        let session = &examiner.session;
+        let origin = match &examiner.suite.file {
+            _ if session.problem.is_bundled => "bundled".into(),
+            _ if Slug::parse(&self.problem).is_some() => format!("from {}", self.problem.display()),
+            Some(file) => format!("from {}", file.components().collect::<PathBuf>().display()),
+            None => format!("from the cases of {}", session.problem.reference()),
+        };
+        let isolation = isolation(&session.host.protections()?);
+        Ok(Line::new(Tone::Faint, format!("{what}, {origin} · {isolation}")))
+    }
+}
+
 /// A package's time limit may have to be inferred first, which takes a while.
 fn open_session<'a>(app: &'a App, problem: &'a Problem, rules: &Rules) -> Result<Session<'a>> {
     let mut reporter = Reporter::new(&app.console, false);
@@ -70,16 +109,4 @@ fn warn(app: &App, examiner: &Examiner) -> Result<()> {
         app.console.warn(&warning);
     }
     Ok(())
-}
-
-/// Says, after `what`, where the checks come from and how they are run.
-fn terms(examiner: &Examiner, what: &str) -> Result<Line> {
-    let session = &examiner.session;
-    let origin = match &examiner.suite.file {
-        _ if session.problem.is_bundled => "bundled".into(),
-        Some(file) => format!("from {}", file.components().collect::<PathBuf>().display()),
-        None => format!("from the cases of {}", session.problem.reference()),
-    };
-    let isolation = isolation(&session.host.protections()?);
-    Ok(Line::new(Tone::Faint, format!("{what}, {origin} · {isolation}")))
 }

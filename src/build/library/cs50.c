@@ -30,6 +30,11 @@ __attribute__((destructor)) static void free_lines(void) {
     }
 }
 
+/* As in the library itself, so that stdout and stderr come out in the order of the calls. */
+__attribute__((constructor)) static void unbuffer_stdout(void) {
+    setvbuf(stdout, NULL, _IONBF, 0);
+}
+
 static char *ask(const char *format, va_list values) {
     size_t length = 0, room = 0;
     int key;

@@ -18,7 +18,9 @@ impl CheckRun<'_> {
         let build = self.latest_build()?.ok_or_else(nothing_built)?;
         let case = &session.problem.cases[index];
         self.log.push(format!("running case {}...", case.name));
-        let evaluator = session.evaluator()?.map_err(|CompileFailure(text)| Error::new(text))?;
+        let mut evaluator =
+            session.evaluator()?.map_err(|CompileFailure(text)| Error::new(text))?;
+        evaluator.settings = self.settings.clone();
         let ready = session.produce(case, Trust::Hashes, self.cancel)?;
         let evaluation = evaluator.judge(&build.runnable, &ready.case, self.cancel);
         if evaluation.is_err() {

@@ -44,7 +44,7 @@ impl CheckRun<'_> {
         };
         let failure = match expected {
             Contents::Text(text) => {
-                let rules = Rules::of(&self.examiner.session.settings);
+                let rules = Rules::of(&self.settings);
                 let Some(failure) = Failure::between(text, &actual, &label, &rules) else {
                     return Ok(());
                 };

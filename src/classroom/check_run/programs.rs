@@ -5,7 +5,7 @@ use crate::build::Runnable;
 use crate::classroom::build::{Build, without_folder};
 use crate::classroom::dialogue::{self, DialogueOptions};
 use crate::classroom::failure::{Failure, StepError, StepResult};
-use crate::classroom::shell::{COMMAND_NOT_FOUND, Shell};
+use crate::classroom::shell::Shell;
 use crate::classroom::suite::{ProgramRun, Start, Turn};
 use crate::compare::Rules;
 use crate::error::Result;
@@ -26,17 +26,14 @@ impl CheckRun<'_> {
         let build = self.latest_build()?;
         let program = build.as_ref().map(|build| &*build.runnable);
         let invocation = self.shell_invocation(command, program, SETUP_LIMITS)?;
-        let cancel = self.cancel;
-        let completed = self.workspace()?.run(&invocation, cancel)?;
-        self.may_have_been_killed |= completed.may_have_been_killed();
+        let completed = self.run_in_folder(&invocation)?;
         if completed.succeeded() {
             return Ok(());
         }
-        self.rule_out_machine(&completed, Some(command), program, false)?;
-        let limit = exceeded(&completed).and_then(|judgement| judgement.message);
-        let what_happened = limit.unwrap_or(completed.exit.to_string());
-        let reason = format!("`{}` {what_happened}", command.trim());
-        Err(Failure::with_message(reason, completed.messages(&[])?.as_bytes()).into())
+        let messages = completed.messages(&[])?;
+        self.rule_out_machine(&completed, messages.as_bytes(), Some(command), program, false)?;
+        let reason = format!("`{}` {}", command.trim(), what_happened(&completed));
+        Err(Failure::with_message(reason, messages.as_bytes()).into())
     }
 
     pub(super) fn run_on_terminal(&mut self, run: &ProgramRun) -> StepResult {
@@ -48,13 +45,13 @@ impl CheckRun<'_> {
             None => None,
         };
         let program = program.as_deref();
-        let limits = session.settings.limits();
+        let limits = self.settings.limits();
         let (invocation, command) = match &run.start {
             Start::Program(arguments) => {
                 let (build, program) = build.as_ref().zip(program).ok_or_else(nothing_built)?;
                 let mut argv = vec![format!("./{}", self.program_name(build))];
                 argv.extend_from_slice(arguments);
-                (program.invocation(arguments, limits), shell_line(&argv))
+                (build.invocation(program, arguments, limits), shell_line(&argv))
             }
             Start::Shell(command) | Start::Check50(command) => {
                 (self.shell_invocation(command, program, limits)?, command.trim().to_owned())
@@ -62,8 +59,7 @@ impl CheckRun<'_> {
         };
 
         let max_output = self.max_output(run);
-        let cancel = self.cancel;
-        let workspace = self.workspace()?;
+        let workspace = self.take_workspace()?;
         let shorten_workspace = workspace.path_shortener();
         let shorten_paths = |bytes: &[u8]| match &build {
             Some(build) => shorten_workspace(&without_folder(bytes, build.folder())),
@@ -72,32 +68,35 @@ impl CheckRun<'_> {
         let options = DialogueOptions {
             command,
             max_output,
-            rules: Rules::of(&session.settings),
+            rules: Rules::of(&self.settings),
             shorten_paths: &shorten_paths,
-            cancel,
         };
-        let finished = dialogue::run(run, workspace, invocation, &options)?;
+        let finished = dialogue::run(run, workspace, invocation, &options, self.cancel)?;
+        self.workspace = Some(finished.workspace);
         self.log.extend(finished.log);
         self.may_have_been_killed |= finished.completed.may_have_been_killed();
         let Some(failure) = finished.failure else { return Ok(()) };
         let shell_command = run.start.shell_command();
-        self.rule_out_machine(&finished.completed, shell_command, program, run.checks_memory)?;
+        self.rule_out_machine(
+            &finished.completed,
+            &failure.printed,
+            shell_command,
+            program,
+            run.checks_memory,
+        )?;
         Err(StepError::Failed(failure))
     }
 
-    /// After a failure: an error if the cache or a toolchain may have caused it.
-    fn rule_out_machine(
+    /// After a failure: an error if the cache, a toolchain or something missing may have caused it.
+    pub(super) fn rule_out_machine(
         &self,
         completed: &Completed,
+        output: &[u8],
         shell_command: Option<&str>,
         program: Option<&Runnable>,
         is_debug_build: bool,
     ) -> Result<()> {
-        if let Some(command) = shell_command
-            && completed.exit == COMMAND_NOT_FOUND
-        {
-            self.shell().require_toolchains(command)?;
-        }
+        self.requirements().rule_out_missing(shell_command, completed, output)?;
         let Some(program) = program else { return Ok(()) };
         program.require_intact()?;
         match &program.language {
@@ -108,10 +107,6 @@ impl CheckRun<'_> {
         }
     }
 
-    fn shell(&self) -> Shell<'_> {
-        Shell { session: &self.examiner.session, tree: &self.state.tree, cancel: self.cancel }
-    }
-
     /// The command can start `program` by the built source's name.
     fn shell_invocation(
         &self,
@@ -119,8 +114,12 @@ impl CheckRun<'_> {
         program: Option<&Runnable>,
         limits: Limits,
     ) -> Result<Invocation> {
-        let name = self.state.build.as_ref().map(|build| self.program_name(build));
-        self.shell().invocation(command, name.as_deref().zip(program), limits)
+        let direct = self.state.build.as_ref().zip(program).map(|(build, program)| {
+            (self.program_name(build), build.invocation(program, &[], limits))
+        });
+        let session = &self.examiner.session;
+        Shell { session, tree: &self.state.tree, cancel: self.cancel }
+            .invocation(command, direct, limits)
     }
 
     /// Where the checks name the program, it has that name in every language and letter case.
@@ -136,7 +135,7 @@ impl CheckRun<'_> {
     }
 
     fn max_output(&self, run: &ProgramRun) -> u64 {
-        if let Some(mebibytes) = self.examiner.session.settings.output_limit {
+        if let Some(mebibytes) = self.settings.output_limit {
             return mebibytes << 20;
         }
         if matches!(run.start, Start::Check50(_)) {
@@ -149,4 +148,10 @@ impl CheckRun<'_> {
         let expected_bytes: u64 = run.turns.iter().map(expected_length).sum();
         (2 * expected_bytes).max(1).next_multiple_of(MAX_OUTPUT)
     }
+}
+
+/// Follows a subject, as in "the program used more than 64 MiB".
+pub(super) fn what_happened(completed: &Completed) -> String {
+    let limit = exceeded(completed).and_then(|judgement| judgement.message);
+    limit.unwrap_or_else(|| completed.exit.to_string())
 }

@@ -5,7 +5,7 @@
 
 mod memory;
 mod output;
-mod screen;
+pub(super) mod screen;
 
 pub use output::is_number;
 
@@ -14,7 +14,7 @@ use super::failure::{Failure, StepError, StepResult, quote};
 use super::suite::{ExpectedExit, ProgramRun, Start, Turn};
 use crate::cancel::Cancel;
 use crate::compare::Rules;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::evaluate::exceeded;
 use crate::exec::{Completed, Exit, Invocation, LimitExceeded, TerminalRun, Workspace};
 use crate::os::signals::SIGSEGV;
@@ -24,6 +24,8 @@ use std::time::Duration;
 /// How long check50 waits for a text, and then for the program's end.
 const CHECK50_OUTPUT_TIMEOUT: Duration = Duration::from_secs(3);
 const CHECK50_EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Of one `send`. Any further lines are typed at once, so that a large input is not slow.
+const MAX_LINES_TYPED_SINGLY: usize = 200;
 const ENDLESS_LOOP_ADVICE: &str = "Is there a loop that never ends?";
 
 pub struct DialogueOptions<'a> {
@@ -34,22 +36,23 @@ pub struct DialogueOptions<'a> {
     pub rules: Rules,
     /// Takes the judge's own folders out of a program's messages.
     pub shorten_paths: &'a dyn Fn(&[u8]) -> Vec<u8>,
-    pub cancel: &'a Cancel,
 }
 
-pub struct FinishedDialogue {
+pub struct FinishedDialogue<'a> {
+    pub workspace: Workspace<'a>,
     pub completed: Completed,
     pub failure: Option<Box<Failure>>,
     /// What was done, in the manner of check50's log.
     pub log: Vec<String>,
 }
 
-pub fn run(
+pub fn run<'a>(
     run: &ProgramRun,
-    workspace: &mut Workspace,
+    workspace: Workspace<'a>,
     mut invocation: Invocation,
     options: &DialogueOptions,
-) -> Result<FinishedDialogue> {
+    cancel: &'a Cancel,
+) -> Result<FinishedDialogue<'a>> {
     let is_check50 = matches!(run.start, Start::Check50(_));
     if is_check50 {
         invocation.limits.cpu = CHECK50_OUTPUT_TIMEOUT + CHECK50_EXIT_TIMEOUT;
@@ -62,8 +65,12 @@ pub fn run(
     }
     invocation.set_env("TERM", "dumb");
     let max_output = options.max_output as usize;
+    let mut program = workspace.start_on_terminal(invocation, max_output, cancel)?;
+    if !is_check50 && !run.turns.iter().any(Turn::is_about_control_codes) {
+        program.drop_control_sequences();
+    }
     let mut dialogue = Dialogue {
-        program: workspace.start_on_terminal(invocation, max_output, options.cancel)?,
+        program,
         options,
         is_check50,
         matched_bytes: 0,
@@ -79,7 +86,7 @@ pub fn run(
 }
 
 struct Dialogue<'a, 'e> {
-    program: TerminalRun<'a, 'e>,
+    program: TerminalRun<'e>,
     options: &'a DialogueOptions<'a>,
     is_check50: bool,
     /// The bytes of output that turns have accounted for.
@@ -89,7 +96,7 @@ struct Dialogue<'a, 'e> {
     log: Vec<String>,
 }
 
-impl<'a> Dialogue<'a, '_> {
+impl<'a, 'e> Dialogue<'a, 'e> {
     fn follow(&mut self, run: &'a ProgramRun) -> StepResult {
         for (index, turn) in run.turns.iter().enumerate() {
             self.log.push(describe(turn));
@@ -144,7 +151,20 @@ impl<'a> Dialogue<'a, '_> {
             let reason = format!("the program ended before it read {}", quote(text));
             return Err(Failure::new(reason).into());
         }
-        self.program.type_lines(text);
+        // A program that makes a new buffered reader for each line loses any that are typed ahead.
+        let mut rest = text;
+        for _ in 0..MAX_LINES_TYPED_SINGLY {
+            let Some((line, later)) = rest.split_once('\n').filter(|_| self.program.is_reading())
+            else {
+                break;
+            };
+            self.program.type_lines(line);
+            self.program.wait(&|_| true, None)?;
+            rest = later;
+        }
+        if self.program.completed.is_none() {
+            self.program.type_lines(rest);
+        }
         Ok(())
     }
 
@@ -238,10 +258,8 @@ impl<'a> Dialogue<'a, '_> {
         mut self,
         failure: Option<Box<Failure>>,
         checks_memory: bool,
-    ) -> Result<FinishedDialogue> {
-        self.program.end()?;
-        let completed = self.program.completed.clone();
-        let completed = completed.ok_or_else(|| Error::machine("a program could not be ended"))?;
+    ) -> Result<FinishedDialogue<'e>> {
+        let completed = self.program.end()?;
         let mut failure = failure.map(|failure| self.best_explanation(failure, &completed));
         let output = &self.program.output;
         let shorten_paths = self.options.shorten_paths;
@@ -259,7 +277,12 @@ impl<'a> Dialogue<'a, '_> {
             failure.evidence.insert(0, CheckEvidence::Screen(screen));
             failure.printed = std::mem::take(&mut self.program.output);
         }
-        Ok(FinishedDialogue { completed, failure, log: self.log })
+        Ok(FinishedDialogue {
+            workspace: self.program.into_workspace(),
+            completed,
+            failure,
+            log: self.log,
+        })
     }
 
     /// A crash or a limit explains a failure better than the turn that noticed it.

@@ -1,11 +1,14 @@
-//! The simple checks of a .cs50.yml. check50 reads them with PyYAML and pastes them into Python
-//! source, and both steps change values in ways that existing files rely on.
+//! .cs50.yml, which names a file of Python checks, or holds simple ones. check50 reads those with
+//! PyYAML and pastes them into Python source, and both steps change values in ways that existing
+//! files rely on.
 
-use super::native::inner_name;
+use super::fixtures::inner_name;
 use crate::cache::Key;
+use crate::classroom::python::{PythonChecks, list_checks};
 use crate::classroom::suite::{
     Check, ExpectedExit, FileRule, ProgramRun, Start, Step, Suite, Turn,
 };
+use crate::engine::Session;
 use crate::error::{Error, Result};
 use crate::text::read_text;
 use crate::text::yaml::parse_yaml;
@@ -28,39 +31,39 @@ enum Value {
     Map(Vec<(String, Node)>),
 }
 
-pub fn load(file: &Path) -> Result<Suite> {
+pub fn load(file: &Path, session: &Session, class: Option<&Path>) -> Result<Suite> {
     let source = read_text(file)?;
     let root: Node = parse_yaml(&source, file)?;
     let reading = Reading { source: &source, file };
     let section =
         get(&root, "check50").ok_or_else(|| Error::at(file, "has no `check50` section"))?;
-    let checks = match get(section, "checks").map(|node| &node.value.0) {
-        Some(Value::Map(checks)) => checks,
-        Some(Value::Text(name)) => return Err(python_checks(file, name)),
-        None => return Err(python_checks(file, "__init__.py")),
-        Some(_) => return Err(Error::at(file, "`checks` must map descriptions to lists of steps")),
-    };
-    let rules = get(section, "files").map(|node| reading.list(node)).transpose()?;
-    let rules = rules.unwrap_or_default().iter().map(|rule| reading.file_rule(rule));
-    Ok(Suite {
-        selection: rules.collect::<Result<_>>()?,
-        checks: checks
+    let items = |key| get(section, key).map_or(Ok(&[][..]), |node| reading.list(node));
+    let mut suite = Suite {
+        selection: items("files")?
             .iter()
-            .map(|(name, runs)| reading.check(name, runs))
+            .map(|rule| reading.file_rule(rule))
             .collect::<Result<_>>()?,
         digest: Key::new("checks").add(&source).finish(),
         ..Suite::default()
-    })
-}
-
-fn python_checks(file: &Path, name: &str) -> Error {
-    Error::at(
-        file,
-        format!(
-            "its checks are Python code ({name}), which the judge does not run; \
-             use check50 for them, or write them as a checks.yaml beside this file"
-        ),
-    )
+    };
+    let python_file = match get(section, "checks").map(|node| &node.value.0) {
+        Some(Value::Map(checks)) => {
+            let checks = checks.iter().map(|(name, runs)| reading.check(name, runs));
+            return Ok(Suite { checks: checks.collect::<Result<_>>()?, ..suite });
+        }
+        Some(Value::Text(name)) => {
+            inner_name(name.clone()).map_err(|error| error.about(file.display()))?
+        }
+        None => "__init__.py".into(),
+        Some(_) => return Err(Error::at(file, "`checks` must map descriptions to lists of steps")),
+    };
+    let dependencies = items("dependencies")?.iter().map(|name| reading.text(name));
+    let python_file = file.with_file_name(python_file);
+    let python = PythonChecks::find(&python_file, dependencies.collect::<Result<_>>()?, class)?;
+    suite.checks = list_checks(session, &python)?;
+    suite.answers = [&python.folders[..], std::slice::from_ref(&python.file)].concat();
+    suite.python = Some(python);
+    Ok(suite)
 }
 
 fn get<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
@@ -177,22 +180,47 @@ fn as_python_prints(written: &str) -> String {
     }
 }
 
-/// The common escapes of a Python string; as there, an unknown one stays.
-fn unescape(text: &str) -> String {
+/// The escapes of a Python string; as there, an unknown one stays.
+fn unescape(mut text: &str) -> String {
     let mut result = String::new();
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        let escaped = if character == '\\' { characters.next() } else { None };
-        match escaped {
-            None => result.push(character),
-            Some('n') => result.push('\n'),
-            Some('t') => result.push('\t'),
-            Some('r') => result.push('\r'),
-            Some(itself @ ('\\' | '"' | '\'')) => result.push(itself),
-            Some(other) => result.extend([character, other]),
-        }
+    while let Some((before, escaped)) = text.split_once('\\') {
+        result += before;
+        let (character, length) = read_escape(escaped).unwrap_or(('\\', 0));
+        result.push(character);
+        text = &escaped[length..];
     }
-    result
+    result + text
+}
+
+/// The character that `text` stands for after a backslash, and the bytes that spell it.
+fn read_escape(text: &str) -> Option<(char, usize)> {
+    const LETTERS: [(char, char); 10] = [
+        ('n', '\n'),
+        ('t', '\t'),
+        ('r', '\r'),
+        ('a', '\x07'),
+        ('b', '\x08'),
+        ('f', '\x0C'),
+        ('v', '\x0B'),
+        ('\\', '\\'),
+        ('"', '"'),
+        ('\'', '\''),
+    ];
+    let first = text.chars().next()?;
+    let (start, length, base) = match first {
+        'x' => (1, 2, 16),
+        'u' => (1, 4, 16),
+        'U' => (1, 8, 16),
+        '0'..='7' => (0, text.chars().take(3).take_while(|digit| digit.is_digit(8)).count(), 8),
+        _ => {
+            return LETTERS
+                .iter()
+                .find(|(letter, _)| *letter == first)
+                .map(|(_, meant)| (*meant, 1));
+        }
+    };
+    let code = u32::from_str_radix(text.get(start..start + length)?, base).ok()?;
+    Some((char::from_u32(code)?, start + length))
 }
 
 impl<'de> Deserialize<'de> for Value {
@@ -254,5 +282,6 @@ mod tests {
     #[test]
     fn escapes_are_pythons() {
         assert_eq!(unescape(r#"a\nb\\n\"\d\"#), "a\nb\\n\"\\d\\");
+        assert_eq!(unescape(r"\x41\101\u00e9\U0001F600\08\x4"), "AAé😀\08\\x4");
     }
 }

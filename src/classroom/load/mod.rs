@@ -1,11 +1,14 @@
 //! Finds a problem's checks: checks.yaml, else .cs50.yml, else a check for each case.
 
 mod cs50;
+mod fixtures;
 mod native;
 mod steps;
+mod unit_tests;
 
 use super::suite::{Check, Step, Suite};
-use crate::error::{Error, Result};
+use crate::engine::Session;
+use crate::error::{Context, Error, Result};
 use crate::formats::Loader;
 use crate::model::{Problem, Settings};
 use std::collections::BTreeSet;
@@ -23,26 +26,39 @@ pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Optio
     } else {
         (reference.to_owned(), file_in(reference))
     };
+    // check50 knows no cases, so whatever lies beside its checks is a fixture.
+    if file.as_deref().is_some_and(is_check50) {
+        let real = Path::new(".").join(&folder).canonicalize().at(&folder)?;
+        let name = real.file_name().unwrap_or_default().display().to_string();
+        return Ok((Problem { name, root: folder, ..Problem::default() }, file));
+    }
     // With a dot, it cannot be taken for a bundled problem's name.
     let problem = loader.load(&if file.is_some() { folder.join(".") } else { folder })?;
     let file = file.or_else(|| file_in(&problem.root));
     Ok((problem, file))
 }
 
-fn file_in(folder: &Path) -> Option<PathBuf> {
+fn is_check50(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(".cs50"))
+}
+
+pub(super) fn file_in(folder: &Path) -> Option<PathBuf> {
     let listing = Path::new(".").join(folder).read_dir().ok()?;
     let names: BTreeSet<_> = listing.flatten().map(|entry| entry.file_name()).collect();
     let find = |wanted| names.iter().rfind(|name| name.eq_ignore_ascii_case(wanted));
     FILES.iter().find_map(find).map(|name| folder.join(name))
 }
 
-/// `settings` are those in force.
-pub fn load_suite(problem: &Problem, file: Option<&Path>, settings: &Settings) -> Result<Suite> {
+/// `class` is where the students' work is, if that is known.
+pub fn load_suite(session: &Session, file: Option<&Path>, class: Option<&Path>) -> Result<Suite> {
     let Some(file) = file else {
-        return from_cases(problem, settings);
+        return from_cases(session.problem, &session.settings);
     };
-    let is_check50 = file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(".cs50"));
-    let suite = if is_check50 { cs50::load(file)? } else { native::load(file, problem)? };
+    let suite = if is_check50(file) {
+        cs50::load(file, session, class)?
+    } else {
+        native::load(file, session)?
+    };
     if suite.checks.is_empty() {
         return Err(Error::at(file, "has no checks"));
     }
@@ -60,15 +76,15 @@ fn from_cases(problem: &Problem, settings: &Settings) -> Result<Suite> {
     };
     let has_jury = settings.checker.is_some() || settings.interactor.is_some();
     let mut checks = vec![
-        check("exists", "the source exists".into(), None, 0.0, Step::Exists(Vec::new())),
-        check("compiles", "it compiles".into(), Some(0), 0.0, Step::Build(Vec::new())),
+        check("exists", "the source exists".into(), vec![], 0.0, Step::Exists(Vec::new())),
+        check("compiles", "it compiles".into(), vec![0], 0.0, Step::Build(Vec::new())),
     ];
     let preparations = checks.len();
     for (index, case) in problem.cases.iter().enumerate() {
         if has_jury || case.answer.is_some() {
             let id = format!("case/{}", case.name);
             let name = format!("passes case {}", case.name);
-            checks.push(check(&id, name, Some(1), 1.0, Step::Case(index)));
+            checks.push(check(&id, name, vec![1], 1.0, Step::Case(index)));
         }
     }
     if checks.len() == preparations {

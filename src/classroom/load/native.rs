@@ -1,27 +1,28 @@
 //! checks.yaml. Whatever can be found wrong without running anything is found here.
 
+use super::fixtures::{Fixtures, inner_name};
 use super::steps::{Item, Names, Written, WrittenFile};
-use crate::archive::UnpackLimits;
-use crate::cache::Key;
+use super::unit_tests::{read_junit, read_pytest, rows_of};
+use crate::classroom::call::Call;
 use crate::classroom::dialogue::is_number;
 use crate::classroom::suite::{
     Check, Contents, ExpectedExit, Hint, ProgramRun, Start, Step, Suite, Turn,
 };
-use crate::classroom::tree::{Tree, TreeReader};
-use crate::engine::TestOptions;
-use crate::error::{Context, Error, Result};
-use crate::model::{Case, Problem};
+use crate::classroom::tree::Tree;
+use crate::engine::{Session, TestOptions};
+use crate::error::{Error, Result};
+use crate::model::{Case, CompareMode, Settings};
 use crate::text::yaml::parse_yaml;
 use crate::text::{clean_reader, read_text};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 use serde_saphyr::Spanned;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 
 const VERSION: u32 = 1;
-const FIXTURE_LIMITS: UnpackLimits = UnpackLimits { bytes: 128 << 20, entries: 5000 };
 const MAX_POINTS: f64 = 1e6;
 
 #[derive(Deserialize, Default)]
@@ -39,8 +40,15 @@ struct WrittenSuite {
 struct WrittenCheck {
     name: String,
     id: Option<String>,
-    needs: Option<String>,
+    needs: Option<Names>,
     points: Option<f64>,
+    #[serde(default)]
+    test_points: BTreeMap<String, f64>,
+    time_limit: Option<f64>,
+    memory_limit: Option<u64>,
+    compare: Option<CompareMode>,
+    ignore_case: Option<bool>,
+    tolerance: Option<f64>,
     #[serde(default)]
     hidden: bool,
     hint: Option<String>,
@@ -57,22 +65,20 @@ struct WrittenHint {
     say: String,
 }
 
-pub fn load(file: &Path, problem: &Problem) -> Result<Suite> {
+pub fn load(file: &Path, session: &Session) -> Result<Suite> {
     let text = read_text(file)?;
     let written = parse_yaml::<Option<WrittenSuite>>(&text, file)?.unwrap_or_default();
     if let Some(version) = written.version.filter(|version| *version != VERSION) {
         return Err(Error::at(file, format!("has version {version}; this judge reads {VERSION}")));
     }
     let mut reading = Reading {
-        problem,
-        folder: file.with_file_name(""),
-        digest: Key::new("checks"),
+        session,
+        fixtures: Fixtures::beside(file),
         checks: Vec::new(),
-        answers: Vec::new(),
-        has_built: Vec::new(),
-        indices: HashMap::new(),
+        calls: Vec::new(),
+        earlier: HashMap::new(),
     };
-    reading.digest.add(&text);
+    reading.fixtures.digest.add(&text);
     for Spanned { value: check, referenced, .. } in written.checks {
         let place = format!("{}: line {}, {:?}", file.display(), referenced.line(), check.name);
         reading.add(check).map_err(|error| error.about(place))?;
@@ -82,49 +88,104 @@ pub fn load(file: &Path, problem: &Problem) -> Result<Suite> {
         program: written.program.map(inner_name).transpose().map_err(in_file)?,
         hints: hints(written.hints).map_err(in_file)?,
         checks: reading.checks,
-        answers: reading.answers,
-        digest: reading.digest.finish(),
+        calls: reading.calls,
+        answers: reading.fixtures.answers,
+        fixture_hooks: reading.fixtures.hooks,
+        digest: reading.fixtures.digest.finish(),
         ..Suite::default()
     })
 }
 
 struct Reading<'a> {
-    problem: &'a Problem,
-    /// Where fixtures are.
-    folder: PathBuf,
-    digest: Key,
+    session: &'a Session<'a>,
+    fixtures: Fixtures,
     checks: Vec<Check>,
-    answers: Vec<PathBuf>,
-    has_built: Vec<bool>,
-    /// Of checks, by id and by name.
-    indices: HashMap<String, usize>,
+    calls: Vec<Call>,
+    /// The written checks so far, by id and by name.
+    earlier: HashMap<String, Earlier>,
+}
+
+/// What later checks need to know of a written one.
+#[derive(Clone, Default)]
+struct Earlier {
+    /// Its indices in the suite: several if it has unit tests.
+    rows: Range<usize>,
+    has_built: bool,
+    /// The fixtures that it and its prerequisites have copied.
+    copied: Tree,
 }
 
 impl Reading<'_> {
     fn add(&mut self, written: WrittenCheck) -> Result<()> {
-        let needs = written.needs.map(|wanted| {
+        let mut own = Earlier::default();
+        let mut needs = Vec::new();
+        for wanted in written.needs.unwrap_or_default().0 {
             let unknown =
                 || Error::new(format!("needs {wanted:?}, which no earlier check is called"));
-            self.indices.get(&wanted).copied().ok_or_else(unknown)
-        });
-        let needs = needs.transpose()?;
-        let id = written.id.unwrap_or_else(|| written.name.clone());
-        let index = self.checks.len();
-        for label in [&id, &written.name] {
-            let is_new = *self.indices.entry(label.clone()).or_insert(index) == index;
-            require(is_new, format!("an earlier check is also called {label:?}"))?;
+            let earlier = self.earlier.get(&wanted).ok_or_else(unknown)?;
+            needs.extend(earlier.rows.clone());
+            own.has_built |= earlier.has_built;
+            own.copied.graft(Path::new(""), &earlier.copied);
+        }
+        let labels = [written.id.unwrap_or_else(|| written.name.clone()), written.name];
+        for label in &labels {
+            require(
+                !self.earlier.contains_key(label),
+                format!("an earlier check is also called {label:?}"),
+            )?;
             require(!label.trim().is_empty(), "a name or id may not be empty")?;
         }
         let points = written.points.unwrap_or(1.0);
-        require((0.0..=MAX_POINTS).contains(&points), format!("points go from 0 to {MAX_POINTS}"))?;
+        for points in written.test_points.values().chain([&points]) {
+            require(
+                (0.0..=MAX_POINTS).contains(points),
+                format!("points go from 0 to {MAX_POINTS}"),
+            )?;
+        }
+        let settings = Settings {
+            time_limit: written.time_limit,
+            memory_limit: written.memory_limit,
+            compare: written.compare,
+            ignore_case: written.ignore_case,
+            tolerance: written.tolerance,
+            ..Settings::default()
+        };
+        settings.validate().map_err(Error::new)?;
+
+        let [id, name] = labels.clone();
+        let check = Check {
+            id,
+            name,
+            needs,
+            points,
+            is_hidden: written.hidden,
+            hint: written.hint,
+            hints: hints(written.hints)?,
+            settings,
+            steps: self.read_steps(written.steps, &mut own)?,
+            ..Check::default()
+        };
+        let first = self.checks.len();
+        self.checks.extend(rows_of(check, first, &written.test_points)?);
+        own.rows = first..self.checks.len();
+        self.earlier.extend(labels.map(|label| (label, own.clone())));
+        Ok(())
+    }
+
+    fn read_steps(&mut self, items: Vec<Item>, own: &mut Earlier) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
-        for step in written.steps.into_iter().flat_map(|item| item.0) {
-            self.add_step(step, &mut steps)?;
+        for step in items.into_iter().flat_map(|item| item.0) {
+            let follows_tests = matches!(steps.last(), Some(Step::UnitTests(_)));
+            require(!follows_tests, "`pytest` or `junit` must be the last step of its check")?;
+            self.add_step(step, &mut steps, &mut own.copied)?;
         }
         require(!steps.is_empty(), "has no steps")?;
-        let mut has_built = needs.is_some_and(|earlier| self.has_built[earlier]);
+        require(
+            self.calls.iter().all(|call| call.returns.is_some()),
+            "`call` needs `returns` after it",
+        )?;
         for step in &steps {
-            has_built |= matches!(step, Step::Build(_));
+            own.has_built |= matches!(step, Step::Build(_));
             let uses_build = matches!(
                 step,
                 Step::Case(_)
@@ -134,30 +195,67 @@ impl Reading<'_> {
                     )
             );
             require(
-                has_built || !uses_build,
+                own.has_built || !uses_build,
                 "nothing is built yet; add the step `build`, or `needs` with a check that has it",
             )?;
         }
-        self.has_built.push(has_built);
-        self.checks.push(Check {
-            id,
-            name: written.name,
-            needs,
-            points,
-            is_hidden: written.hidden,
-            hint: written.hint,
-            hints: hints(written.hints)?,
-            steps,
-        });
-        Ok(())
+        Ok(steps)
     }
 
-    fn add_step(&mut self, written: Written, steps: &mut Vec<Step>) -> Result<()> {
+    fn add_step(
+        &mut self,
+        written: Written,
+        steps: &mut Vec<Step>,
+        copied: &mut Tree,
+    ) -> Result<()> {
         let run = |start| Step::Run(ProgramRun { start, turns: Vec::new(), checks_memory: false });
+        let last_call = match steps.last() {
+            Some(Step::Call(index)) => self.calls.get_mut(*index),
+            _ => None,
+        };
         let step = match written {
             Written::Exists(names) => Step::Exists(inner_names(names)?),
             Written::Build(names) => Step::Build(inner_names(names)?),
-            Written::Copy(names) => Step::Copy(self.fixtures(&names.0)?),
+            Written::Copy(names) => {
+                let fixtures = self.fixtures.tree(&names.0)?;
+                copied.graft(Path::new(""), &fixtures);
+                Step::Copy(fixtures)
+            }
+            Written::Pytest(names) => {
+                read_pytest(&names.0, &mut self.fixtures, copied, self.session)?
+            }
+            Written::Junit(names) => read_junit(&names.0, &mut self.fixtures)?,
+            Written::Style(least_score) => {
+                let least_score = least_score.unwrap_or(1.0);
+                require(
+                    (0.0..=1.0).contains(&least_score),
+                    "the score for `style` goes from 0 to 1",
+                )?;
+                Step::Style(least_score)
+            }
+            Written::Call(expression) => {
+                self.calls.push(Call { expression, returns: None, within: None });
+                Step::Call(self.calls.len() - 1)
+            }
+            Written::Returns(value) => {
+                let call = last_call.filter(|call| call.returns.is_none());
+                call.ok_or_else(|| Error::new("`returns` must follow `call`"))?.returns =
+                    Some(value);
+                return Ok(());
+            }
+            Written::Within(error) => {
+                require(error >= 0.0 && error.is_finite(), "`within` must be 0 or more")?;
+                let last_turn = match steps.last_mut() {
+                    Some(Step::Run(run)) => run.turns.last_mut(),
+                    _ => None,
+                };
+                match (last_call, last_turn) {
+                    (Some(call), _) => call.within = Some(error),
+                    (_, Some(Turn::Number { within, .. })) => *within = error,
+                    _ => return Err(Error::new("`within` must follow `number` or `returns`")),
+                }
+                return Ok(());
+            }
             Written::Setup(command) => Step::Setup(command),
             Written::Shell(command) => run(Start::Shell(command)),
             Written::Run(arguments) => run(Start::Program(
@@ -167,11 +265,15 @@ impl Reading<'_> {
             Written::File(file) => self.written_file(file)?,
             Written::Case(pattern) => {
                 let options = TestOptions { cases: vec![pattern], ..TestOptions::default() };
-                let cases = &self.problem.cases;
+                let cases = &self.session.problem.cases;
                 let index =
                     |chosen: &Case| cases.iter().position(|case| std::ptr::eq(case, chosen));
                 steps.extend(
-                    options.select(self.problem)?.into_iter().filter_map(index).map(Step::Case),
+                    options
+                        .select(self.session.problem)?
+                        .into_iter()
+                        .filter_map(index)
+                        .map(Step::Case),
                 );
                 return Ok(());
             }
@@ -191,13 +293,13 @@ impl Reading<'_> {
         let turn = match written {
             Written::Prompt(text) => Turn::Prompt(text),
             Written::Send(text) => Turn::Send(line(text)),
-            Written::SendFile(name) => Turn::Send(line(self.fixture_text(&name)?)),
+            Written::SendFile(name) => Turn::Send(line(self.fixtures.text(&name)?)),
             Written::Eof => Turn::EndOfFile,
             Written::Reject(text) => Turn::Reject(line(text)),
             Written::Expect(text) => Turn::Expect(text),
             Written::ExpectFile(name) => {
-                self.answers.push(self.folder.join(&name));
-                Turn::Expect(self.fixture_text(&name)?)
+                self.fixtures.mark_as_answer(&name);
+                Turn::Expect(self.fixtures.text(&name)?)
             }
             Written::Contains(text) => Turn::Contains(text),
             Written::Lacks(text) => Turn::Lacks(text),
@@ -217,13 +319,6 @@ impl Reading<'_> {
                     })?)
                 }
             }),
-            Written::Within(error) => {
-                let Some(Turn::Number { within, .. }) = run.turns.last_mut() else {
-                    return Err(Error::new("`within` must follow `number`"));
-                };
-                *within = error;
-                return require(error >= 0.0 && error.is_finite(), "`within` must be 0 or more");
-            }
             _ => {
                 run.checks_memory = true;
                 return Ok(());
@@ -237,8 +332,8 @@ impl Reading<'_> {
         let contents = match (file.text, file.same_as, file.sha256) {
             (Some(text), None, None) => Contents::Text(text.as_bytes().into()),
             (None, Some(name), None) => {
-                self.answers.push(self.folder.join(&name));
-                let fixture = self.fixtures(std::slice::from_ref(&name))?;
+                self.fixtures.mark_as_answer(&name);
+                let fixture = self.fixtures.tree(std::slice::from_ref(&name))?;
                 let bytes =
                     Path::new(&name).file_name().and_then(|name| fixture.file(name.as_ref()));
                 let bytes = bytes.ok_or_else(|| Error::at(name.as_ref(), "is not a file"))?;
@@ -257,37 +352,10 @@ impl Reading<'_> {
         };
         Ok(Step::File(inner_name(file.name)?.into(), contents))
     }
-
-    /// Each lands at the top of the working folder, as `cp -r` would put it.
-    fn fixtures(&mut self, names: &[String]) -> Result<Tree> {
-        let follow = |path: PathBuf| path.canonicalize().ok();
-        let mut reader = TreeReader::new(FIXTURE_LIMITS, &follow);
-        for name in names {
-            let path = self.folder.join(inner_name(name.clone())?);
-            let own_name = path.file_name().unwrap_or_default();
-            reader.add(&path.canonicalize().at(&path)?, own_name.as_ref())?;
-        }
-        self.digest.add(reader.tree.digest());
-        Ok(reader.tree)
-    }
-
-    fn fixture_text(&mut self, name: &str) -> Result<String> {
-        let text = read_text(&self.folder.join(inner_name(name.into())?))?;
-        self.digest.add(&text);
-        Ok(text)
-    }
 }
 
 fn require(holds: bool, complaint: impl std::fmt::Display) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::new(complaint)) }
-}
-
-/// `name` in its plainest form, if it stays within its folder.
-pub(super) fn inner_name(name: String) -> Result<String> {
-    let path: PathBuf = Path::new(&name).components().filter(|c| *c != Component::CurDir).collect();
-    let is_inner = path.components().all(|part| matches!(part, Component::Normal(_)));
-    require(is_inner && path.file_name().is_some(), format!("{name:?} is not within the folder"))?;
-    Ok(path.display().to_string())
 }
 
 fn inner_names(names: Option<Names>) -> Result<Vec<String>> {

@@ -29,6 +29,11 @@ pub enum Written {
     NoMemoryErrors,
     File(WrittenFile),
     Case(String),
+    Call(String),
+    Returns(serde_json::Value),
+    Pytest(Names),
+    Junit(Names),
+    Style(Option<f64>),
 }
 
 #[derive(Deserialize)]
@@ -60,12 +65,13 @@ impl<'de> Deserialize<'de> for Item {
                     "run" => Written::Run(None),
                     "prompt" => Written::Prompt(None),
                     "exit" => Written::Exit(None),
+                    "style" => Written::Style(None),
                     "eof" => Written::Eof,
                     "no_memory_errors" => Written::NoMemoryErrors,
                     _ => {
                         return Err(E::custom(format!(
                             "`{word}` is not a step by itself, as exists, build, run, prompt, eof, \
-                             exit and no_memory_errors are; others are written as in `send: hello`"
+                             exit, style and no_memory_errors are; others are written as in `send: hello`"
                         )));
                     }
                 }])
@@ -108,7 +114,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for OneEntry<'_, A> {
     }
 }
 
-/// A file's name, or a list of them.
+/// A name, or a list of them.
 #[derive(Default)]
 pub struct Names(pub Vec<String>);
 
@@ -119,11 +125,15 @@ impl<'de> Deserialize<'de> for Names {
             type Value = Vec<String>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("a file's name or a list of names")
+                formatter.write_str("a name or a list of names")
             }
 
             fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
                 Ok(vec![name.into()])
+            }
+
+            fn visit_u64<E: de::Error>(self, name: u64) -> Result<Self::Value, E> {
+                Ok(vec![name.to_string()])
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {

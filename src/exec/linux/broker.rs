@@ -4,11 +4,12 @@
 //! - The C library's `tmpfile` asks for a nameless file in /tmp, whatever `TMPDIR` says. It gets one
 //!   in the launcher's own folder.
 //! - Landlock does not guard `chmod`, so without read-only mounts seccomp must take it away. But a
-//!   linker needs it to make its output executable. It is done in the launcher's folder only.
+//!   linker needs it to make its output executable. It is done in the job's own folders only.
 
 use super::checked;
 use super::seccomp::Filter;
 use crate::os::files::path_of;
+use crate::sync::lock;
 use libc::{seccomp_notif, seccomp_notif_resp};
 use rustix::fs::{Mode, OFlags};
 use std::ffi::{CStr, OsStr};
@@ -18,7 +19,10 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
+
+/// The real path of the folder that the launcher's current job shares with other runs, if any.
+pub static SHARED_FOLDER_OF_JOB: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 /// Its descriptor is readable when a call waits to be answered.
 pub struct Broker {
@@ -115,7 +119,9 @@ impl Broker {
         let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()?;
         let held = path_of(file.as_fd());
         let real = held.read_link().ok()?;
-        if !real.starts_with(&self.folder) || real == self.folder {
+        let is_within = |folder: &PathBuf| real.starts_with(folder) && real != *folder;
+        if !is_within(&self.folder) && !lock(&SHARED_FOLDER_OF_JOB).as_ref().is_some_and(is_within)
+        {
             return None;
         }
         fs::set_permissions(held, Permissions::from_mode(mode as u32 & 0o777)).ok()

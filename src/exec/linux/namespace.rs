@@ -8,6 +8,7 @@ use std::path::Path;
 use std::{fs, io};
 
 pub const SHARED_MEMORY: &str = "/dev/shm";
+pub const TERMINALS: &str = "/dev/pts";
 
 /// The namespaces to fork into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,6 +85,13 @@ pub fn mount_memory_folder(target: &Path, entries: u64) -> io::Result<()> {
     let options = CString::new(format!("mode=700,nr_inodes={entries}"))?;
     let flags = MountFlags::NOSUID | MountFlags::NODEV;
     Ok(mount::mount("judge", target, "tmpfs", flags, Some(&*options))?)
+}
+
+/// Covers the machine's terminals, which are the user's, with an empty set for one job.
+pub fn mount_own_terminals() -> io::Result<()> {
+    let flags = MountFlags::NOSUID | MountFlags::NOEXEC;
+    let options = c"newinstance,ptmxmode=0666,mode=0600,max=16";
+    Ok(mount::mount("devpts", TERMINALS, "devpts", flags, Some(options))?)
 }
 
 pub fn resize_memory_folder(target: &Path, bytes: u64) -> io::Result<()> {

@@ -4,7 +4,13 @@ use crate::exec::Activity;
 use crate::exec::meter::Usage;
 use std::collections::HashSet;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
+
+pub const CONTROLLING_TERMINAL: &str = "/dev/tty";
+
+/// A device and an inode.
+pub type FileId = (u64, u64);
 
 /// One live or unreaped process.
 #[derive(Clone)]
@@ -74,12 +80,16 @@ pub fn is_any_running(processes: &[Process]) -> bool {
 }
 
 /// What the most active thread of a job is doing.
-pub fn activity(processes: &[Process]) -> Activity {
+pub fn activity(processes: &[Process], stdin: Option<FileId>) -> Activity {
     // A job whose processes have all ended is about to be reported, and waits only for the judge.
     if is_any_running(processes) || processes.iter().all(Process::has_ended) {
         return Activity::Running;
     }
-    processes.iter().map(Process::blocked_activity).max().unwrap_or(Activity::Blocked)
+    processes
+        .iter()
+        .map(|process| process.blocked_activity(stdin))
+        .max()
+        .unwrap_or(Activity::Blocked)
 }
 
 /// The resident bytes of `processes` together, with each shared page counted once.
@@ -106,12 +116,14 @@ impl Process {
     }
 
     /// What the system calls show, in which its threads were found blocked.
-    fn blocked_activity(&self) -> Activity {
+    fn blocked_activity(&self, stdin: Option<FileId>) -> Activity {
         let of_thread = |thread: String| {
             let call = fs::read_to_string(format!("{thread}/syscall")).unwrap_or_default();
             let mut fields = call.split(' ');
             match fields.next().and_then(|number| number.parse().ok()) {
-                Some(libc::SYS_read | libc::SYS_readv) if is_stdin(&thread, fields.next()) => {
+                Some(libc::SYS_read | libc::SYS_readv)
+                    if is_stdin(&thread, fields.next(), stdin) =>
+                {
                     Activity::Reading
                 }
                 // Runtimes keep sleeping helper threads, so only a lone thread's sleep is telling.
@@ -142,11 +154,13 @@ impl Process {
     }
 }
 
-/// Whether a descriptor, given in hexadecimal, leads where the thread's standard input does.
-fn is_stdin(thread: &str, descriptor: Option<&str>) -> bool {
-    let target = |number: u32| fs::read_link(format!("{thread}/fd/{number}")).ok();
+/// Whether a descriptor, given in hexadecimal, leads to the job's own `stdin`. A process that reads
+/// a pipe from another of the job's is not waiting for the judge.
+fn is_stdin(thread: &str, descriptor: Option<&str>, stdin: Option<FileId>) -> bool {
     let number = descriptor.and_then(|text| u32::from_str_radix(text.strip_prefix("0x")?, 16).ok());
-    number.is_some_and(|number| number == 0 || target(number) == target(0))
+    let Some(link) = number.map(|number| format!("{thread}/fd/{number}")) else { return false };
+    fs::metadata(&link).is_ok_and(|file| Some((file.dev(), file.ino())) == stdin)
+        || fs::read_link(&link).is_ok_and(|target| target.as_os_str() == CONTROLLING_TERMINAL)
 }
 
 /// The tasks of all users on this machine.

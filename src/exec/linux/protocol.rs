@@ -30,6 +30,8 @@ pub struct Job {
     pub argv: Vec<OsString>,
     pub env: Vec<OsString>,
     pub current_folder: OsString,
+    pub shared_folder: Option<OsString>,
+    pub opens_terminals: bool,
     pub policy: Arc<Policy>,
     pub limits: Limits,
     pub wall: Duration,

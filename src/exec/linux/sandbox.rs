@@ -1,18 +1,20 @@
 //! A launcher's working folder and isolation, and starting a program inside them.
 
-use super::broker::Broker;
+use super::broker::{Broker, SHARED_FOLDER_OF_JOB};
 use super::features::Features;
 use super::footprint::Footprint;
 use super::landlock::{Abi, Ruleset};
-use super::namespace::{self, Namespaces, SHARED_MEMORY};
+use super::namespace::{self, Namespaces, SHARED_MEMORY, TERMINALS};
+use super::procfs::{self, CONTROLLING_TERMINAL};
 use super::protocol::{Job, SHARED_FOLDER, Setup, WORK_FOLDER};
 use super::seccomp::Filter;
-use super::{procfs, spawn};
+use super::spawn;
+use crate::exec::MAX_TASKS;
 use crate::exec::policy::{Access, Grant};
-use crate::exec::{MAX_TASKS, Policy};
 use crate::os::files;
+use crate::sync::lock;
 use std::collections::VecDeque;
-use std::ffi::{CString, OsString};
+use std::ffi::{CString, OsStr, OsString};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -36,7 +38,7 @@ pub struct Sandbox {
     bounds_tasks: bool,
     folder_bytes: u64,
     shares_memory: bool,
-    /// Folders made writable for the current job.
+    /// What was mounted for the current job.
     opened: Vec<PathBuf>,
     rulesets: VecDeque<(u64, Ruleset)>,
     jobs_started: u64,
@@ -112,26 +114,47 @@ impl Sandbox {
         self.bounds_tasks
     }
 
-    /// Without namespaces the folder is on disk, and only watching bounds it.
-    pub fn is_overfull(&self) -> bool {
-        if self.features.namespaces {
-            return false;
-        }
-        let (bytes, entries) = files::disk_usage(&self.folder);
-        bytes > self.folder_bytes || entries > MAX_FOLDER_ENTRIES
+    /// Only watching bounds a folder on disk: a shared one, and without namespaces the launcher's own.
+    pub fn is_overfull(&self, job: &Job) -> bool {
+        let is_overfull = |folder: &Path| {
+            let (bytes, entries) = files::disk_usage(folder);
+            bytes > self.folder_bytes || entries > MAX_FOLDER_ENTRIES
+        };
+        job.shared_folder.as_ref().is_some_and(|folder| is_overfull(folder.as_ref()))
+            || (!self.features.namespaces && is_overfull(&self.folder))
     }
 
-    /// Starts `job`. `extra` is granted to this job alone.
+    /// Starts `job`. `extra` is granted to this job alone. If it `is_on_terminal`, that becomes its
+    /// controlling terminal.
     pub fn spawn(
         &mut self,
         job: &Job,
-        extra: Option<&Grant>,
+        mut extra: Vec<Grant>,
         streams: [BorrowedFd; 3],
+        is_on_terminal: bool,
     ) -> io::Result<i32> {
+        let writable = |path: &OsStr| Grant { path: path.into(), access: Access::Write };
+        extra.extend(job.shared_folder.as_deref().map(writable));
+        if is_on_terminal {
+            extra.push(writable(CONTROLLING_TERMINAL.as_ref()));
+        }
+        *lock(&SHARED_FOLDER_OF_JOB) =
+            job.shared_folder.as_ref().map(fs::canonicalize).transpose()?;
         if self.features.namespaces {
             self.arrange_mounts(job)?;
         }
-        let one_off = self.prepare_ruleset(&job.policy, extra)?;
+        let one_off = self.prepare_ruleset(job, &extra)?;
+        // Only now, since the job's first terminal is among those that this covers.
+        if job.opens_terminals
+            && self.features.namespaces
+            && namespace::mount_own_terminals().is_ok()
+        {
+            self.opened.push(TERMINALS.into());
+            if let Some(ruleset) = &one_off {
+                ruleset.allow(TERMINALS.as_ref(), Access::Write)?;
+                ruleset.allow("/dev/ptmx".as_ref(), Access::Write)?;
+            }
+        }
         self.jobs_started += 1;
         let borrows_memory = self.jobs_started > JOBS_BEFORE_BORROWING
             && job.limits.memory >= LEAST_LIMIT_FOR_BORROWING;
@@ -149,6 +172,7 @@ impl Sandbox {
             environment: &environment,
             folder: &folder,
             streams,
+            is_on_terminal,
             stack_bytes: job.limits.memory,
             // One byte more tells "reached the limit" from "went past it".
             file_bytes: job.limits.output + 1,
@@ -197,7 +221,11 @@ impl Sandbox {
         // A private /dev/shm serves semaphores, but would hide files that a user keeps there.
         let shared = Path::new(SHARED_MEMORY);
         let granted = job.policy.grants.iter().map(|grant| Path::new(&grant.path));
-        let may_cover = !granted.chain([&*self.folder]).any(|path| path.starts_with(shared));
+        let shared_folder = job.shared_folder.as_deref().map(Path::new);
+        let may_cover = !granted
+            .chain(shared_folder)
+            .chain([&*self.folder])
+            .any(|path| path.starts_with(shared));
         if may_cover && !self.shares_memory {
             self.shares_memory =
                 namespace::bind_writable(&self.folder.join(SHARED_FOLDER), shared).is_ok();
@@ -205,8 +233,8 @@ impl Sandbox {
             namespace::unmount(shared)?;
             self.shares_memory = false;
         }
-        for grant in job.policy.grants.iter().filter(|grant| grant.access == Access::Write) {
-            let path = Path::new(&grant.path);
+        let writable = job.policy.grants.iter().filter(|grant| grant.access == Access::Write);
+        for path in writable.map(|grant| Path::new(&grant.path)).chain(shared_folder) {
             if path.is_dir() {
                 namespace::bind_writable(path, path)?;
                 self.opened.push(path.to_owned());
@@ -215,27 +243,24 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Keeps a ruleset for `policy`, or returns one that also grants `extra`.
-    fn prepare_ruleset(
-        &mut self,
-        policy: &Policy,
-        extra: Option<&Grant>,
-    ) -> io::Result<Option<Ruleset>> {
+    /// Keeps a ruleset for the job's policy, or returns one for this job alone.
+    fn prepare_ruleset(&mut self, job: &Job, extra: &[Grant]) -> io::Result<Option<Ruleset>> {
         let Some(abi) = self.features.landlock else {
             return Ok(None);
         };
-        if extra.is_none() && self.rulesets.iter().any(|(id, _)| *id == policy.id) {
+        let policy = &job.policy;
+        let is_one_off = !extra.is_empty() || job.opens_terminals;
+        if !is_one_off && self.rulesets.iter().any(|(id, _)| *id == policy.id) {
             return Ok(None);
         }
         let ruleset = Ruleset::new(abi)?;
-        for grant in &policy.grants {
+        for grant in policy.grants.iter().chain(extra) {
             ruleset.allow(grant.path.as_ref(), grant.access)?;
         }
         for name in [WORK_FOLDER, SHARED_FOLDER] {
             ruleset.allow(&self.folder.join(name), Access::Write)?;
         }
-        if let Some(extra) = extra {
-            ruleset.allow(extra.path.as_ref(), extra.access)?;
+        if is_one_off {
             return Ok(Some(ruleset));
         }
         self.rulesets.truncate(KEPT_RULESETS - 1);

@@ -19,6 +19,7 @@ pub struct Child<'a> {
     pub environment: &'a [CString],
     pub folder: &'a CStr,
     pub streams: [BorrowedFd<'a>; 3],
+    pub is_on_terminal: bool,
     pub stack_bytes: u64,
     pub file_bytes: u64,
     pub cpu_seconds: u64,
@@ -98,6 +99,9 @@ extern "C" fn enter(handover: *mut c_void) -> c_int {
 
 fn confine(child: &mut Child) -> io::Result<()> {
     rustix::process::setsid()?;
+    if child.is_on_terminal {
+        rustix::process::ioctl_tiocsctty(child.streams[0])?;
+    }
     rustix::stdio::dup2_stdin(child.streams[0])?;
     rustix::stdio::dup2_stdout(child.streams[1])?;
     rustix::stdio::dup2_stderr(child.streams[2])?;

@@ -37,6 +37,7 @@ struct Running<'a> {
     job: &'a Job,
     process: i32,
     started: Instant,
+    stdin: Option<procfs::FileId>,
     /// `None` if it prints to a pipe or a terminal.
     stdout: Option<File>,
     stderr: StderrCapture<'a>,
@@ -93,9 +94,16 @@ impl<'a> Supervisor<'a> {
             Wiring::Files | Wiring::Pipes => None,
         };
         let started = Instant::now();
+        let is_on_terminal = matches!(wiring, Wiring::Terminal(_));
+        // Only a job on pipes or a terminal is ever asked whether it is reading.
+        let mut stdin = None;
+        if is_on_terminal || matches!(wiring, Wiring::Pipes) {
+            let status = rustix::fs::fstat(standard[0]).doing("look at a program's input")?;
+            stdin = Some((status.st_dev, status.st_ino));
+        }
         let process = self
             .sandbox
-            .spawn(job, behind_stdin.as_ref(), standard)
+            .spawn(job, Vec::from_iter(behind_stdin), standard, is_on_terminal)
             .doing(&format!("start {}", Path::new(&job.argv[0]).display()))?;
         // The end of a pipe is not kept, or the listener would not notice the program closing it.
         let stdout = match wiring {
@@ -106,6 +114,7 @@ impl<'a> Supervisor<'a> {
             job,
             process,
             started,
+            stdin,
             stdout,
             stderr,
             sampler: Sampler::new(job.limits.memory),
@@ -139,7 +148,7 @@ impl<'a> Supervisor<'a> {
                 let Ok((Request::Probe, _)) = self.channel.receive() else {
                     return Ok(Some(StopReason::Asked));
                 };
-                let activity = procfs::activity(&self.descendants.scan());
+                let activity = procfs::activity(&self.descendants.scan(), running.stdin);
                 let probe = Probe { activity, cpu: running.sampler.cpu.so_far() };
                 self.channel.send(&Reply::Probed(probe), &[]).doing(WATCHING)?;
             }
@@ -164,7 +173,12 @@ impl<'a> Supervisor<'a> {
             let processes = self.descendants.scan();
             let tasks: u64 = processes.iter().map(|process| process.threads).sum();
             let possible_peak = running.sampler.sample(&processes);
-            (tasks, procfs::is_any_running(&processes), self.sandbox.is_overfull(), possible_peak)
+            (
+                tasks,
+                procfs::is_any_running(&processes),
+                self.sandbox.is_overfull(running.job),
+                possible_peak,
+            )
         });
         running.interval = sampler::interval(running.started.elapsed(), cost);
         if let Some(upper_bound) = possible_peak {

@@ -1,15 +1,11 @@
-//! Results for programs and spreadsheets.
+//! Results for programs.
 
-use super::evidence;
+use super::{evidence, text};
 use crate::classroom::{CheckResult, Gradebook, Heading, Outcome, Sheet, total_points};
-use crate::report::{html, json};
-use crate::text::visible;
+use crate::report::{View, html, json, junit};
 use serde::Serialize;
 use serde_json::json;
 use std::io::{self, Write};
-
-/// Without it, Excel reads a CSV file in the system's old encoding.
-const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 pub fn checks_json(problem: &str, headings: &[Heading], sheet: &Sheet) -> String {
     #[derive(Serialize)]
@@ -63,7 +59,7 @@ pub fn check50_json(slug: &str, headings: &[Heading], sheet: &Sheet) -> String {
             "passed": passed,
             "log": result.log,
             "cause": cause,
-            "data": {},
+            "data": result.data,
             "dependency": heading.needs,
         })
     };
@@ -73,7 +69,7 @@ pub fn check50_json(slug: &str, headings: &[Heading], sheet: &Sheet) -> String {
 
 /// Written a student at a time, each on a line.
 pub fn gradebook_json(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let head = json::document(&json!({
+    let mut head = json!({
         "problem": book.problem,
         "checks_digest": book.checks_digest,
         "class_digest": book.class_digest,
@@ -81,7 +77,15 @@ pub fn gradebook_json(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
         "isolation": book.isolation,
         "max_score": book.max_score(),
         "checks": book.checks,
-    }));
+    });
+    for (name, list) in
+        [("term_flags", json!(book.term_flags)), ("identical", json!(book.identical()))]
+    {
+        if list != json!([]) {
+            head[name] = list;
+        }
+    }
+    let head = json::document(&head);
     writeln!(out, "{},\"students\":[", head.strip_suffix("}\n").unwrap_or(&head))?;
     for (index, sheet) in book.students.iter().enumerate() {
         let comma = if index + 1 < book.students.len() { "," } else { "" };
@@ -90,52 +94,58 @@ pub fn gradebook_json(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "]}}")
 }
 
-/// A check's column holds the points earned.
-pub fn gradebook_csv(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let fixed = ["student", "score", "max_score", "reason", "submission"].map(String::from);
-    writer.write_record(
-        fixed.into_iter().chain(book.checks.iter().map(|check| as_text(&check.name))),
-    )?;
-    for sheet in &book.students {
-        let fixed = [
-            as_text(&sheet.student),
-            sheet.score.map(|score| score.to_string()).unwrap_or_default(),
-            book.max_score().to_string(),
-            as_text(sheet.reason.as_deref().unwrap_or_default()),
-            as_text(&sheet.submission),
-        ];
-        let earned =
-            book.checks.iter().zip(&sheet.checks).map(|(heading, check)| match check.status {
-                Outcome::Passed => heading.points.to_string(),
-                Outcome::Error => String::new(),
-                // Its prerequisite may be the check that could not be run.
-                Outcome::Skipped if sheet.score.is_none() => String::new(),
-                _ => "0".into(),
-            });
-        writer.write_record(fixed.into_iter().chain(earned))?;
-    }
-    writer.flush()
-}
-
-/// An apostrophe keeps a spreadsheet from taking text for a formula. Where the list separator is
-/// a semicolon, a cell also begins after each of those.
-fn as_text(text: &str) -> String {
-    let guard = |piece: &str| {
-        let is_formula = piece.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        if is_formula { format!("'{piece}") } else { piece.to_owned() }
+/// Gradescope's results.json. It has no score if a check could not be run.
+pub fn gradescope_json(headings: &[Heading], sheet: &Sheet) -> String {
+    let test = |(heading, result): (&Heading, &CheckResult)| {
+        let has_passed = result.status == Outcome::Passed;
+        let mut fields = json!({
+            "name": heading.title(),
+            "max_score": heading.points,
+            "status": if has_passed { "passed" } else { "failed" },
+            "output": details(heading, result),
+            "output_format": "text",
+            "visibility": "visible",
+        });
+        if sheet.score.is_some() {
+            fields["score"] = json!(if has_passed { heading.points } else { 0.0 });
+        }
+        fields
     };
-    visible(text).split_inclusive(';').map(guard).collect()
+    let tests: Vec<_> = headings.iter().zip(&sheet.checks).map(test).collect();
+    let summary = text::summary(headings, sheet).render(false);
+    let mut results = json!({"output": summary, "output_format": "text", "tests": tests});
+    if let Some(score) = sheet.score {
+        results["score"] = json!(score);
+    }
+    json::to_text(&results)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// JUnit XML, with a suite for each sheet.
+pub fn junit_xml(problem: &str, headings: &[Heading], sheets: &[Sheet]) -> String {
+    let test = |(heading, result): (&Heading, &CheckResult)| junit::Test {
+        class: problem.to_owned(),
+        name: heading.title(),
+        seconds: 0.0,
+        fault: result.cause.as_ref().map(|cause| junit::Fault {
+            element: match result.status {
+                Outcome::Skipped => "skipped",
+                Outcome::Error => "error",
+                Outcome::Passed | Outcome::Failed => "failure",
+            },
+            kind: "check".into(),
+            message: cause.reason.lines().next().unwrap_or_default().to_owned(),
+            details: details(heading, result),
+        }),
+    };
+    let suite = |sheet: &Sheet| {
+        let who = if sheet.student.is_empty() { &sheet.submission } else { &sheet.student };
+        (format!("{problem}: {who}"), headings.iter().zip(&sheet.checks).map(test).collect())
+    };
+    junit::suites(sheets.iter().map(suite))
+}
 
-    #[test]
-    fn formulas_stay_text() {
-        let texts = ["=1+1", " @a", "\t=1", "a;-1", "Student-É 1"];
-        assert_eq!(texts.map(as_text), ["'=1+1", "' @a", "\\t=1", "a;'-1", "Student-É 1"]);
-    }
+/// What the terminal shows beneath a check's name.
+fn details(heading: &Heading, result: &CheckResult) -> String {
+    let lines = text::check(heading, result, View::default());
+    lines.iter().skip(1).map(|line| line.render(false)).collect::<Vec<_>>().join("\n")
 }

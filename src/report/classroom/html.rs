@@ -1,11 +1,12 @@
 //! Checks and gradebooks as offline pages.
 
-use super::text::{self, passes, score};
+use super::text::{self, marking_notes, passes, remarks, score};
 use super::{mark, percent};
-use crate::classroom::{Gradebook, Heading, Outcome, Sheet};
+use crate::classroom::{Gradebook, Heading, Outcome, Sheet, SourceFile};
+use crate::report::Tone;
 use crate::report::html::{CLOSING, VIEW, block, class_of, inline, opening, page};
 use crate::report::run::isolation;
-use crate::text::escape_markup;
+use crate::text::{escape_markup, escape_prose};
 use std::io::{self, Write};
 
 pub fn checks(problem: &str, headings: &[Heading], sheet: &Sheet) -> String {
@@ -17,6 +18,56 @@ pub fn checks(problem: &str, headings: &[Heading], sheet: &Sheet) -> String {
     page(
         &title,
         &format!("<h1>{}</h1>\n<p>{summary}</p>\n{}", escape_markup(&title), block(&lines)),
+    )
+}
+
+/// One student's page, without the details of hidden checks.
+pub fn feedback(book: &Gradebook, sheet: &Sheet) -> String {
+    let sheet = sheet.concealed(&book.checks);
+    let marking = sheet.marking.clone().unwrap_or_default();
+    let name = marking.person.as_ref().map_or(&sheet.student, |person| &person.name);
+    let mut summary = vec![match sheet.score {
+        Some(score) => format!("{score} of {} points", book.max_score()),
+        None => "Not graded yet".into(),
+    }];
+    summary.extend(marking_notes(&sheet));
+    let mut body = format!(
+        "<h1>{}: {}</h1>\n<p class=\"strong\">{}</p>\n{}",
+        escape_prose(&book.problem),
+        escape_prose(name),
+        escape_prose(&summary.join(" · ")),
+        comment(&sheet),
+    );
+    let mut lines = Vec::new();
+    for (heading, result) in book.checks.iter().zip(&sheet.checks) {
+        let mut drawn = text::check(heading, result, VIEW);
+        if sheet.score.is_some() {
+            let points = format!("  {}/{}", marking.points_for(heading, result), heading.points);
+            drawn[0] = drawn[0].clone().with(Tone::Faint, points);
+        }
+        lines.extend(drawn);
+    }
+    body += &block(&lines);
+    body.extend(sheet.hand_in.sources.iter().map(source));
+    page(&format!("Feedback on {}", book.problem), &body)
+}
+
+fn comment(sheet: &Sheet) -> String {
+    let text = sheet.marking.as_ref().and_then(|marking| marking.comment.as_deref());
+    let lines = text.into_iter().flat_map(str::lines);
+    lines.map(|line| format!("<p class=\"comment\">{}</p>\n", escape_prose(line))).collect()
+}
+
+fn source(file: &SourceFile) -> String {
+    let numbered = |(index, line): (usize, &str)| {
+        let line = escape_prose(&line.replace('\t', "    "));
+        format!("<span class=\"line-number\">{:>4}  </span>{line}\n", index + 1)
+    };
+    let lines: String = file.text.lines().enumerate().map(numbered).collect();
+    let note = if file.is_cut { " (its start)" } else { "" };
+    format!(
+        "<details><summary>{}{note}</summary><pre>{lines}</pre></details>\n",
+        escape_prose(&file.name)
     )
 }
 
@@ -33,7 +84,8 @@ pub fn gradebook(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     )?;
     pass_rates(book, out)?;
     grid(book, out)?;
-    failures(book, out)?;
+    identical(book, out)?;
+    students(book, out)?;
     out.write_all(CLOSING.as_bytes())
 }
 
@@ -48,7 +100,7 @@ fn pass_rates(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
             "<tr><td class=\"number\">{}<td>{}{}<td class=\"number\">{}<td class=\"number\">{passed}\
              <td class=\"number\">{}<td><meter value=\"{passed}\" max=\"{students}\"></meter>",
             index + 1,
-            escape_markup(&check.name),
+            escape_prose(&check.title()),
             if check.hidden { " <span class=\"faint\">(hidden)</span>" } else { "" },
             check.points,
             percent(passed as f64, students as f64),
@@ -60,11 +112,11 @@ fn pass_rates(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
 fn grid(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "<h2>Students</h2>\n<table class=\"grid\">\n<thead><tr><th>Student<th>Score")?;
     for (index, check) in book.checks.iter().enumerate() {
-        write!(out, "<th class=\"mark\" title=\"{}\">{}", escape_markup(&check.name), index + 1)?;
+        write!(out, "<th class=\"mark\" title=\"{}\">{}", escape_prose(&check.title()), index + 1)?;
     }
     writeln!(out, "<th>Reason\n<tbody>")?;
     for (row, sheet) in book.students.iter().enumerate() {
-        let name = escape_markup(&sheet.student);
+        let name = format!("<a href=\"#w{row}\">{}</a>", escape_prose(&sheet.student));
         let score = score(sheet);
         write!(out, "<tr id=\"s{row}\"><th scope=\"row\">{name}<td class=\"number\">{score}")?;
         for (column, check) in sheet.checks.iter().enumerate() {
@@ -76,23 +128,35 @@ fn grid(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
                 write!(out, "{mark}")?;
             }
         }
-        writeln!(out, "<td>{}", escape_markup(sheet.reason.as_deref().unwrap_or_default()))?;
+        writeln!(out, "<td>{}", escape_markup(&remarks(sheet)))?;
     }
     writeln!(out, "</table>")
 }
 
-fn failures(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+fn identical(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let groups = book.identical();
+    if groups.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "<h2>The same code</h2>\n<ul>")?;
+    for names in groups {
+        writeln!(out, "<li>{}", escape_prose(&names.join(", ")))?;
+    }
+    writeln!(out, "</ul>")
+}
+
+/// Each student's comment, sources and failures.
+fn students(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     for (row, sheet) in book.students.iter().enumerate() {
+        let name = escape_prose(&sheet.student);
+        write!(out, "<h2 id=\"w{row}\"><a href=\"#s{row}\">{name}</a></h2>\n{}", comment(sheet))?;
+        for file in &sheet.hand_in.sources {
+            out.write_all(source(file).as_bytes())?;
+        }
         let results = book.checks.iter().zip(&sheet.checks).enumerate();
-        let shown = results.filter(|(_, (_, result))| has_details(result.status));
-        for (place, (column, (heading, result))) in shown.enumerate() {
-            if place == 0 {
-                writeln!(
-                    out,
-                    "<h2><a href=\"#s{row}\">{}</a></h2>",
-                    escape_markup(&sheet.student)
-                )?;
-            }
+        for (column, (heading, result)) in
+            results.filter(|(_, (_, result))| has_details(result.status))
+        {
             writeln!(
                 out,
                 "<div id=\"s{row}-{column}\">{}</div>",

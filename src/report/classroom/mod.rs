@@ -3,6 +3,7 @@
 pub mod documents;
 mod evidence;
 pub mod html;
+pub mod spreadsheet;
 pub mod text;
 
 use crate::classroom::Outcome;

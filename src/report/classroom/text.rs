@@ -11,7 +11,7 @@ const HINT_LABEL: &str = "  hint: ";
 /// The check's mark and name, and beneath them its cause.
 pub fn check(heading: &Heading, result: &CheckResult, view: View) -> Vec<Line> {
     let (mark, tone) = mark(result.status);
-    let mut lines = vec![Line::new(tone, mark).with(Tone::Plain, format!(" {}", heading.name))];
+    let mut lines = vec![Line::new(tone, mark).with(Tone::Plain, format!(" {}", heading.title()))];
     let Some(cause) = &result.cause else {
         return lines;
     };
@@ -53,16 +53,50 @@ pub fn gradebook(book: &Gradebook, view: View) -> Vec<Line> {
         Line::new(tone, format!("{mark} "))
             .join(Line::new(Tone::Plain, &sheet.student).padded(name_width))
             .with(Tone::Strong, format!("  {:>score_width$}/{max_score}  ", score(sheet)))
-            .with(Tone::Faint, sheet.reason.as_deref().unwrap_or_default())
+            .with(Tone::Faint, remarks(sheet))
             .clipped(view.width.max(name_width + 40))
     };
     let rate = |(index, heading): (usize, &Heading)| {
         let rate = percent(passes(book, index) as f64, book.students.len() as f64);
-        Line::new(Tone::Strong, format!("{rate:>5} ")).with(Tone::Plain, &heading.name)
+        Line::new(Tone::Strong, format!("{rate:>5} ")).with(Tone::Plain, heading.title())
     };
     let rows = book.students.iter().map(row).chain([Line::default()]);
     let rates = book.checks.iter().enumerate().map(rate);
-    rows.chain(rates).chain([Line::default(), class_summary(book)]).collect()
+    let mut lines: Vec<Line> = rows.chain(rates).chain([Line::default()]).collect();
+    for names in book.identical() {
+        let line = Line::new(Tone::Caution, format!("{} have the same code: ", names.len()));
+        lines.push(line.with(Tone::Plain, names.join(", ")).clipped(view.width));
+    }
+    lines.push(class_summary(book));
+    lines
+}
+
+pub(super) fn remarks(sheet: &Sheet) -> String {
+    let mut remarks = marking_notes(sheet);
+    remarks.extend(sheet.reason.clone());
+    remarks.join(" · ")
+}
+
+/// How the score came to differ from the points of the checks that passed.
+pub(super) fn marking_notes(sheet: &Sheet) -> Vec<String> {
+    let Some(marking) = &sheet.marking else { return Vec::new() };
+    let mut notes = Vec::new();
+    if marking.days_late > 0 {
+        let mut note = format!("{} late", count(marking.days_late, "day"));
+        if marking.late_penalty > 0.0 {
+            note += &format!(" (-{})", marking.late_penalty);
+        }
+        notes.push(note);
+    }
+    if marking.is_score_by_hand {
+        notes.push("scored by hand".into());
+    } else if !marking.points.is_empty() {
+        notes.push(format!("{} marked by hand", count(marking.points.len(), "check")));
+    }
+    if marking.adjustment != 0.0 {
+        notes.push(format!("{:+} by hand", marking.adjustment));
+    }
+    notes
 }
 
 pub fn class_summary(book: &Gradebook) -> Line {

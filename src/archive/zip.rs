@@ -1,75 +1,85 @@
-//! Unpacks zip files, within limits, and packs them.
+//! Zip files.
 
+use super::{FileFacts, Unpacker, relative_path};
 use crate::error::{Context, Error, Result};
 use crate::os::files::is_executable;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-/// Folders within folders.
-const MAX_DEPTH: usize = 32;
 const LONGEST_LINK: u64 = 4096;
 /// Where macOS keeps its notes on the other entries.
 const RESOURCE_FORKS: &str = "__MACOSX";
-
-#[derive(Debug, Clone, Copy)]
-pub struct UnpackLimits {
-    /// Of all files together, counted as they are written.
-    pub bytes: u64,
-    pub entries: usize,
-}
 
 pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
         && path.is_file()
 }
 
-/// Fills `target`, an empty or missing folder. After an error it may hold some of the files.
-pub fn unpack(zip: &Path, target: &Path, limits: UnpackLimits) -> Result<()> {
-    let file = BufReader::new(File::open(zip).at(zip)?);
-    let mut archive = ZipArchive::new(file)
-        .map_err(|error| Error::at(zip, format!("is not a readable zip file ({error})")))?;
-    if archive.len() > limits.entries {
-        return Err(Error::at(zip, format!("has more than the limit of {} files", limits.entries)));
+fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>> {
+    ZipArchive::new(BufReader::new(File::open(zip).at(zip)?))
+        .map_err(|error| Error::at(zip, format!("is not a readable zip file ({error})")))
+}
+
+pub fn names(zip: &Path) -> Result<Vec<PathBuf>> {
+    names_in(zip, &open(zip)?)
+}
+
+fn names_in(zip: &Path, archive: &ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
+    let names = archive.file_names().map(|name| name.map_err(|error| Error::at(zip, error)));
+    names.map(|name| relative_path(zip, &name?)).collect()
+}
+
+pub fn unpack(unpacker: &mut Unpacker, is_wanted: &dyn Fn(&Path) -> bool) -> Result<()> {
+    let zip = unpacker.archive;
+    let mut archive = open(zip)?;
+    let mut wanted: Vec<_> = names_in(zip, &archive)?.into_iter().enumerate().collect();
+    wanted.retain(|(_, inner)| is_wanted(inner));
+    unpacker.check_count(wanted.len())?;
+    if wanted.len() == archive.len() {
+        let declared = archive.decompressed_size().unwrap_or_default();
+        unpacker.check_size(declared.try_into().unwrap_or(u64::MAX))?;
     }
-    let too_large =
-        || Error::at(zip, format!("unpacks to more than the limit of {} MiB", limits.bytes >> 20));
-    if archive.decompressed_size().is_some_and(|declared| declared > limits.bytes.into()) {
-        return Err(too_large());
-    }
-    fs::create_dir_all(target).at(target)?;
-    let mut room = limits.bytes;
     let mut links = Vec::new();
-    for index in 0..archive.len() {
-        let mut entry = archive.by_index(index).map_err(|error| Error::at(zip, error))?;
-        let name = entry.name().map_err(|error| Error::at(zip, error))?.into_owned();
-        let inner = relative_path(&name).map_err(|cause| Error::at(zip, cause))?;
+    for (index, inner) in wanted {
         if inner.as_os_str().is_empty() || inner.starts_with(RESOURCE_FORKS) {
             continue;
         }
-        let path = target.join(&inner);
-        let shown = zip.join(&inner);
+        let entry = archive.by_index(index).map_err(|error| Error::at(zip, error))?;
         if entry.is_dir() {
-            fs::create_dir_all(&path).at(&shown)?;
-            continue;
-        }
-        fs::create_dir_all(path.with_file_name("")).at(&shown)?;
-        if entry.is_symlink() {
+            unpacker.add_folder(&inner)?;
+        } else if entry.is_symlink() {
+            unpacker.add_folder(&inner.with_file_name(""))?;
             let mut destination = String::new();
-            entry.take(LONGEST_LINK).read_to_string(&mut destination).at(&shown)?;
+            entry.take(LONGEST_LINK).read_to_string(&mut destination).at(&zip.join(&inner))?;
             links.push((inner, destination));
-            continue;
+        } else {
+            let facts = FileFacts {
+                size: entry.size(),
+                is_program: entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0),
+                modified: entry
+                    .last_modified()
+                    .filter(|_| unpacker.keeps_times)
+                    .and_then(system_time),
+            };
+            unpacker.add_file(&inner, entry, &facts)?;
         }
-        let is_program = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-        let mode = if is_program { 0o755 } else { 0o644 };
-        let file = File::options().write(true).create_new(true).mode(mode).open(&path);
-        let written = io::copy(&mut (&mut entry).take(room + 1), &mut file.at(&shown)?);
-        room = room.checked_sub(written.at(&shown)?).ok_or_else(too_large)?;
     }
-    make_links(zip, target, &links)
+    make_links(zip, unpacker.target, &links)
+}
+
+/// A zip gives no time zone, so the user's is taken.
+fn system_time(time: zip::DateTime) -> Option<SystemTime> {
+    let [month, day, hour, minute, second] =
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()]
+            .map(|part| part as i8);
+    let local =
+        jiff::civil::DateTime::new(time.year() as i16, month, day, hour, minute, second, 0).ok()?;
+    let moment = jiff::tz::TimeZone::system().to_timestamp(local).ok()?;
+    Some(SystemTime::UNIX_EPOCH + Duration::from_millis(moment.as_millisecond().try_into().ok()?))
 }
 
 /// Makes `zip` of what is in `folder`, keeping run bits.
@@ -96,19 +106,6 @@ pub fn pack(folder: &Path, zip: &Path) -> Result<()> {
     write().doing("write the zip file")
 }
 
-/// Windows tools may separate folders with a backslash.
-fn relative_path(name: &str) -> std::result::Result<PathBuf, String> {
-    let parts: Vec<&str> =
-        name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    if name.starts_with(['/', '\\']) || parts.contains(&"..") {
-        return Err(format!("the entry {name:?} lies outside the archive"));
-    }
-    if parts.len() > MAX_DEPTH {
-        return Err(format!("has folders nested deeper than the limit of {MAX_DEPTH}"));
-    }
-    Ok(parts.iter().collect())
-}
-
 /// Links come last, so nothing is written through one. They stay only if all lead to a place inside.
 fn make_links(zip: &Path, target: &Path, links: &[(PathBuf, String)]) -> Result<()> {
     let root = target.canonicalize().at(target)?;
@@ -133,6 +130,7 @@ fn make_links(zip: &Path, target: &Path, links: &[(PathBuf, String)]) -> Result<
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::archive::{UnpackLimits, unpack};
 
     const ROOMY: UnpackLimits = UnpackLimits { bytes: 1 << 20, entries: 10 };
 

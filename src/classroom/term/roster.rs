@@ -1,0 +1,194 @@
+//! The list of a class: a course site's own export, or a spreadsheet's.
+
+use super::parse_site_time;
+use crate::classroom::class::Site;
+use crate::error::{Context, Error, Result};
+use crate::text::clean_reader;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+const MAX_BYTES: u64 = 32 << 20;
+/// The headings that a column may have, in lower case and without blanks or punctuation.
+const ID_HEADINGS: [&str; 12] = [
+    "identifier",
+    "id",
+    "studentid",
+    "idnumber",
+    "studentnumber",
+    "sisuserid",
+    "sisloginid",
+    "username",
+    "login",
+    "sid",
+    "emailaddress",
+    "email",
+];
+const NAME_HEADINGS: [&str; 4] = ["name", "fullname", "student", "studentname"];
+const FIRST_NAME_HEADINGS: [&str; 2] = ["firstname", "givenname"];
+const LAST_NAME_HEADINGS: [&str; 3] = ["lastname", "surname", "familyname"];
+/// Canvas adds this student to every course, for teachers to try things as.
+const CANVAS_TEST_STUDENT: &str = "Student, Test";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// An assignment's "grading worksheet".
+    MoodleWorksheet,
+    /// An export of a course's grades.
+    MoodleGrades,
+    Canvas,
+    Plain,
+}
+
+impl Layout {
+    /// The site whose downloads have the same numbers for students as this has.
+    pub(super) fn site(self) -> Option<Site> {
+        match self {
+            Self::MoodleWorksheet => Some(Site::Moodle),
+            Self::Canvas => Some(Site::Canvas),
+            Self::MoodleGrades | Self::Plain => None,
+        }
+    }
+}
+
+pub struct Roster {
+    pub layout: Layout,
+    pub headings: Vec<String>,
+    /// The rows that are no student's, such as Canvas's "Points Possible".
+    pub other_rows: Vec<Vec<String>>,
+    pub students: Vec<ListedStudent>,
+    pub(super) warning: Option<String>,
+}
+
+pub struct ListedStudent {
+    pub id: String,
+    pub name: String,
+    /// The whole row, with a cell for each heading.
+    pub cells: Vec<String>,
+    pub(super) site_id: Option<String>,
+    /// Every id, user name and address in the row.
+    pub(super) aliases: Vec<String>,
+    pub(super) submitted: Option<i64>,
+}
+
+impl Roster {
+    pub fn read(file: &Path) -> Result<Self> {
+        let (text, warning) = read_spreadsheet_text(file)?;
+        let mut rows = rows_of(&text).map_err(|error| Error::at(file, error))?.into_iter();
+        let headings = rows.next().unwrap_or_default();
+        let mut roster = Self {
+            layout: Layout::Plain,
+            headings,
+            other_rows: Vec::new(),
+            students: Vec::new(),
+            warning,
+        };
+        let has = |heading| roster.column(heading).is_some();
+        roster.layout = if has("identifier") && has("grade") {
+            Layout::MoodleWorksheet
+        } else if has("student") && has("id") && (has("sisloginid") || has("section")) {
+            Layout::Canvas
+        } else if has("firstname") && has("idnumber") && has("emailaddress") {
+            Layout::MoodleGrades
+        } else {
+            Layout::Plain
+        };
+        let known = [&ID_HEADINGS[..], &NAME_HEADINGS, &LAST_NAME_HEADINGS].concat();
+        if !known.iter().any(|heading| roster.column(heading).is_some()) {
+            let cause = format!(
+                "has no column `id` or `name`; its first row is: {}",
+                roster.headings.join(", ").chars().take(200).collect::<String>()
+            );
+            return Err(Error::at(file, cause));
+        }
+        for mut cells in rows {
+            cells.resize(roster.headings.len(), String::new());
+            roster.add(cells);
+        }
+        if roster.students.is_empty() {
+            return Err(Error::at(file, "lists no students"));
+        }
+        Ok(roster)
+    }
+
+    /// `heading` is in lower case, with only its letters and digits.
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        self.headings.iter().position(|written| simplified(written) == heading)
+    }
+
+    fn add(&mut self, cells: Vec<String>) {
+        let cell = |heading: &&str| {
+            Some(cells[self.column(heading)?].trim()).filter(|text| !text.is_empty())
+        };
+        let first_of = |headings: &[&str]| headings.iter().find_map(cell);
+        let mut aliases: Vec<String> =
+            ID_HEADINGS.iter().filter_map(cell).map(String::from).collect();
+        let parts = [first_of(&FIRST_NAME_HEADINGS), first_of(&LAST_NAME_HEADINGS)];
+        let joined = || parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let name = first_of(&NAME_HEADINGS).map_or_else(joined, String::from);
+        let is_canvas = self.layout == Layout::Canvas;
+        if is_canvas && name == CANVAS_TEST_STUDENT {
+            return;
+        }
+        if aliases.is_empty() && (is_canvas || name.is_empty()) {
+            self.other_rows.push(cells);
+            return;
+        }
+        let id = aliases.first().cloned().unwrap_or_default();
+        // Moodle writes "Participant 101".
+        let site_id = self.layout.site().map(|_| id.chars().filter(char::is_ascii_digit).collect());
+        let users: Vec<String> =
+            aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0.into())).collect();
+        aliases.extend(users);
+        let submitted = cell(&"lastmodifiedsubmission").and_then(parse_site_time);
+        let name = if name.is_empty() { id.clone() } else { name };
+        self.students.push(ListedStudent { id, name, cells, site_id, aliases, submitted });
+    }
+}
+
+pub fn simplified(heading: &str) -> String {
+    heading.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
+}
+
+/// Excel's plain "CSV" is in the system's old encoding, which the file does not name.
+fn read_spreadsheet_text(file: &Path) -> Result<(String, Option<String>)> {
+    if file.metadata().at(file)?.len() > MAX_BYTES {
+        return Err(Error::at(file, "is larger than the limit of 32 MiB"));
+    }
+    let mut bytes = Vec::new();
+    clean_reader(File::open(file).at(file)?).take(MAX_BYTES).read_to_end(&mut bytes).at(file)?;
+    if bytes.contains(&0) {
+        return Err(Error::at(file, "is not text; in the spreadsheet, save it as CSV UTF-8"));
+    }
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) => (text, None),
+        Err(error) => {
+            let warning = format!(
+                "{} is not UTF-8, and is read as Windows-1252; if names look wrong, save it as CSV UTF-8",
+                file.display()
+            );
+            (encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned(), Some(warning))
+        }
+    })
+}
+
+/// The separator depends on the spreadsheet's language, so the first row's commonest is taken.
+fn rows_of(text: &str) -> csv::Result<Vec<Vec<String>>> {
+    let text = text.trim_start_matches(['\r', '\n']);
+    let stated = text.strip_prefix("sep=").and_then(|rest| rest.split_once('\n'));
+    let text = stated.map_or(text, |(_, rest)| rest);
+    let first_line = text.split(['\r', '\n']).next().unwrap_or_default();
+    let outside_quotes: String = first_line.split('"').step_by(2).collect();
+    let separators = [b'\t', b';', b','].into_iter();
+    let separator = separators.max_by_key(|&mark| outside_quotes.matches(char::from(mark)).count());
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator.unwrap_or(b','));
+    let mut rows = Vec::new();
+    for record in builder.from_reader(text.as_bytes()).records() {
+        let cells: Vec<String> = record?.iter().map(String::from).collect();
+        if cells.iter().any(|cell| !cell.trim().is_empty()) {
+            rows.push(cells);
+        }
+    }
+    Ok(rows)
+}

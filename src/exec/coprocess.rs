@@ -1,0 +1,145 @@
+//! A program that works for the judge for a while, and exchanges lines with it over pipes.
+
+use super::linux::Streams;
+use super::{Activity, Completed, Executor, Invocation, Workspace};
+use crate::cancel::Cancel;
+use crate::error::{Context, Error, Result};
+use crate::os::poll::{self, Interest};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+/// A silent coprocess is looked at this often, to keep its clock.
+const LOOK_INTERVAL: Duration = Duration::from_millis(20);
+const MAX_LINE_BYTES: usize = 64 << 20;
+const TALKING: &str = "talk to a helper program";
+
+/// It takes no job slot while it is idle, and the invocation's `wall` is not enforced.
+pub struct Coprocess<'a> {
+    workspace: Workspace<'a>,
+    invocation: Invocation,
+    stdin: PipeWriter,
+    stdout: PipeReader,
+    unsent: Vec<u8>,
+    received: Vec<u8>,
+    /// How much of `received` is known to hold no line break.
+    searched: usize,
+    cpu: Duration,
+    idle: Duration,
+}
+
+pub enum Heard {
+    Line(Vec<u8>),
+    DeadlinePassed,
+    Ended(Box<Completed>),
+}
+
+impl Executor {
+    /// The invocation's `stdin` is not used.
+    pub fn start_coprocess(&self, invocation: Invocation) -> Result<Coprocess<'_>> {
+        let (its_stdin, stdin) = io::pipe().doing(TALKING)?;
+        let (stdout, its_stdout) = io::pipe().doing(TALKING)?;
+        poll::set_nonblocking(stdin.as_fd()).doing(TALKING)?;
+        poll::set_nonblocking(stdout.as_fd()).doing(TALKING)?;
+        let mut workspace = self.workspace()?;
+        let streams = Streams::Pipes { stdin: its_stdin.as_fd(), stdout: its_stdout.as_fd() };
+        workspace.start(&invocation, streams)?;
+        Ok(Coprocess {
+            workspace,
+            invocation,
+            stdin,
+            stdout,
+            unsent: Vec::new(),
+            received: Vec::new(),
+            searched: 0,
+            cpu: Duration::ZERO,
+            idle: Duration::ZERO,
+        })
+    }
+}
+
+impl Coprocess<'_> {
+    /// How long it has computed, and slept while the judge was waiting for it.
+    pub fn clock(&self) -> Duration {
+        self.cpu + self.idle
+    }
+
+    /// The line is written during the next `listen`.
+    pub fn say(&mut self, line: &[u8]) {
+        self.unsent.extend(line);
+        self.unsent.push(b'\n');
+    }
+
+    /// Waits for its next line, until its clock reaches `deadline`.
+    pub fn listen(&mut self, deadline: Duration, cancel: &Cancel) -> Result<Heard> {
+        let _slot = self.workspace.executor.slots.acquire(cancel)?;
+        let mut last_look = Instant::now();
+        loop {
+            cancel.check()?;
+            // Asked first, so that whatever it said before it ended is still heard.
+            let has_ended = self.workspace.launcher.has_ended()?;
+            let is_open = self.exchange().doing(TALKING)?;
+            if let Some(line) = self.take_line()? {
+                return Ok(Heard::Line(line));
+            }
+            if has_ended {
+                let completed = self.workspace.finish(&self.invocation, None, cancel)?;
+                return Ok(Heard::Ended(Box::new(completed)));
+            }
+            if self.clock() >= deadline {
+                return Ok(Heard::DeadlinePassed);
+            }
+            self.nap(is_open, cancel).doing(TALKING)?;
+            if last_look.elapsed() >= LOOK_INTERVAL {
+                let probe = self.workspace.launcher.probe()?;
+                self.cpu = self.cpu.max(probe.cpu);
+                if probe.activity != Activity::Running {
+                    // A longer gap was the judge's own wait for a core.
+                    self.idle += last_look.elapsed().min(2 * LOOK_INTERVAL);
+                }
+                last_look = Instant::now();
+            }
+        }
+    }
+
+    /// Writes and reads what it can. Returns whether more may be read.
+    fn exchange(&mut self) -> io::Result<bool> {
+        if !self.unsent.is_empty() {
+            match self.stdin.write(&self.unsent) {
+                Ok(written) => drop(self.unsent.drain(..written)),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                // It has ended, which the launcher is about to report.
+                Err(_) => self.unsent.clear(),
+            }
+        }
+        match (&self.stdout).take(MAX_LINE_BYTES as u64).read_to_end(&mut self.received) {
+            Ok(_) => Ok(false),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(true),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn take_line(&mut self) -> Result<Option<Vec<u8>>> {
+        let Some(offset) = memchr::memchr(b'\n', &self.received[self.searched..]) else {
+            self.searched = self.received.len();
+            if self.searched >= MAX_LINE_BYTES {
+                return Err(Error::new("a helper program sent more than the limit of 64 MiB"));
+            }
+            return Ok(None);
+        };
+        let end = std::mem::take(&mut self.searched) + offset;
+        Ok(Some(self.received.drain(..=end).collect()))
+    }
+
+    fn nap(&self, is_open: bool, cancel: &Cancel) -> io::Result<()> {
+        let mut interests = vec![Interest::Read(self.workspace.launcher.as_fd())];
+        interests.extend(cancel.descriptors().map(Interest::Read));
+        if is_open {
+            interests.push(Interest::Read(self.stdout.as_fd()));
+        }
+        if !self.unsent.is_empty() {
+            interests.push(Interest::Write(self.stdin.as_fd()));
+        }
+        poll::wait(interests, Some(LOOK_INTERVAL)).map(drop)
+    }
+}
