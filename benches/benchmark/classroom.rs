@@ -59,16 +59,29 @@ fn against_check50(bench: &Bench) {
     bench.write("checks/__init__.py", python);
     bench.write("checks/.cs50.yml", "check50: true\n");
     let round = Cell::new(0);
-    let judge = |header: &str| {
+    let judge = |checks: &str, header: &str| {
         // A new source each time, so that no build is cached.
         let source = format!("// {}\n{header}{SCRABBLE}", round.replace(round.get() + 1));
         bench.write("edited/scrabble.c", source);
-        bench.time("judge check scrabble edited")
+        bench.time(&format!("judge check {checks} edited"))
     };
     bench.write("student/scrabble.c", SCRABBLE);
     let check50 = || bench.time("env -C student check50 --dev ../checks -o ansi");
-    ratio("12 checks with compiling: check50 / judge", 5, check50, || judge(""));
-    ratio("the same, the judge's source with cs50.h", 3, check50, || judge("#include <cs50.h>\n"));
+    ratio("12 Python checks, unchanged: check50 / judge", 7, check50, || judge("./checks", ""));
+    ratio("the judge running 12 checks in YAML", 5, check50, || judge("scrabble", ""));
+    let with_library = || judge("scrabble", "#include <cs50.h>\n");
+    ratio("the same, the judge's source with cs50.h", 3, check50, with_library);
+
+    let grade = |size: usize| {
+        for index in 0..size {
+            bench.write(
+                format!("python-{size}/{index}/scrabble.c"),
+                format!("// {index}\n{SCRABBLE}"),
+            );
+        }
+        bench.time(&format!("judge grade ./checks python-{size}"))
+    };
+    ratio("grading by the Python checks: 200 students / 20", 1, || grade(200), || grade(20));
 }
 
 /// One student in 100 loops, one crashes, one floods and one has no source; 20 are wrong.

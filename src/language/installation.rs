@@ -7,6 +7,8 @@ use crate::cache::{Cache, Key, Stamp};
 use crate::error::{Context, Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 use std::env;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -95,6 +97,18 @@ impl Installation {
         let installation = inquire(tool, found)?;
         cache.write_note(&key, &(&installation, Stamp::of(&installation.program)));
         Ok(installation)
+    }
+
+    /// A tool that pip installed is a script, whose first line names the Python that runs it.
+    pub fn add_interpreter(&mut self) {
+        let mut start = Vec::new();
+        let read =
+            File::open(&self.program).and_then(|file| file.take(256).read_to_end(&mut start));
+        let line = String::from_utf8_lossy(&start);
+        let interpreter = line.strip_prefix("#!").and_then(|rest| rest.split_whitespace().next());
+        if let (Ok(_), Some(interpreter)) = (read, interpreter) {
+            self.readable.extend(Self::around(interpreter.as_ref()).readable);
+        }
     }
 
     fn under(root: &str, tool: &str) -> Self {

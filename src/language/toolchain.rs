@@ -67,7 +67,12 @@ impl Toolchain {
             };
             return Err(Error::of_kind(ErrorKind::MissingToolchain, format!("{name}: {cause}")));
         };
-        Ok(Self::from_installations(&[Installation::of(name, &found, cache)?], &[]))
+        let mut installation = Installation::of(name, &found, cache)?;
+        // Only a tool on the user's own PATH is trusted to say what else it needs.
+        if !name.contains('/') {
+            installation.add_interpreter();
+        }
+        Ok(Self::from_installations(&[installation], &[]))
     }
 
     fn from_installations(installations: &[Installation], extra: &[String]) -> Self {

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod calls;
 mod check;
 mod check50;
 mod class;
@@ -10,11 +11,15 @@ mod dialogue;
 mod disturbed;
 mod format;
 mod grade;
+mod handing_in;
 mod library;
 mod pages;
+mod python;
 mod steps;
 mod style;
 mod submissions;
+mod term;
+mod unit_tests;
 
 use common::Folder;
 use serde_json::Value;
@@ -48,4 +53,16 @@ fn assert_fails(check: &Value, reason: &str) {
 fn marks(sheet: &Value) -> String {
     let checks = sheet["checks"].as_array().unwrap_or_else(|| panic!("{sheet:#}"));
     checks.iter().map(|check| &check["status"].as_str().unwrap()[..1]).collect()
+}
+
+fn has_module(module: &str) -> bool {
+    let mut python = std::process::Command::new("python3");
+    let is_found = python
+        .args(["-c", &format!("import {module}")])
+        .output()
+        .is_ok_and(|ran| ran.status.success());
+    if !is_found {
+        common::skip(&format!("the Python module {module} is not installed"));
+    }
+    is_found
 }

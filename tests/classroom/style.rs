@@ -77,3 +77,32 @@ fn go_follows_gofmt() {
     needs!("gofmt");
     assert_formats("a.go", "package  main\n", "package main\n");
 }
+
+#[test]
+fn cs50s_style_is_recognised_and_named() {
+    needs!("clang-format");
+    let folder = Folder::new();
+    let source =
+        "int f(int a)\n{\n    if (a)\n    {\n        return (int) 1.5;\n    }\n    return 0;\n}\n";
+    folder.write("a.c", source).judge("style a.c").exits(0).says("1.00 in CS50's style");
+    folder.judge("style a.c --style formatter").exits(1).says("in clang-format's default style");
+    folder
+        .write("a.c", "#include <cs50.h>\nint f() { return 1; }\n")
+        .judge("style a.c")
+        .exits(1)
+        .says("CS50's style");
+    folder
+        .write(".clang-format", "")
+        .judge("style a.c")
+        .exits(0)
+        .says("in the style of .clang-format");
+}
+
+#[test]
+fn pythons_blank_lines_count() {
+    let folder = Folder::new();
+    folder.write("judge.toml", "[languages.python]\nformat = ['sed', 's/=/ = /']");
+    let report =
+        folder.write("a.py", "import os\n\n\nx=1\n").judge("style a.py --format json").json();
+    assert_eq!(report["files"][0]["score"], 0.75);
+}

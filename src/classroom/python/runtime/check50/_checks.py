@@ -30,7 +30,7 @@ class Check:
         functools.update_wrapper(self, function)
         self.function = function
         self.name = function.__name__
-        self.description = function.__doc__ or self.name
+        self.description = function.__doc__ or self.name.replace("_", " ")
         self.dependency = dependency
         self.timeout = timeout
         self.max_log_lines = max_log_lines

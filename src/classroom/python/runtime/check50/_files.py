@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from importlib.util import MAGIC_NUMBER
 
 from . import internal
 from ._failures import Failure
-from ._record import log_step
+from ._record import log_step, notes
 
 
 def exists(*paths: str | os.PathLike[str]) -> None:
@@ -43,6 +44,8 @@ def _copy(source: str, target: str) -> None:
         return
     with open(source, "rb") as original:
         contents = original.read()
+    if source.endswith(".pyc") and not contents.startswith(MAGIC_NUMBER):
+        notes.append(f"{target} was compiled by another version of Python, and may not work here")
     if os.path.lexists(target):
         os.remove(target)
     mode = 0o755 if os.stat(source).st_mode & 0o100 else 0o644

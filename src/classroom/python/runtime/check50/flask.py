@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 import os
 import re
 from collections.abc import Mapping
@@ -13,6 +15,11 @@ from ._record import log, log_step
 from .py import import_
 
 Fields = Mapping[str, object]
+
+# Imported once here, they need not be imported again by every check.
+for _module in ("flask", "flask.testing", "bs4"):
+    with contextlib.suppress(ImportError):
+        importlib.import_module(_module)
 
 
 class app:
