@@ -130,7 +130,7 @@ pub struct HandIn {
     /// In milliseconds since 1970.
     pub time: Option<i64>,
     pub time_source: Option<TimeSource>,
-    /// Equal for submissions whose sources differ only in their names and layout.
+    /// Equal for submissions whose sources differ only in their names, indentation and empty lines.
     pub digest: Option<String>,
     pub sources: Vec<SourceFile>,
 }

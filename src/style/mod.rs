@@ -37,6 +37,7 @@ impl Reviewer<'_> {
         for style in
             self.styles_for(source, &full, language).map_err(|error| error.about(path.display()))?
         {
+            let source = &style.overlook_blanks(source);
             match self.format(&style.command, source, &full) {
                 Ok(Ok(formatted)) => {
                     let review = Review::of(path.display().to_string(), &style, source, &formatted);

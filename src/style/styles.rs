@@ -69,6 +69,14 @@ impl Style {
         Some(Self { name: "CS50's style".into(), command, is_chosen: false })
     }
 
+    /// style50 takes no notice of blanks at the ends of lines, or of a missing last line break.
+    pub fn overlook_blanks(&self, source: &str) -> String {
+        if !is_cs50_formatter(&self.command) {
+            return source.to_owned();
+        }
+        source.lines().map(|line| format!("{}\n", line.trim_end())).collect()
+    }
+
     /// `source` is a full path.
     pub fn of_formatter(language: &Language, source: &Path, config: &Config) -> Option<Self> {
         let program = language.format.first()?;

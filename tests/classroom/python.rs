@@ -80,7 +80,11 @@ fn check50_itself_agrees() {
     let mut check50 = folder.command_of("check50");
     check50.current_dir(folder.path("work")).args(["--dev", "../p", "-o", "json"]);
     let theirs = essentials(&Ran::of(check50).json());
-    assert_eq!(essentials(&folder.judge("check p work --format check50").json()), theirs);
+    let ours = essentials(&folder.judge("check p work --format check50").json());
+    assert_eq!(ours.len(), theirs.len());
+    for (ours, theirs) in ours.iter().zip(&theirs) {
+        assert_eq!(ours, theirs);
+    }
 }
 
 #[test]

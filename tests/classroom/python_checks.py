@@ -168,7 +168,7 @@ def fails_timeout():
 
 @check50.check(fails_missing)
 def skipped_after_a_failure():
-    pass
+    """never runs"""
 
 
 @check50.check()

@@ -100,7 +100,7 @@ fn a_plain_roster_is_read_however_a_spreadsheet_saved_it() {
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms: [Vec<u8>; 5] = [
         text.replace(';', ",").into(),
-        format!("\u{feff}sep=;\r\n{text}").into(),
+        format!("\u{feff}sep=;\r\nClass 1, autumn\r\n{text}").into(),
         text.replace("\r\n", "\r").into(),
         utf16(&text.replace(';', "\t")),
         text.chars().map(|character| character as u8).collect(),

@@ -305,3 +305,23 @@ fn children_that_nobody_waits_for_count_towards_the_time() {
         assert_eq!(machine.test(&folder, "a.c -t 1.5")["verdict"], "AC", "{machine:?}");
     }
 }
+
+#[test]
+fn python_checks_build_in_their_shared_folder_and_an_unreadable_file_costs_no_mark() {
+    crate::needs!("python3");
+    for machine in machines("").chain(machines("namespaces")) {
+        let folder = Folder::new();
+        let checks = "import check50\n@check50.check()\ndef a():\n  check50.run('cc a.c && ./a.out').stdout('3')";
+        folder.write("p/.cs50.yml", "check50: true").write("p/__init__.py", checks);
+        folder.write("class/one/a.c", c_main(r#"puts("3");"#)).write("class/two/a.c", "");
+        machine.judge(&folder, "check p class/one").exits(0);
+        if machine.is_ordinary_user {
+            let ran = machine.judge_after(
+                &folder,
+                "chmod 0 class/two/a.c",
+                "grade p class --sandbox auto",
+            );
+            ran.exits(2).says("two: not graded").says("Permission denied");
+        }
+    }
+}

@@ -14,7 +14,7 @@ const MAX_KEPT_BYTES: usize = 64 << 10;
 const OTHER_CODE: [&str; 6] = ["h", "hpp", "sql", "html", "css", "sh"];
 
 impl Examiner<'_> {
-    /// The start of the student's sources, and a digest of them that ignores names and layout.
+    /// The start of the student's sources, and a digest of them that ignores names and indentation.
     pub(in crate::classroom) fn sources_of(
         &self,
         submission: &Submission,
@@ -42,10 +42,10 @@ impl Examiner<'_> {
             if clean_reader(bytes).read_to_end(&mut clean).is_err() || clean.contains(&0) {
                 continue;
             }
-            let printing: Vec<u8> =
-                clean.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-            if !printing.is_empty() {
-                digests.push(Key::new("source").add_bytes(&printing).finish());
+            let lines = clean.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+            let lines: Vec<&[u8]> = lines.filter(|line| !line.is_empty()).collect();
+            if !lines.is_empty() {
+                digests.push(Key::new("source").add_bytes(&lines.join(&b'\n')).finish());
             }
             let length = clean.len().min(room);
             if room > 0 {

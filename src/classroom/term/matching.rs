@@ -85,9 +85,9 @@ enum Clue {
     JoinedName,
 }
 
-/// A spreadsheet drops the zeros at the start of a number.
+/// A spreadsheet drops the zeros at the start of a number, and may add a decimal place.
 fn as_id(text: &str) -> String {
-    text.trim().trim_start_matches('0').to_lowercase()
+    text.trim().trim_end_matches(".0").trim_start_matches('0').to_lowercase()
 }
 
 /// A Mac saves an accent apart from its letter, so they are put together again.

@@ -75,7 +75,9 @@ impl Roster {
     pub fn read(file: &Path) -> Result<Self> {
         let (text, warning) = read_spreadsheet_text(file)?;
         let mut rows = rows_of(&text).map_err(|error| Error::at(file, error))?.into_iter();
-        let headings = rows.next().unwrap_or_default();
+        // A title may come first.
+        let headings = rows.find(|cells| cells.iter().any(|cell| is_heading(cell)));
+        let headings = headings.ok_or_else(|| Error::at(file, "has no column `id` or `name`"))?;
         let mut roster = Self {
             layout: Layout::Plain,
             headings,
@@ -93,14 +95,6 @@ impl Roster {
         } else {
             Layout::Plain
         };
-        let known = [&ID_HEADINGS[..], &NAME_HEADINGS, &LAST_NAME_HEADINGS].concat();
-        if !known.iter().any(|heading| roster.column(heading).is_some()) {
-            let cause = format!(
-                "has no column `id` or `name`; its first row is: {}",
-                roster.headings.join(", ").chars().take(200).collect::<String>()
-            );
-            return Err(Error::at(file, cause));
-        }
         for mut cells in rows {
             cells.resize(roster.headings.len(), String::new());
             roster.add(cells);
@@ -146,6 +140,10 @@ impl Roster {
     }
 }
 
+fn is_heading(cell: &str) -> bool {
+    [&ID_HEADINGS[..], &NAME_HEADINGS, &LAST_NAME_HEADINGS].concat().contains(&&*simplified(cell))
+}
+
 pub fn simplified(heading: &str) -> String {
     heading.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
 }
@@ -172,13 +170,12 @@ fn read_spreadsheet_text(file: &Path) -> Result<(String, Option<String>)> {
     })
 }
 
-/// The separator depends on the spreadsheet's language, so the first row's commonest is taken.
+/// The separator depends on the spreadsheet's language, so the headings' commonest is taken.
 fn rows_of(text: &str) -> csv::Result<Vec<Vec<String>>> {
-    let text = text.trim_start_matches(['\r', '\n']);
-    let stated = text.strip_prefix("sep=").and_then(|rest| rest.split_once('\n'));
-    let text = stated.map_or(text, |(_, rest)| rest);
-    let first_line = text.split(['\r', '\n']).next().unwrap_or_default();
-    let outside_quotes: String = first_line.split('"').step_by(2).collect();
+    let mut lines = text.split(['\r', '\n']);
+    let heading_line =
+        lines.find(|line| line.split([',', ';', '\t']).any(is_heading)).unwrap_or_default();
+    let outside_quotes: String = heading_line.split('"').step_by(2).collect();
     let separators = [b'\t', b';', b','].into_iter();
     let separator = separators.max_by_key(|&mark| outside_quotes.matches(char::from(mark)).count());
     let mut builder = csv::ReaderBuilder::new();
