@@ -73,12 +73,11 @@ fn tests_in(source: &str) -> Vec<String> {
             ")" => brackets = brackets.saturating_sub(1),
             _ if brackets > 0 => {}
             "@" => is_in_annotation = true,
+            // Its name may be written with its package.
+            _ if is_in_annotation && (token == "." || next == ".") => {}
             _ if is_in_annotation => {
-                // Its name may be written with its package.
-                if token != "." && next != "." {
-                    marks.push(token);
-                    is_in_annotation = false;
-                }
+                marks.push(token);
+                is_in_annotation = false;
             }
             "{" => braces += 1,
             "}" => {
