@@ -29,9 +29,9 @@ pub enum Command {
     #[command(
         after_help = "Here --sandbox defaults to `require`. An interrupted run goes on where it stopped."
     )]
-    Grade(grade::Arguments),
+    Grade(Box<grade::Arguments>),
     /// Join the JSON results of `grade --shard` into one gradebook
-    Merge(grade::Merge),
+    Merge(Box<grade::Merge>),
 }
 
 impl Command {
