@@ -2,11 +2,11 @@
 //! a package: its own files, those that the problem lays over them, and the problem's constants.
 
 use super::unit::Extras;
-use super::{Builder, Built, CompileFailure};
+use super::{Builder, Built, CompileFailure, testlib};
 use crate::cache::Key;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::language::Language;
-use crate::model::{BuildConfig, Data, Files, Program, Recipe};
+use crate::model::{BuildConfig, Data, Files, GraderSetup, Program, Recipe};
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::{Deref, DerefMut};
@@ -110,6 +110,9 @@ impl<'a> ProblemBuilder<'a> {
         let Program::Source { path, language } = program else {
             return self.builder.build(program, debug, announce);
         };
+        if is_solution && self.holds_answers(path) {
+            return self.build_answers(path);
+        }
         let own_recipe = self.build_config.recipe(path);
         let none = Files::new();
         let is_folder = path.is_dir();
@@ -123,14 +126,25 @@ impl<'a> ProblemBuilder<'a> {
         }
         let included =
             if is_solution { self.build_config.included_in(&language.id) } else { &none };
-        let recipe = own_recipe.cloned().unwrap_or_default();
-        let mut extras = Extras { flags: recipe.flags.clone(), ..Extras::default() };
+        let mut recipe = own_recipe.cloned().unwrap_or_default();
+        let mut extras = self.extras_for(path, language, is_solution)?;
+        let grader = if is_solution { self.build_config.grader.as_ref() } else { None };
+        if grader.is_some() && included.is_empty() {
+            let text = format!("the problem has no grader for {}", language.name);
+            return Ok(Err(CompileFailure(text)));
+        }
         let has_constants = own_recipe.is_some() && self.mentions_constants(path);
         if !is_folder && !has_constants && included.is_empty() && recipe.extra_sources.is_none() {
             return self.builder.build_with(program, &extras, debug, announce);
         }
         self.host.toolchain(language)?;
-        let contents = self.gather(path, included)?;
+        let mut contents = self.gather(path, included)?;
+        let mut renamed = None;
+        if let Some(grader) = grader {
+            renamed = prepare_for_grader(&mut contents, path, grader);
+            recipe.entry = Some(GraderSetup::STEM.into());
+            extras.flags.extend_from_slice(&grader.flags);
+        }
         let root = self.store(&contents)?;
         // A variant such as PyPy has no file extensions of its own.
         let is_source = |name: &&PathBuf| {
@@ -160,15 +174,42 @@ impl<'a> ProblemBuilder<'a> {
                 if recipe.extra_sources.is_none() {
                     runnable.links = links_to(&root, &contents);
                 }
+                contents.into_iter().for_each(|(name, bytes)| runnable.sources.add(name, bytes));
                 Ok(runnable)
             }
-            Err(CompileFailure(text)) => {
+            Err(CompileFailure(mut text)) => {
+                if let Some(name) = renamed {
+                    text = text.replace(&*root.join(name).to_string_lossy(), &program.label());
+                }
                 let shown = if recipe.extra_sources.is_some() { Path::new("") } else { &shown };
                 Err(CompileFailure(
                     text.replace(&format!("{}/", root.display()), &shown.to_string_lossy()),
                 ))
             }
         })
+    }
+
+    /// The flags that the package sets for its own programs, and the contest's testlib.h.
+    fn extras_for(&self, path: &Path, language: &Language, is_solution: bool) -> Result<Extras> {
+        let mut extras = Extras::default();
+        if let Some(recipe) = self.build_config.recipe(path) {
+            let shared = self.build_config.package_flags.get(&language.id);
+            extras.flags.extend(shared.into_iter().flatten().chain(&recipe.flags).cloned());
+        }
+        if is_solution || !language.has_headers() {
+            return Ok(extras);
+        }
+        let sources = self.own_files(path)?;
+        let mut headers =
+            sources.values().filter_map(Data::path).filter_map(testlib::shared_header);
+        if let Some(header) = headers.next() {
+            // A copy, since the rest of the contest's folder is not for a compiler to read.
+            let folder =
+                self.store(&[(testlib::HEADER.into(), fs::read(&header).at(&header)?)].into())?;
+            extras.flags.extend(["-idirafter".into(), folder.display().to_string()]);
+            extras.header_folder = Some(folder);
+        }
+        Ok(extras)
     }
 
     /// The files with which the program at `path` is built, under those in `included`.
@@ -239,6 +280,20 @@ impl<'a> ProblemBuilder<'a> {
         let fill = |folder: &Path| write_all(contents, folder).doing("gather a program's files");
         Ok(cache.pin(cache.get_or_make("source", &key_of(contents).finish(), fill)?))
     }
+}
+
+/// Gives the source at `path` the name and the opening that `grader` expects. Returns its new name.
+fn prepare_for_grader(
+    contents: &mut Contents,
+    path: &Path,
+    grader: &GraderSetup,
+) -> Option<PathBuf> {
+    let source = contents.remove(Path::new(path.file_name()?))?;
+    let name = PathBuf::from(format!("{}.{}", grader.solution_stem, path.extension()?.display()));
+    // A byte order mark is allowed only at the very start.
+    let source = source.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source);
+    contents.insert(name.clone(), [grader.prelude.as_bytes(), source].concat());
+    Some(name)
 }
 
 fn size(data: &Data) -> u64 {

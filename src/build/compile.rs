@@ -192,6 +192,7 @@ fn with_short_paths(text: &str, unit: &Unit) -> String {
 
 pub(super) fn grant_sources(policy: &mut PolicyBuilder, unit: &Unit, modules: &[PathBuf]) {
     unit.extras.root.iter().chain(&unit.crates).for_each(|folder| policy.read(folder));
+    unit.extras.header_folder.iter().for_each(|folder| policy.read(folder));
     policy.list(&unit.folder);
     unit.toolchain.libraries.iter().for_each(|library| policy.list(library));
     if go::is_go(unit) {

@@ -1,5 +1,6 @@
 //! A source becomes something runnable. Solutions and a problem's own programs take one path.
 
+mod answers;
 mod assemble;
 pub mod cargo;
 mod command;
@@ -19,6 +20,7 @@ mod runnable;
 pub mod rust;
 mod script;
 mod template;
+pub mod testlib;
 mod toolchain_check;
 mod unit;
 mod warnings;
@@ -128,6 +130,7 @@ impl Builder<'_> {
         );
         runnable.environment.append(values.fill(&language.run_env));
         runnable.language = Some(language.clone());
+        runnable.sources.add(unit.path.file_name().unwrap_or_default(), unit.contents.clone());
         if let Some(build) = &build {
             runnable.warnings = compile::stored_warnings(build, unit);
         }

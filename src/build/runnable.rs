@@ -3,9 +3,10 @@
 use super::template::Command;
 use crate::cache::{Entry, Stamp};
 use crate::error::{Error, Result};
-use crate::exec::{FileEntry, Invocation, Policy};
+use crate::exec::{FileEntry, FileSet, Invocation, Policy};
 use crate::language::Language;
-use crate::model::Limits;
+use crate::model::{Data, Limits};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,6 +23,10 @@ pub struct Runnable {
     pub identity: String,
     /// What the compiler warned of, also when the build came from the cache. Usually empty.
     pub warnings: String,
+    /// What it was built from. Some formats let a checker read this.
+    pub sources: FileSet,
+    /// Set if it stands for answer files, here by their cases' names. It prints the one that it is given.
+    pub answers: Option<BTreeMap<String, Data>>,
     command: Command,
     pub(super) environment: Command,
     policy: Arc<Policy>,
@@ -48,6 +53,8 @@ impl Runnable {
             language: None,
             identity,
             warnings: String::new(),
+            sources: FileSet::default(),
+            answers: None,
             command,
             environment: Command::literal(environment),
             policy,

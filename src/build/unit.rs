@@ -24,6 +24,8 @@ pub struct Extras {
     /// Sources in `root` that are compiled with it, by compilers that must be told.
     pub linked: Vec<PathBuf>,
     pub flags: Vec<String>,
+    /// A folder in the cache that `flags` names, which the compiler may read.
+    pub header_folder: Option<PathBuf>,
 }
 
 pub struct Unit<'a> {

@@ -5,23 +5,13 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
+pub use crate::model::Spacing;
 pub use number::Tolerance;
 
 use crate::model::{CaseOptions, CompareMode, Comparison, Settings};
 use number::NumberScanner;
 use std::io::{self, Read};
 use stream::Stream;
-
-/// How much of the white space must agree.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Spacing {
-    /// All but that at the end of a line or of the text.
-    Lines,
-    /// All but that at either end of a line or of the text.
-    TrimmedLines,
-    Free,
-    Identical,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rules {
@@ -38,13 +28,13 @@ impl Rules {
 
     /// A package's comparison holds wherever `settings` are silent.
     pub fn under(settings: &Settings, case_options: &CaseOptions) -> Self {
-        let spacing = if case_options.trims_lines { Spacing::TrimmedLines } else { Spacing::Lines };
-        let plain = Self { spacing, ignore_case: false, tolerance: None };
+        let plain = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
         let is_exact = settings.compare == Some(CompareMode::Exact);
         let packaged = if is_exact { None } else { case_options.comparison };
         let usual = packaged.map_or(plain, Self::from);
+        let usual_spacing = case_options.spacing.unwrap_or(usual.spacing);
         Self {
-            spacing: settings.compare.map_or(usual.spacing, |mode| match mode {
+            spacing: settings.compare.map_or(usual_spacing, |mode| match mode {
                 CompareMode::Lines => Spacing::Lines,
                 CompareMode::Tokens => Spacing::Free,
                 CompareMode::Exact => Spacing::Identical,
@@ -138,8 +128,7 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         let common = &expected[..common_prefix(expected, actual)];
         let whole = common.iter().rposition(|&byte| is_space(byte));
         let mut length = whole.map_or(0, |index| index + 1);
-        if self.rules.spacing == Spacing::TrimmedLines {
-            // That rule needs each run of white space whole.
+        if needs_whole_gaps(self.rules.spacing) {
             length -= common[..length].iter().rev().take_while(|&&byte| is_space(byte)).count();
         }
         self.advance(length);
@@ -152,8 +141,8 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
             self.skip_while(is_space)?;
             return Ok(None);
         }
-        if self.rules.spacing == Spacing::TrimmedLines {
-            return self.compare_trimmed_gap();
+        if needs_whole_gaps(self.rules.spacing) {
+            return self.compare_whole_gap();
         }
         loop {
             let (expected, actual) = self.peek()?;
@@ -180,8 +169,7 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         }
     }
 
-    /// White space with line ends must have as many; white space within a line must be the same.
-    fn compare_trimmed_gap(&mut self) -> io::Result<Option<Mismatch>> {
+    fn compare_whole_gap(&mut self) -> io::Result<Option<Mismatch>> {
         let is_start_of_text = self.expected.offset() == 0;
         let mut has_shared_line_end = false;
         while let (Some(expected), Some(actual)) = self.peek()?
@@ -195,9 +183,16 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         let expected_line_ends = self.expected.skip_space()?;
         let actual_line_ends = self.actual.skip_space()?;
         let is_between_lines = has_shared_line_end || expected_line_ends > 0;
-        let agree = is_start_of_text
-            || self.here() == parting
-            || (is_between_lines && expected_line_ends == actual_line_ends);
+        let has_as_many_lines = expected_line_ends == actual_line_ends;
+        let agree = match self.rules.spacing {
+            Spacing::WordsOfLines => has_as_many_lines,
+            _ if is_start_of_text => true,
+            Spacing::WordsOfFilledLines => {
+                is_between_lines == (has_shared_line_end || actual_line_ends > 0)
+            }
+            // White space within a line must be the same.
+            _ => self.here() == parting || (is_between_lines && has_as_many_lines),
+        };
         // Where one text ends, the tokens show whether the other does.
         let (expected, actual) = self.peek()?;
         Ok(if agree || expected.is_none() || actual.is_none() { None } else { Some(parting) })
@@ -236,6 +231,11 @@ impl<E: Read, A: Read> Pair<'_, E, A> {
         self.actual.consume_while(|byte| !is_space(byte), |bytes| actual.feed(bytes))?;
         if tolerance.accepts(expected, actual) { Ok(None) } else { Ok(Some(parting)) }
     }
+}
+
+/// Whether the rule judges each run of white space as a whole, by the line ends in it.
+fn needs_whole_gaps(spacing: Spacing) -> bool {
+    matches!(spacing, Spacing::TrimmedLines | Spacing::WordsOfLines | Spacing::WordsOfFilledLines)
 }
 
 pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {

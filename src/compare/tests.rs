@@ -64,6 +64,12 @@ fn model_accepts(expected: &str, actual: &str, rules: &Rules) -> bool {
         let text = match rules.spacing {
             Spacing::Identical => text.to_owned(),
             Spacing::Free => text.split_whitespace().collect::<Vec<_>>().join(" "),
+            Spacing::WordsOfLines | Spacing::WordsOfFilledLines => {
+                let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+                let mut lines: Vec<String> = text.trim_end().split('\n').map(words).collect();
+                lines.retain(|line| rules.spacing == Spacing::WordsOfLines || !line.is_empty());
+                lines.join("\n")
+            }
             Spacing::TrimmedLines => {
                 text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n")
             }
@@ -92,7 +98,13 @@ fn model_accepts(expected: &str, actual: &str, rules: &Rules) -> bool {
 }
 
 fn any_rules() -> impl Strategy<Value = Rules> {
-    let layouts = prop::sample::select(vec![Spacing::Lines, Spacing::Free, Spacing::Identical]);
+    let layouts = prop::sample::select(vec![
+        Spacing::Lines,
+        Spacing::Free,
+        Spacing::Identical,
+        Spacing::WordsOfLines,
+        Spacing::WordsOfFilledLines,
+    ]);
     (layouts, any::<bool>(), any::<bool>()).prop_map(|(spacing, ignore_case, tolerant)| Rules {
         spacing,
         ignore_case,

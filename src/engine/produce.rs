@@ -6,11 +6,13 @@ use crate::cache::{Entry, Key, sha256};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::evaluate::{BatchRun, CaseFile, fault};
-use crate::exec::Blob;
-use crate::model::{Case, Data, Generated, Limits, Settings};
+use crate::exec::{Blob, Completed, MAX_STDERR_BYTES};
+use crate::model::{Case, Convention, Data, Generated, Limits, Settings};
 
 const CASES: &str = "case";
 const FILE_NAME: &str = "data";
+const BAPCTOOLS_INPUT: &str = "testcase.in";
+const BAPCTOOLS_ANSWER: &str = "testcase.ans";
 const GENERATOR_LIMITS: Limits = Limits::new(60, 4096, 1024);
 
 /// A case whose data is all in files, which stay for as long as this lives.
@@ -20,6 +22,12 @@ pub struct ReadyCase {
 }
 
 impl ReadyCase {
+    fn hold(&mut self, stored: Stored) -> Data {
+        let path = stored.entry.path().join(FILE_NAME);
+        self.entries.push(stored.entry);
+        Data::File(path)
+    }
+
     /// Whether generated data has since gone from the cache, or was changed there.
     pub fn is_damaged(&self) -> bool {
         self.entries.iter().any(Entry::is_damaged)
@@ -42,24 +50,47 @@ pub enum Trust {
     Programs,
 }
 
+/// Generated data in the cache, and its hash.
+struct Stored {
+    entry: Entry,
+    digest: String,
+}
+
+/// What one run makes. Only a generator of some conventions gives an answer with its input.
+struct Products<T> {
+    data: T,
+    answer: Option<T>,
+}
+
 impl Session<'_> {
     pub fn produce(&self, case: &Case, trust: Trust, cancel: &Cancel) -> Result<ReadyCase> {
-        let mut entries = Vec::new();
-        let mut resolve = |data: &Data, input: Option<&Data>| {
-            let Data::Generated(generated) = data else {
-                return Ok(data.clone());
-            };
-            let entry = self
-                .generate(generated, input, trust, cancel)
-                .map_err(|error| error.about(&case.name))?;
-            let path = entry.path().join(FILE_NAME);
-            entries.push(entry);
-            Ok(Data::File(path))
-        };
-        let input = resolve(&case.input, None)?;
-        let answer =
-            case.answer.as_ref().map(|answer| resolve(answer, Some(&input))).transpose()?;
-        Ok(ReadyCase { case: Case { input, answer, ..case.clone() }, entries })
+        self.make_ready(case, trust, cancel).map_err(|error| error.about(&case.name))
+    }
+
+    fn make_ready(&self, case: &Case, trust: Trust, cancel: &Cancel) -> Result<ReadyCase> {
+        let mut ready = ReadyCase { case: case.clone(), entries: Vec::new() };
+        let mut answer = None;
+        if let Data::Generated(generated) = &case.input {
+            let products = self.generate(generated, None, trust, cancel)?;
+            ready.case.input = ready.hold(products.data);
+            answer = products.answer;
+        }
+        match &case.answer {
+            Some(Data::File(_) | Data::Bytes(_)) => answer = None,
+            Some(Data::Generated(generated)) if answer.is_none() => {
+                answer = match generated.convention {
+                    Convention::Plain => {
+                        Some(self.generate(generated, Some(&ready.case.input), trust, cancel)?.data)
+                    }
+                    _ => self.generate(generated, None, trust, cancel)?.answer,
+                };
+            }
+            _ => {}
+        }
+        if let Some(answer) = answer {
+            ready.case.answer = Some(ready.hold(answer));
+        }
+        Ok(ready)
     }
 
     /// Makes an input or, given its `input`, an answer.
@@ -69,48 +100,72 @@ impl Session<'_> {
         input: Option<&Data>,
         trust: Trust,
         cancel: &Cancel,
-    ) -> Result<Entry> {
+    ) -> Result<Products<Stored>> {
         let pinned = generated.sha256.as_ref();
         if trust == Trust::Hashes
-            && let Some(entry) = pinned.and_then(|digest| self.host.cache.get(CASES, digest))
+            && let Some(data) = pinned.and_then(|digest| self.stored(digest.clone()))
         {
-            return Ok(entry);
+            return Ok(Products { data, answer: None });
         }
         let program = self.helper(&generated.program)?;
-        let batch = self.generating_run(&program, generated, input)?;
+        let batch = self.generating_run(&program, generated, &generated.arguments, input)?;
         let mut recipe = batch.digest()?;
-        let (entry, digest) = match (&self.settings.interactor, input) {
+        recipe.add_value(&generated.convention);
+        let products = match (&self.settings.interactor, input) {
             (Some(interactor), Some(input)) => {
+                let Settings { passes, protocol, talks_only_once, .. } = self.settings;
                 recipe.add(&self.helper(interactor)?.identity);
-                recipe.add_value(&(self.settings.passes, self.settings.protocol));
+                recipe.add_value(&(passes, protocol, talks_only_once));
                 recipe.add_value(&self.settings.usual_options().jury_arguments);
-                self.cached(&recipe, || self.summary_of(&program, input, cancel))?
+                self.cached(&recipe, || {
+                    Ok(Products { data: self.summary_of(&program, input, cancel)?, answer: None })
+                })?
             }
-            _ => self.cached(&recipe, || self.output_of(&batch, &program, cancel))?,
+            _ => self.cached(&recipe, || self.run_generator(generated, batch, &program, cancel))?,
         };
+        let digest = &products.data.digest;
         match pinned {
-            Some(pinned) if *pinned != digest => Err(Error::new(format!(
+            Some(pinned) if pinned != digest => Err(Error::new(format!(
                 "the {} has changed: {} now makes data with the SHA-256 hash {digest}, not the pinned {pinned}",
                 if input.is_some() { "answer" } else { "input" },
                 self.label(&generated.program),
             ))),
-            _ => Ok(entry),
+            _ => Ok(products),
         }
     }
 
-    /// The data that `recipe` stands for, with its hash.
-    fn cached(&self, recipe: &Key, make: impl FnOnce() -> Result<Blob>) -> Result<(Entry, String)> {
+    fn stored(&self, digest: String) -> Option<Stored> {
+        Some(Stored { entry: self.host.cache.get(CASES, &digest)?, digest })
+    }
+
+    /// The data that `recipe` stands for.
+    fn cached(
+        &self,
+        recipe: &Key,
+        make: impl FnOnce() -> Result<Products<Blob>>,
+    ) -> Result<Products<Stored>> {
         let cache = &self.host.cache;
-        if let Some(digest) = cache.note::<String>(recipe)
-            && let Some(entry) = cache.get(CASES, &digest)
-        {
-            return Ok((entry, digest));
+        let recall = || {
+            let (data, answer) = cache.note::<(String, Option<String>)>(recipe)?;
+            let answer = match answer {
+                Some(digest) => Some(self.stored(digest)?),
+                None => None,
+            };
+            Some(Products { data: self.stored(data)?, answer })
+        };
+        if let Some(products) = recall() {
+            return Ok(products);
         }
-        let data = make()?;
-        let digest = sha256(data.reader()).doing("read generated data")?;
-        let entry = cache.store_file(CASES, &digest, FILE_NAME, data.reader())?;
-        cache.write_note(recipe, &digest);
-        Ok((entry, digest))
+        let store = |data: Blob| {
+            let digest = sha256(data.reader()).doing("read generated data")?;
+            let entry = cache.store_file(CASES, &digest, FILE_NAME, data.reader())?;
+            Ok::<_, Error>(Stored { entry, digest })
+        };
+        let made = make()?;
+        let data = store(made.data)?;
+        let answer = made.answer.map(store).transpose()?;
+        cache.write_note(recipe, &(&data.digest, answer.as_ref().map(|answer| &answer.digest)));
+        Ok(Products { data, answer })
     }
 
     /// A solution keeps to the problem's named files; a generator prints, or has a file of its own.
@@ -118,22 +173,42 @@ impl Session<'_> {
         &self,
         program: &'p Runnable,
         generated: &Generated,
+        arguments: &[String],
         input: Option<&Data>,
     ) -> Result<BatchRun<'p>> {
-        let batch = BatchRun::new(program, &generated.arguments, GENERATOR_LIMITS);
+        let batch = BatchRun::new(program, arguments, GENERATOR_LIMITS);
         if let Some(input) = input {
             let input = CaseFile::open(input, self.settings.cleans_cases())?;
             return Ok(batch.as_solution(input.blob()?, &self.settings));
         }
         let naming = Settings { output_file: generated.file.clone(), ..Settings::default() };
         naming.validate().map_err(Error::new)?;
-        Ok(batch.output_file(generated.file.as_deref()))
+        Ok(match &generated.convention {
+            Convention::Bapctools { .. } => batch.collecting(&[BAPCTOOLS_INPUT, BAPCTOOLS_ANSWER]),
+            Convention::Dmoj { stdin: Some(path) } => batch.stdin(Blob::open(path)?),
+            _ => batch.output_file(generated.file.as_deref()),
+        })
     }
 
-    fn output_of(&self, batch: &BatchRun, program: &Runnable, cancel: &Cancel) -> Result<Blob> {
-        let (completed, output) = batch.run(self.host, cancel)?;
+    fn run_generator(
+        &self,
+        generated: &Generated,
+        first_run: BatchRun,
+        program: &Runnable,
+        cancel: &Cancel,
+    ) -> Result<Products<Blob>> {
+        let (mut completed, mut output) = first_run.run(self.host, cancel)?;
+        if let Convention::Bapctools { retries } = &generated.convention {
+            for arguments in retries {
+                if completed.succeeded() || completed.limit_exceeded.is_some() {
+                    break;
+                }
+                let run = self.generating_run(program, generated, arguments, None)?;
+                (completed, output) = run.run(self.host, cancel)?;
+            }
+        }
         let cause = match (fault(&completed, program), output) {
-            (None, Some(output)) => return Ok(output),
+            (None, Some(output)) => return products_of(&completed, output, &generated.convention),
             (None, None) => "it wrote no output file".into(),
             (Some(fault), _) => fault.message.unwrap_or_default(),
         };
@@ -151,4 +226,28 @@ impl Session<'_> {
             Error::new(format!("{} failed: {cause}", solution.label))
         })
     }
+}
+
+fn products_of(
+    completed: &Completed,
+    output: Blob,
+    convention: &Convention,
+) -> Result<Products<Blob>> {
+    let file = |name| completed.files.file(name).cloned();
+    Ok(match convention {
+        Convention::Plain => Products { data: output, answer: None },
+        Convention::Bapctools { .. } => Products {
+            data: file(BAPCTOOLS_INPUT).unwrap_or(output),
+            answer: file(BAPCTOOLS_ANSWER),
+        },
+        Convention::Dmoj { .. } => {
+            let answer = completed.whole_stderr();
+            if answer.size() >= MAX_STDERR_BYTES as u64 {
+                let limit = MAX_STDERR_BYTES >> 20;
+                let cause = format!("the generator's answer is past the limit of {limit} MiB");
+                return Err(Error::new(cause));
+            }
+            Products { data: output, answer: Some(answer) }
+        }
+    })
 }

@@ -70,6 +70,7 @@ impl Session<'_> {
     /// A run of `solution` with no cases yet. An error if it is missing or in no known language.
     pub fn blank_run(&self, solution: &Program) -> Result<Run> {
         let language = match solution {
+            Program::Source { path, .. } if self.builder.holds_answers(path) => None,
             Program::Source { path, language } => {
                 path.metadata().at(path)?;
                 Some(self.builder.language_of(path, language.as_deref())?.id.clone())

@@ -35,7 +35,9 @@ impl Session<'_> {
             let run = BatchRun::new(&validator, arguments, VALIDATOR_LIMITS);
             let (completed, _) =
                 run.with_files(&files).stdin(input.clone()).run(self.host, cancel)?;
-            if let Some(message) = refusal(&completed, case_options.valid_status)? {
+            // A command, such as checktestdata, knows nothing of the format's status.
+            let valid_status = validators[index].path().and(case_options.valid_status);
+            if let Some(message) = refusal(&completed, valid_status)? {
                 validator.require_intact()?;
                 return Ok(Some(message));
             }

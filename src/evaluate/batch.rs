@@ -8,18 +8,27 @@ use crate::compare::{Rules, first_mismatch};
 use crate::diff;
 use crate::error::{Context, Result};
 use crate::exec::Blob;
-use crate::model::{Difference, Verdict};
+use crate::model::{Data, Difference, Verdict};
+use std::collections::BTreeMap;
 
 impl CaseEvaluator<'_> {
     pub(super) fn run_batch(&mut self, solution: &Runnable) -> Result<Pass> {
         let settings = &self.evaluator.settings;
-        let (completed, output) =
-            BatchRun::new(solution, &self.case_options.solution_arguments, self.limits)
-                .with_files(&files_in_folders(self.case_options.files.as_slice())?)
-                .as_solution(self.input.blob()?, settings)
-                .run(self.evaluator.host, self.cancel)?;
+        let run = BatchRun::new(solution, &self.case_options.solution_arguments, self.limits);
+        let (run, is_unanswered) = match solution.answers.as_ref().map(|all| self.own_answer(all)) {
+            Some(Some(answer)) => (run.stdin(CaseFile::open(answer, false)?.blob()?), false),
+            Some(None) => (run, true),
+            None => {
+                let files = files_in_folders(self.case_options.files.as_slice())?;
+                (run.with_files(&files).as_solution(self.input.blob()?, settings), false)
+            }
+        };
+        let (completed, output) = run.run(self.evaluator.host, self.cancel)?;
         let (mut judgement, mut difference) = match (fault(&completed, solution), &output) {
             (Some(fault), _) => (fault, None),
+            _ if is_unanswered => {
+                (Judgement::new(Verdict::WrongAnswer, "no answer was handed in"), None)
+            }
             (None, Some(output)) => self.check(output)?,
             (None, None) => {
                 let name = settings.output_file.as_deref().unwrap_or_default();
@@ -41,6 +50,11 @@ impl CaseEvaluator<'_> {
             dialogue: None,
             summary: None,
         })
+    }
+
+    /// The file that was handed in for this case. Contestants are given the samples' answers.
+    fn own_answer<'d>(&'d self, answers: &'d BTreeMap<String, Data>) -> Option<&'d Data> {
+        if self.case.is_sample { self.case.answer.as_ref() } else { answers.get(&self.case.name) }
     }
 
     pub(super) fn check(&mut self, output: &Blob) -> Result<(Judgement, Option<Difference>)> {

@@ -54,6 +54,13 @@ impl<'a> BatchRun<'a> {
         self.output_file(settings.output_file.as_deref())
     }
 
+    /// Its `Completed` will have those of these files that it writes.
+    #[must_use]
+    pub fn collecting(mut self, names: &[&str]) -> Self {
+        self.invocation.files_out.extend(names.iter().map(PathBuf::from));
+        self
+    }
+
     /// Puts `files` in its working folder.
     #[must_use]
     pub fn with_files(mut self, files: &FileSet) -> Self {

@@ -5,8 +5,8 @@ use super::protocol::JuryResult;
 use crate::build::Runnable;
 use crate::error::Result;
 use crate::exec::{Blob, Completed, FileEntry, FileSet, Invocation, in_workspace};
-use crate::model::{Limits, Protocol};
-use std::path::PathBuf;
+use crate::model::{Dialect, Limits, Protocol};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The file that a checker reads, and that a testlib interactor writes for it.
@@ -23,32 +23,72 @@ impl CaseEvaluator<'_> {
         output: Option<&Blob>,
     ) -> Result<Invocation> {
         let protocol = self.evaluator.settings.protocol.unwrap_or_default();
-        let names = match protocol {
-            Protocol::Testlib => [INPUT_FILE, OUTPUT_FILE, ANSWER_FILE],
-            Protocol::Cms => [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE],
-            // Validators append file names to this one, so it must end with a slash.
-            Protocol::Icpc => [INPUT_FILE, ANSWER_FILE, "feedback/"],
-        };
-        let mut arguments = names.map(in_workspace).to_vec();
-        // testlib would take a further argument for a file to write.
-        if protocol == Protocol::Icpc {
-            arguments.extend(self.case_options.jury_arguments.iter().map(PathBuf::from));
-        }
+        let dialect = self.evaluator.settings.dialect;
+        let arguments = self.jury_arguments(output.is_some());
         let mut invocation = program.invocation(&arguments, self.jury_limits());
+        for (name, source) in self.sources.files() {
+            let name = if dialect == Some(Dialect::Syzoj) { Path::new("code") } else { name };
+            // A solution must not take the place of one of the jury's own files.
+            let top = name.iter().next().unwrap_or_default();
+            if invocation.files_in.get(top).is_none() && name.iter().count() == 1 {
+                invocation.files_in.add(name, source.clone());
+            }
+        }
+        // Under testlib's protocol, only the interactor follows the passes.
+        let is_final_check = protocol != Protocol::Icpc && output.is_some();
+        let input = if is_final_check { self.first_input.as_ref() } else { None };
         let answer = self.answer.as_ref().map(|answer| answer.blob()).transpose()?;
-        invocation.files_in.add(INPUT_FILE, self.input.blob()?);
+        invocation.files_in.add(INPUT_FILE, input.unwrap_or(&self.input).blob()?);
         invocation.files_in.add(ANSWER_FILE, answer.unwrap_or_default());
-        if protocol == Protocol::Icpc {
+        if protocol == Protocol::Icpc || dialect == Some(Dialect::Lemon) {
             invocation.files_in.insert(FEEDBACK_FOLDER, FileEntry::Folder);
             invocation.files_in.add_all(FEEDBACK_FOLDER, &self.feedback);
             invocation.files_out.push(FEEDBACK_FOLDER.into());
         }
         match output {
             Some(output) if protocol == Protocol::Icpc => invocation.stdin = output.clone(),
+            Some(output) if dialect == Some(Dialect::Syzoj) => {
+                invocation.files_in.add("user_out", output.clone());
+            }
             Some(output) => invocation.files_in.add(OUTPUT_FILE, output.clone()),
             None => invocation.files_out.push(OUTPUT_FILE.into()),
         }
         Ok(invocation)
+    }
+
+    fn jury_arguments(&self, is_checker: bool) -> Vec<PathBuf> {
+        let settings = &self.evaluator.settings;
+        let protocol = settings.protocol.unwrap_or_default();
+        let names: &[&str] = match (settings.dialect, protocol) {
+            (Some(Dialect::Dmoj | Dialect::Coci), _) if !is_checker => &[INPUT_FILE, ANSWER_FILE],
+            (Some(Dialect::Peg), _) => &[ANSWER_FILE, OUTPUT_FILE, INPUT_FILE],
+            (Some(Dialect::Qduoj), _) => &[INPUT_FILE, OUTPUT_FILE],
+            (Some(Dialect::Syzoj), _) => &[],
+            (Some(Dialect::Hustoj), _) | (_, Protocol::Cms) => {
+                &[INPUT_FILE, ANSWER_FILE, OUTPUT_FILE]
+            }
+            (_, Protocol::Testlib) => &[INPUT_FILE, OUTPUT_FILE, ANSWER_FILE],
+            // Validators append file names to this one, so it must end with a slash.
+            (_, Protocol::Icpc) => &[INPUT_FILE, ANSWER_FILE, "feedback/"],
+        };
+        let mut arguments: Vec<PathBuf> = names.iter().map(in_workspace).collect();
+        // Otherwise testlib would take a further argument for a file to write.
+        let takes_more = protocol == Protocol::Icpc
+            || (is_checker
+                && matches!(settings.dialect, Some(Dialect::WithArguments | Dialect::Lemon)));
+        if takes_more {
+            arguments.extend(self.case_options.jury_arguments.iter().map(PathBuf::from));
+        }
+        if settings.dialect == Some(Dialect::Lemon) {
+            let folder = in_workspace(FEEDBACK_FOLDER);
+            arguments.extend([folder.join("score.txt"), folder.join("judgemessage.txt")]);
+        }
+        arguments
+    }
+
+    pub(super) fn jury_reads_sources(&self) -> bool {
+        let settings = &self.evaluator.settings;
+        settings.protocol == Some(Protocol::Icpc) || settings.dialect == Some(Dialect::Syzoj)
     }
 
     /// `feedback` is what `feedback_of` gave for the same run.
@@ -61,6 +101,12 @@ impl CaseEvaluator<'_> {
     ) -> JuryResult<'r> {
         JuryResult {
             protocol: self.evaluator.settings.protocol,
+            dialect: self.evaluator.settings.dialect,
+            case_points: self
+                .case_options
+                .jury_arguments
+                .first()
+                .and_then(|text| text.parse().ok()),
             role,
             completed,
             feedback,

@@ -8,6 +8,7 @@ mod batch;
 mod batch_run;
 mod case_file;
 mod checker;
+mod dialect;
 mod dialogue;
 mod fault;
 mod passes;
@@ -55,8 +56,14 @@ pub struct Evaluation {
 
 struct CaseEvaluator<'a> {
     evaluator: &'a Evaluator<'a>,
+    case: &'a Case,
     case_options: &'a CaseOptions,
+    /// That of the pass that is being run.
     input: CaseFile,
+    /// The case's own, while a later pass is being run.
+    first_input: Option<CaseFile>,
+    /// The solution's source files, for a jury that may read them.
+    sources: FileSet,
     answer: Option<CaseFile>,
     limits: Limits,
     cancel: &'a Cancel,
@@ -139,9 +146,11 @@ impl Evaluator<'_> {
         case: &Case,
         cancel: &Cancel,
     ) -> Result<std::result::Result<Blob, Judgement>> {
-        let pass = self.on_case(case, cancel)?.run_passes(solution)?;
-        Ok(match pass.summary {
-            Some(summary) if pass.judgement.verdict == Verdict::Accepted => Ok(summary),
+        // There is no answer yet against which a last pass without the interactor could be checked.
+        let unchecked = Self { checker: None, ..self.clone() };
+        let pass = unchecked.on_case(case, cancel)?.run_passes(solution)?;
+        Ok(match pass.summary.or(pass.output) {
+            Some(summary) if !pass.judgement.verdict.is_failure() => Ok(summary),
             _ => Err(pass.judgement),
         })
     }
@@ -157,9 +166,19 @@ impl Evaluator<'_> {
         let open = |data| CaseFile::open(data, self.settings.cleans_under(case_options));
         let input = open(&case.input)?;
         let answer = case.answer.as_ref().map(open).transpose()?;
-        let limits = self.settings.limits_for(answer.as_ref().map_or(0, CaseFile::size));
-        let feedback = FileSet::default();
-        Ok(CaseEvaluator { evaluator: self, case_options, input, answer, limits, cancel, feedback })
+        let answer_size = answer.as_ref().map_or(0, CaseFile::size);
+        Ok(CaseEvaluator {
+            evaluator: self,
+            case,
+            case_options,
+            input,
+            first_input: None,
+            sources: FileSet::default(),
+            answer,
+            limits: self.settings.limits_for(case_options, answer_size),
+            cancel,
+            feedback: FileSet::default(),
+        })
     }
 }
 

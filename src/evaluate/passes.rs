@@ -11,15 +11,17 @@ const NEXT_INPUT: &str = "nextpass.in";
 impl CaseEvaluator<'_> {
     /// The last pass, with the highest time and memory of any.
     pub(super) fn run_passes(&mut self, solution: &Runnable) -> Result<Pass> {
+        if self.jury_reads_sources() {
+            self.sources = solution.sources.clone();
+        }
         let mut pass = self.run_once(solution)?;
         let Some(max_passes) = self.evaluator.settings.passes else {
             return Ok(pass);
         };
-        let mut first_input = None;
         let mut number = 1;
         while let Some(next_input) = self.next_input(&mut pass, number, max_passes) {
             let previous_input = std::mem::replace(&mut self.input, next_input.into());
-            first_input.get_or_insert(previous_input);
+            self.first_input.get_or_insert(previous_input);
             let earlier = pass.completed;
             pass = self.run_once(solution)?;
             pass.completed.cpu = pass.completed.cpu.max(earlier.cpu);
@@ -30,7 +32,7 @@ impl CaseEvaluator<'_> {
         if pass.judgement.verdict.is_failure() {
             let message = pass.judgement.message.take().unwrap_or_default();
             pass.judgement.message = Some(format!("pass {number}: {message}"));
-        } else if let Some(input) = first_input {
+        } else if let Some(input) = self.first_input.take() {
             // A checker that follows is given the case as it was.
             self.input = input;
         }
@@ -45,9 +47,11 @@ impl CaseEvaluator<'_> {
     }
 
     fn run_once(&mut self, solution: &Runnable) -> Result<Pass> {
+        let has_talked_enough =
+            self.evaluator.settings.talks_only_once && self.first_input.is_some();
         match &self.evaluator.interactor {
-            Some(interactor) => self.converse(solution, interactor),
-            None => self.run_batch(solution),
+            Some(interactor) if !has_talked_enough => self.converse(solution, interactor),
+            _ => self.run_batch(solution),
         }
     }
 

@@ -2,16 +2,19 @@
 
 use super::fault::{Judgement, exceeded};
 use crate::exec::{Blob, Completed, Exit, FileSet};
-use crate::model::{CheckerScore, Protocol, Verdict};
+use crate::model::{CheckerScore, Dialect, Protocol, Verdict};
 use std::io::Read;
 
-const LONGEST_MESSAGE: u64 = 2000;
+pub(super) const LONGEST_MESSAGE: u64 = 2000;
 const LONGEST_FEEDBACK: u64 = 64 << 10;
 
 /// A checker or interactor that has ended.
 pub struct JuryResult<'a> {
     /// `None` if nobody chose one, in which case testlib's is assumed.
     pub protocol: Option<Protocol>,
+    pub dialect: Option<Dialect>,
+    /// What the case is worth, in the dialects that need to know.
+    pub case_points: Option<f64>,
     /// `checker` or `interactor`.
     pub role: &'static str,
     pub completed: &'a Completed,
@@ -27,6 +30,9 @@ impl JuryResult<'_> {
     pub fn judgement(&self) -> Judgement {
         if let Some(limit) = exceeded(self.completed) {
             return self.failure(&limit.message.unwrap_or_default());
+        }
+        if let Some(judgement) = self.by_dialect() {
+            return judgement;
         }
         match self.protocol.unwrap_or_default() {
             Protocol::Testlib => self.by_testlib(),
@@ -113,7 +119,7 @@ impl JuryResult<'_> {
     }
 
     /// The number that is alone on the first line of its stdout.
-    fn printed_score(&self) -> Option<f64> {
+    pub(super) fn printed_score(&self) -> Option<f64> {
         number(text(&self.completed.stdout, LONGEST_MESSAGE).trim_start().lines().next()?)
     }
 
@@ -122,7 +128,7 @@ impl JuryResult<'_> {
     }
 
     /// All that it said, wherever it said it.
-    fn message(&self) -> String {
+    pub(super) fn message(&self) -> String {
         let names = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"];
         let files = names.into_iter().filter_map(|name| self.feedback.file(name));
         let stderr = Blob::from(self.completed.stderr_text().as_str());
@@ -130,21 +136,21 @@ impl JuryResult<'_> {
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
-    fn with_message(&self, verdict: Verdict, message: String) -> Judgement {
+    pub(super) fn with_message(&self, verdict: Verdict, message: String) -> Judgement {
         if message.is_empty() && verdict != Verdict::Accepted {
             return Judgement::new(verdict, format!("rejected by the {}", self.role));
         }
         Judgement::new(verdict, message)
     }
 
-    fn failure(&self, what: &str) -> Judgement {
+    pub(super) fn failure(&self, what: &str) -> Judgement {
         let message = self.message();
         let separator = if message.is_empty() { "" } else { ": " };
         Judgement::new(Verdict::JudgeError, format!("the {} {what}{separator}{message}", self.role))
     }
 }
 
-fn testlib_points(stderr: &str) -> Option<f64> {
+pub(super) fn testlib_points(stderr: &str) -> Option<f64> {
     let (_, rest) = stderr.split_once("points ")?;
     number(rest.split_whitespace().next()?)
 }
@@ -164,11 +170,11 @@ fn written_score(points: Option<String>, share: Option<String>) -> Option<Checke
     })
 }
 
-fn number(text: &str) -> Option<f64> {
+pub(super) fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn text(blob: &Blob, max_bytes: u64) -> String {
+pub(super) fn text(blob: &Blob, max_bytes: u64) -> String {
     let mut bytes = Vec::new();
     // What a program wrote is in memory, where reading cannot fail.
     let _ = blob.reader().take(max_bytes).read_to_end(&mut bytes);
@@ -190,6 +196,8 @@ mod tests {
         completed.stdout = stdout.into();
         let result = JuryResult {
             protocol,
+            dialect: None,
+            case_points: None,
             role: "checker",
             completed: &completed,
             feedback: &FileSet::default(),

@@ -75,7 +75,7 @@ fn obstacle(session: &Session) -> Option<&'static str> {
 fn description(session: &Session, largest_answer: u64) -> Result<Value> {
     let problem = session.problem;
     let settings = &session.settings;
-    let limits = settings.limits_for(largest_answer);
+    let limits = settings.limits_for(settings.usual_options(), largest_answer);
     let seconds = limits.cpu.as_secs_f64();
     let kind = if problem.scoring.is_some() { "scoring" } else { "pass-fail" };
     let title = problem.about.title.as_ref().unwrap_or(&problem.name);

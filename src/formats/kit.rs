@@ -19,7 +19,8 @@ pub fn supply(problem: &mut Problem, entries: &[PathBuf]) {
         files.insert(place_in_tree(path), Data::File(path.clone()));
     }
     let files = Arc::new(files);
-    let programs = problem.generator.iter().chain(&problem.validators);
+    let generators = problem.generator_calls.iter().map(|call| &call.program);
+    let programs = problem.generator.iter().chain(generators).chain(&problem.validators);
     for path in programs.filter_map(Program::path).filter(|path| is_rust(path)) {
         let extra_sources = ExtraSources {
             files: files.clone(),

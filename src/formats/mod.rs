@@ -2,9 +2,14 @@
 
 mod boundary;
 mod bundled;
+mod cms;
 mod discover;
+mod dmoj;
 mod folder_cases;
+mod generated;
+mod hydro;
 mod icpc;
+mod keys;
 pub mod kit;
 mod library_checker;
 mod list;
@@ -33,13 +38,24 @@ type Recognise = fn(&Path) -> bool;
 type Load = fn(&Loader, &Path, Boundary) -> Result<Problem>;
 
 /// Other tools' formats. A problem.toml comes before them all.
-const PACKAGES: [(Recognise, Load); 3] = [
-    // These two name only files beneath their own folder, so they need no boundary.
+const PACKAGES: [(Recognise, Load); 6] = [
+    // Those without a boundary name only files beneath their own folder.
     (icpc::is_package, |loader, root, _| icpc::load(loader, root)),
     (polygon::is_package, |loader, root, _| polygon::load(loader, root)),
     (library_checker::is_package, |_, root, boundary| library_checker::load(root, boundary)),
+    (cms::is_package, |loader, root, _| cms::load(loader, root)),
+    (dmoj::is_package, |loader, root, _| dmoj::load(loader, root)),
+    (hydro::is_package, |loader, root, _| hydro::load(loader, root)),
 ];
-const MARKERS: [&str; 4] = [native::MARKER, "problem.yaml", "problem.xml", "info.toml"];
+const MARKERS: [&str; 7] = [
+    native::MARKER,
+    "problem.yaml",
+    "problem.xml",
+    "info.toml",
+    cms::MARKER,
+    dmoj::MARKER,
+    hydro::MARKER,
+];
 
 pub struct Loader<'a>(pub &'a Host);
 

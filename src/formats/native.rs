@@ -2,21 +2,24 @@
 
 use super::boundary::Boundary;
 use super::folder_cases::{self, FolderCases};
+use super::generated::GeneratedCases;
 use super::pairs::Depth;
 use super::subtasks::{self, Subtask};
 use super::{Loader, entries, kit};
 use crate::config::with_settings_keys;
 use crate::error::{Error, Result};
 use crate::model::{
-    About, Case, CasePattern, Data, Difficulty, Expectation, Generated, Problem, Program,
-    ReferenceSolution, Verdict,
+    About, CasePattern, Difficulty, Expectation, Problem, Program, ReferenceSolution, Verdict,
 };
 use crate::standard_checkers::StandardChecker;
 use crate::text::{natural_order, read_toml};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub const MARKER: &str = "problem.toml";
+const STATEMENTS: [&str; 3] = ["statement.md", "statement.tex", "statement.pdf"];
+/// The files in which judges' sites keep limits and points among the cases.
+const SITE_FILES: [&str; 6] =
+    ["config.yaml", "config.yml", "config.ini", "data.yml", "init.yml", "problem.conf"];
 
 with_settings_keys! {
     struct ProblemFile {
@@ -32,22 +35,10 @@ with_settings_keys! {
         #[serde(default)]
         uses_kit: bool,
         #[serde(default)]
-        generated: Vec<GeneratedCase>,
+        generated: Vec<GeneratedCases>,
         #[serde(default)]
         groups: Vec<Subtask>,
     }
-}
-
-#[derive(serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct GeneratedCase {
-    name: String,
-    seed: u64,
-    size: u64,
-    #[serde(default)]
-    args: Vec<String>,
-    input_sha256: Option<String>,
-    answer_sha256: Option<String>,
 }
 
 /// `loose` is how far to look for pairs when `root` has no case folder.
@@ -86,8 +77,9 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
             origin: file.origin,
             difficulty: file.difficulty,
             topics: file.topics,
-            statement: document("statement.md"),
+            statement: STATEMENTS.into_iter().find_map(document),
             editorial: document("editorial.md"),
+            dialogues: Vec::new(),
         },
         cases: found.cases,
         warnings: found.warnings,
@@ -99,13 +91,15 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
     problem.settings.checker = problem.settings.checker.or_else(|| helper("checker"));
     problem.settings.interactor = problem.settings.interactor.or_else(|| helper("interactor"));
     problem.settings.is_interactive = file.interactive;
-    if file.uses_kit {
-        kit::supply(&mut problem, &entries);
+    if !has_marker {
+        problem.warnings.extend(unread_site_file(&problem));
     }
     add_submissions(loader, &mut problem)?;
-    for generated in file.generated {
-        let case = generated.into_case(&problem).map_err(|cause| Error::at(&marker, cause))?;
-        problem.cases.push(case);
+    for entry in file.generated {
+        entry.add_to(&mut problem, loader, boundary)?;
+    }
+    if file.uses_kit {
+        kit::supply(&mut problem, &entries);
     }
     problem.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     subtasks::apply(&file.groups, &mut problem).map_err(|cause| Error::at(&marker, cause))?;
@@ -115,44 +109,16 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
     }
 }
 
-impl GeneratedCase {
-    fn into_case(self, problem: &Problem) -> std::result::Result<Case, String> {
-        let name = format!("secret/{}", self.name);
-        if problem.cases.iter().any(|case| case.name == name) {
-            return Err(format!("there are two cases named {name}"));
-        }
-        let made_by = |program: &Program, arguments: Vec<String>, sha256: Option<String>| {
-            let sha256 = sha256.map(|digest| digest.to_ascii_lowercase());
-            match &sha256 {
-                Some(digest)
-                    if digest.len() != 64
-                        || !digest.bytes().all(|byte| byte.is_ascii_hexdigit()) =>
-                {
-                    Err(format!("{name}: a SHA-256 has 64 hexadecimal digits"))
-                }
-                _ => Ok(Data::Generated(Arc::new(Generated {
-                    sha256,
-                    ..Generated::by(program.clone(), arguments)
-                }))),
-            }
-        };
-        let generator = problem
-            .generator
-            .as_ref()
-            .ok_or("[[generated]] needs a generator, such as generator.py")?;
-        let arguments = [vec![self.seed.to_string(), self.size.to_string()], self.args].concat();
-        let input = made_by(generator, arguments, self.input_sha256)?;
-        let answer = match (&problem.settings.interactor, &problem.solution) {
-            (Some(_), _) => None,
-            (None, Some(solution)) => Some(made_by(solution, Vec::new(), self.answer_sha256)?),
-            (None, None) => {
-                return Err(
-                    "[[generated]] needs a solution to make the answers, such as main.rs".into()
-                );
-            }
-        };
-        Ok(Case::new(name, input, answer))
+/// A warning if the cases lie beside a site's own rules for them.
+fn unread_site_file(problem: &Problem) -> Option<String> {
+    let folder = problem.cases.first()?.input.path()?.parent()?;
+    let file = super::package::first_file(folder, &SITE_FILES)?;
+    let mut warning =
+        format!("{} is not read, so its limits and points do not apply", file.display());
+    if super::is_problem(folder) {
+        warning += &format!("; they do with -p {}", folder.display());
     }
+    Some(warning)
 }
 
 fn add_submissions(loader: &Loader, problem: &mut Problem) -> Result<()> {

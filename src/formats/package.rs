@@ -7,13 +7,16 @@ use crate::archive::{self, UnpackLimits};
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::language::find_on_path;
-use crate::model::{CaseOptions, Problem, Program, ReferenceSolution, Settings};
+use crate::model::{
+    Case, CaseOptions, Group, Member, Problem, Program, ReferenceSolution, Settings,
+};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 const ZIP_LIMITS: UnpackLimits = UnpackLimits { bytes: 4 << 30, entries: 100_000 };
 /// Contests give their checkers far longer than solutions.
 const JURY_SECONDS: f64 = 60.0;
+pub const MAX_CASES: usize = 10_000;
 
 impl Loader<'_> {
     /// The problem that `reference` names, if that is a zip file or a path into one.
@@ -139,4 +142,43 @@ pub fn file_named_by(marker: &Path, name: &str) -> Result<PathBuf> {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Makes `problem` one whose solutions are answer files. Call it once the problem has its cases.
+pub fn take_answers(problem: &mut Problem) {
+    let secret_cases = problem.cases.iter().filter(|case| !case.is_sample);
+    problem.build_config.answered_cases = secret_cases.map(|case| case.name.clone()).collect();
+    problem.timing = None;
+}
+
+/// The first of these files that is in `root`.
+pub fn first_file(root: &Path, names: &[&str]) -> Option<PathBuf> {
+    names.iter().map(|name| root.join(name)).find(|path| path.is_file())
+}
+
+/// The stem of `file`, unless a case has that name already; then, or without a file, a number.
+pub fn case_name(file: Option<&str>, earlier: &[Case]) -> String {
+    let number = earlier.len() + 1;
+    let Some(file) = file else { return number.to_string() };
+    let stem = file.strip_suffix(".in").or(file.strip_suffix(".txt")).unwrap_or(file);
+    if earlier.iter().any(|case| case.name == stem) {
+        format!("{stem} ({number})")
+    } else {
+        stem.into()
+    }
+}
+
+/// Gives `problem` these groups, whose points add up.
+pub fn score_by(groups: Vec<Group>, problem: &mut Problem, marker: &Path) -> Result<()> {
+    let max_score = groups.iter().filter_map(|group| group.max_score).sum();
+    if !(0.0..=1e9).contains(&max_score) || groups.iter().any(|group| group.max_score < Some(0.0)) {
+        return Err(Error::at(marker, "has points that are not from 0 to 1e9"));
+    }
+    let members = groups.into_iter().map(Member::Group).collect();
+    let root = Group { members, max_score: Some(max_score), ..Group::default() };
+    root.validate().map_err(|cause| Error::at(marker, cause))?;
+    if max_score > 0.0 {
+        problem.scoring = Some(root);
+    }
+    Ok(())
 }

@@ -22,6 +22,26 @@ pub struct BuildConfig {
     pub languages: Vec<String>,
     /// The most that a solution's own files may hold, in KiB.
     pub code_limit: Option<u64>,
+    /// Compiler flags for the programs that have a recipe, by the language's id.
+    pub package_flags: BTreeMap<String, Vec<String>>,
+    /// Set if every solution is started by an included file named `grader`.
+    pub grader: Option<GraderSetup>,
+    /// If solutions hand in answers in place of programs, the names of the cases to answer.
+    pub answered_cases: Vec<String>,
+}
+
+/// What a grader expects of the solution's source.
+#[derive(Debug, Clone, Default)]
+pub struct GraderSetup {
+    /// The source is given this name, by which the grader imports it.
+    pub solution_stem: String,
+    /// Lines that are put before it.
+    pub prelude: String,
+    pub flags: Vec<String>,
+}
+
+impl GraderSetup {
+    pub const STEM: &str = "grader";
 }
 
 #[derive(Debug, Clone, Default)]

@@ -17,8 +17,11 @@ pub struct CaseOptions {
     /// Every exit status of the checker other than success means a wrong answer, never `JE`.
     pub checker_cannot_fail: bool,
     pub comparison: Option<Comparison>,
-    /// White space is ignored at both ends of each line, and of the whole text.
-    pub trims_lines: bool,
+    /// Replaces the rule for white space that `comparison` has, or the usual one.
+    pub spacing: Option<Spacing>,
+    /// The parts of the problem's time and memory limits that the case gets, if not the whole.
+    pub time_share: Option<f64>,
+    pub memory_share: Option<f64>,
     /// Line ends and byte order marks are part of the data.
     pub is_verbatim: bool,
     /// A folder whose contents the solution finds in its working folder.
@@ -34,10 +37,27 @@ impl CaseOptions {
         valid_status: None,
         checker_cannot_fail: false,
         comparison: None,
-        trims_lines: false,
+        spacing: None,
+        time_share: None,
+        memory_share: None,
         is_verbatim: false,
         files: None,
     };
+}
+
+/// How much of the white space must agree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Spacing {
+    /// All but that at the end of a line or of the text.
+    Lines,
+    /// All but that at either end of a line or of the text.
+    TrimmedLines,
+    /// Only the line ends, apart from those at the end of the text.
+    WordsOfLines,
+    /// The same, and empty lines are ignored.
+    WordsOfFilledLines,
+    Free,
+    Identical,
 }
 
 /// A comparison by tokens, in which a tolerance also covers integers.

@@ -3,6 +3,7 @@
 mod build_config;
 mod case_options;
 mod case_pattern;
+mod dialect;
 mod evidence;
 mod expectation;
 mod path_bytes;
@@ -12,13 +13,15 @@ mod scoring;
 mod settings;
 mod verdict;
 
-pub use build_config::{BuildConfig, ExtraSources, Files, Recipe};
-pub use case_options::{CaseOptions, Comparison, Timing, ValidatorTest};
+pub use build_config::{BuildConfig, ExtraSources, Files, GraderSetup, Recipe};
+pub use case_options::{CaseOptions, Comparison, Spacing, Timing, ValidatorTest};
 pub use case_pattern::CasePattern;
+pub use dialect::Dialect;
 pub use evidence::{DiffRow, Difference, Evidence, Excerpt, ShownLine, Speaker, Utterance};
 pub use expectation::{CaseSet, Claim, Expectation};
 pub use problem::{
-    About, Case, Data, Difficulty, Generated, OWN_CASE_PREFIX, Problem, Program, ReferenceSolution,
+    About, Case, Convention, Data, Difficulty, Generated, GeneratorCall, OWN_CASE_PREFIX, Problem,
+    Program, ReferenceSolution,
 };
 pub use results::{CaseResult, Event, Protection, Run, RunPlan};
 pub use scoring::{CaseScoring, CheckerScore, Group, GroupResult, Member, Passing, Total};

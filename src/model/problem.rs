@@ -60,6 +60,12 @@ pub enum Data {
     Generated(Arc<Generated>),
 }
 
+impl From<Generated> for Data {
+    fn from(generated: Generated) -> Self {
+        Self::Generated(Arc::new(generated))
+    }
+}
+
 impl Data {
     pub fn path(&self) -> Option<&Path> {
         match self {
@@ -79,11 +85,44 @@ pub struct Generated {
     pub sha256: Option<String>,
     /// The file that a generator writes the input to, in place of stdout.
     pub file: Option<String>,
+    #[doc(hidden)]
+    pub convention: Convention,
+}
+
+/// How a generator hands over what it makes. An answer that it gives is preferred to a solution's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub enum Convention {
+    /// It makes only the input.
+    #[default]
+    Plain,
+    /// It may write testcase.in in place of printing, and testcase.ans as well. If it fails, it is
+    /// run with each of the further lists of arguments in turn.
+    Bapctools { retries: Vec<Vec<String>> },
+    /// It prints the input on stdout and the answer on stderr.
+    Dmoj {
+        #[serde(serialize_with = "super::path_bytes::serialize_optional")]
+        stdin: Option<PathBuf>,
+    },
+}
+
+/// A way to make any number of new inputs.
+#[derive(Debug, Clone, PartialEq)]
+pub struct GeneratorCall {
+    pub program: Program,
+    /// In these, `SEED` and `SIZE` are filled in for each input.
+    pub arguments: Vec<String>,
+    /// The largest size at which the problem calls it, if it takes a size.
+    pub largest_size: Option<u64>,
+}
+
+impl GeneratorCall {
+    pub const SEED: &str = "{seed}";
+    pub const SIZE: &str = "{size}";
 }
 
 impl Generated {
     pub fn by(program: Program, arguments: Vec<String>) -> Self {
-        Self { program, arguments, sha256: None, file: None }
+        Self { program, arguments, sha256: None, file: None, convention: Convention::Plain }
     }
 }
 
@@ -154,6 +193,9 @@ pub struct About {
     pub topics: Vec<String>,
     pub statement: Option<PathBuf>,
     pub editorial: Option<PathBuf>,
+    /// Sample dialogues, in which `<` starts a line that the solution reads and `>` one that it writes.
+    #[doc(hidden)]
+    pub dialogues: Vec<PathBuf>,
 }
 
 /// A problem or a plain folder of cases. Loading one runs nothing.
@@ -177,6 +219,9 @@ pub struct Problem {
     pub solution: Option<Program>,
     #[doc(hidden)]
     pub generator: Option<Program>,
+    /// The ways in which its generated cases are made, apart from their seeds.
+    #[doc(hidden)]
+    pub generator_calls: Vec<GeneratorCall>,
     #[doc(hidden)]
     pub validators: Vec<Program>,
     #[doc(hidden)]
@@ -209,6 +254,17 @@ impl Problem {
     #[doc(hidden)]
     pub fn whole(&self) -> &Self {
         self.base.as_deref().unwrap_or(self)
+    }
+
+    /// Adds `call`, or raises the size of the one like it.
+    pub(crate) fn add_generator_call(&mut self, call: GeneratorCall) {
+        let is_alike = |other: &&mut GeneratorCall| {
+            other.program == call.program && other.arguments == call.arguments
+        };
+        match self.generator_calls.iter_mut().find(is_alike) {
+            Some(known) => known.largest_size = known.largest_size.max(call.largest_size),
+            None => self.generator_calls.push(call),
+        }
     }
 
     /// What to pass to `-p` to get this problem again.

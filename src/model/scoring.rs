@@ -63,6 +63,10 @@ pub struct Passing {
 pub enum CaseScoring {
     /// No points, whatever the checker says.
     Nothing,
+    /// No points, so any that the checker gives are full marks.
+    Unscored,
+    /// Whatever points the checker gives, and it is accepted with any number of them.
+    Open,
     /// It only passes or fails, and a checker's score is the problem's fault.
     PassFail,
     /// These scores, unless the checker gives an accepted output its own.
@@ -149,7 +153,10 @@ impl Group {
 impl CaseScoring {
     /// Whether a checker's score can change what the case scores.
     pub fn uses_checker_score(self) -> bool {
-        !matches!(self, Self::Nothing | Self::PassFail | Self::UpTo { max_score: 0.0, .. })
+        !matches!(
+            self,
+            Self::Nothing | Self::Unscored | Self::PassFail | Self::UpTo { max_score: 0.0, .. }
+        )
     }
 }
 

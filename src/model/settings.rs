@@ -1,6 +1,6 @@
 //! How a problem is judged. Flags, problem.toml and judge.toml each give one layer.
 
-use super::{Case, CaseOptions, Program};
+use super::{Case, CaseOptions, Dialect, Program};
 use serde::{Deserialize, Serialize};
 use std::path::{Component, Path};
 use std::sync::Arc;
@@ -75,6 +75,11 @@ pub struct Settings {
     /// How often the checker or interactor may have a solution run on one case.
     #[doc(hidden)]
     pub passes: Option<u32>,
+    /// The interactor takes part in the first pass only; later ones read and print as usual.
+    #[doc(hidden)]
+    pub talks_only_once: bool,
+    #[doc(hidden)]
+    pub dialect: Option<Dialect>,
     /// CPU seconds that a checker or interactor gets at least.
     #[doc(hidden)]
     pub jury_time_limit: Option<f64>,
@@ -102,6 +107,7 @@ impl Settings {
         let lower_tolerance = if is_exact { None } else { lower.tolerance };
         let time_limit_layer = if self.time_limit.is_some() { self } else { lower };
         let checker_layer = if self.checker.is_some() { self } else { lower };
+        let has_jury = self.checker.is_some() || self.interactor.is_some();
         Self {
             time_limit: self.time_limit.or(lower.time_limit),
             memory_limit: self.memory_limit.or(lower.memory_limit),
@@ -117,6 +123,8 @@ impl Settings {
             time_source: time_limit_layer.time_source,
             more_checkers: checker_layer.more_checkers.clone(),
             passes: self.passes.or(lower.passes),
+            talks_only_once: self.talks_only_once || lower.talks_only_once,
+            dialect: if has_jury { self.dialect } else { lower.dialect },
             jury_time_limit: self.jury_time_limit.or(lower.jury_time_limit),
             jury_memory_limit: self.jury_memory_limit.or(lower.jury_memory_limit),
             is_foreign_package: self.is_foreign_package || lower.is_foreign_package,
@@ -191,9 +199,15 @@ impl Settings {
         case.case_options.as_deref().unwrap_or(self.usual_options())
     }
 
-    /// The limits on a case whose answer has `answer_size` bytes.
-    pub(crate) fn limits_for(&self, answer_size: u64) -> Limits {
+    /// The limits on a case with these options, whose answer has `answer_size` bytes.
+    pub(crate) fn limits_for(&self, case_options: &CaseOptions, answer_size: u64) -> Limits {
         let mut limits = self.limits();
+        if let Some(share) = case_options.time_share {
+            limits.cpu = limits.cpu.mul_f64(share);
+        }
+        if let Some(share) = case_options.memory_share {
+            limits.memory = (limits.memory as f64 * share).round() as u64;
+        }
         if self.output_limit.is_none() {
             limits.output = limits.output.max(answer_size.saturating_mul(2));
         }

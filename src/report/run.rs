@@ -67,6 +67,7 @@ pub fn rules(settings: &Settings) -> String {
             match rules.spacing {
                 Spacing::Lines => "lines",
                 Spacing::TrimmedLines => "trimmed lines",
+                Spacing::WordsOfLines | Spacing::WordsOfFilledLines => "the tokens of each line",
                 Spacing::Free => "tokens",
                 Spacing::Identical if settings.compare.is_none() => "tokens and spacing",
                 Spacing::Identical => "bytes",

@@ -43,7 +43,13 @@ pub fn of_case(
 ) -> Result<Grade, String> {
     let is_rejected = !matches!(verdict, Verdict::Accepted | Verdict::Partial);
     let score = match (scoring, checker_score) {
-        (CaseScoring::Nothing, _) => 0.0,
+        (CaseScoring::Unscored, Some(CheckerScore::Points(_))) if !is_rejected => {
+            return Ok((Verdict::Accepted, 0.0));
+        }
+        (CaseScoring::Open, Some(CheckerScore::Points(points))) if !is_rejected => {
+            return Ok((Verdict::Accepted, points));
+        }
+        (CaseScoring::Nothing | CaseScoring::Unscored | CaseScoring::Open, _) => 0.0,
         (CaseScoring::Usually { rejected, .. }, _) if is_rejected => rejected,
         (_, Some(CheckerScore::Unreadable(cause))) => return Err(cause.into()),
         (_, Some(_)) if verdict == Verdict::WrongAnswer => {

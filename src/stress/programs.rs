@@ -24,6 +24,9 @@ impl StressPrograms {
         let generator = problem.generator.clone();
         let generator = generator.or_else(|| Self::named(host, problem, &GENERATORS));
         let generator = generator.or(whole.generator.clone());
+        // Of several generators, the first that takes a seed and a size.
+        let mut sized = whole.generator_calls.iter().filter(|call| call.largest_size.is_some());
+        let generator = generator.or_else(|| Some(sized.next()?.program.clone()));
 
         let mut references: Vec<Program> = whole.solution.iter().cloned().collect();
         for submission in &whole.submissions {

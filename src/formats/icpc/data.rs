@@ -1,8 +1,8 @@
 //! The cases under data/, and the settings that they inherit from the folders around them.
 
-use super::keys::Keys;
 use super::{Package, comparison, listing};
 use crate::error::{Error, Result};
+use crate::formats::keys::Keys;
 use crate::formats::package::file_name;
 use crate::model::{Case, CaseOptions, Data, Program, ValidatorTest};
 use serde_json::Value;
@@ -43,6 +43,15 @@ pub enum Item {
     Folder(Folder),
 }
 
+impl Item {
+    fn name(&self) -> &str {
+        match self {
+            Self::Case(case) => &case.name,
+            Self::Folder(folder) => &folder.name,
+        }
+    }
+}
+
 impl Folder {
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
         self.items.iter().filter_map(|item| match item {
@@ -71,18 +80,21 @@ impl Package<'_> {
     /// Gives the problem its cases and probes, and returns the folders of the cases.
     pub(super) fn read_data(&mut self) -> Result<Folder> {
         let path = self.path("data");
-        let (own, inherited) = self.group_keys(&path, &Keys::default())?;
+        let (own, inherited) = self.group_keys(&path, "", &Keys::default())?;
         let mut data = Folder { name: String::new(), own, inherited, items: Vec::new() };
-        for path in listing(&path)? {
+        for path in self.listing_with_planned(&path, "")? {
             let name = file_name(&path);
+            let is_folder = path.is_dir() || self.plan.folders.contains_key(&name);
             let validator_tests = PROBE_FOLDERS.iter().find(|(folder, ..)| *folder == name);
-            if matches!(&*name, "sample" | "secret") && path.is_dir() {
+            if matches!(&*name, "sample" | "secret") && is_folder {
                 data.items.push(Item::Folder(self.folder(&path, name, &data.inherited)?));
             } else if let Some(&(_, should_pass, has_output)) = validator_tests {
                 for case in self.folder(&path, name, &data.inherited)?.cases() {
                     self.add_probe(case.clone(), should_pass, has_output);
                 }
-            } else if name.ends_with(".in") || (path.is_dir() && !name.starts_with("invalid_")) {
+            } else if name.ends_with(".in")
+                || (is_folder && !name.starts_with("invalid_") && name != "testing_tool_test")
+            {
                 self.warn(&path, "is not under sample or secret, so it is not run");
             }
         }
@@ -96,27 +108,45 @@ impl Package<'_> {
     }
 
     fn add_probe(&mut self, mut case: Case, should_pass: bool, has_output: bool) {
-        let output = case.input.path().map(|input| input.with_extension("out"));
+        let stored = self.path(&format!("data/{}.out", case.name));
+        let planned = self.plan.cases.get(&case.name).and_then(|planned| planned.output.clone());
+        let output = planned.filter(|_| !stored.exists()).unwrap_or(Data::File(stored));
         Arc::make_mut(case.case_options.get_or_insert_default()).is_verbatim |= !has_output;
-        let output = if has_output { output.map(Data::File) } else { None };
+        let output = if has_output { Some(output) } else { None };
         self.problem.validator_tests.push(ValidatorTest { case, output, should_pass });
     }
 
-    fn group_keys(&mut self, folder: &Path, outer: &Keys) -> Result<(Option<Keys>, Keys)> {
-        match GROUP_FILES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
-            Some(path) => self.keys_over(&path, outer).map(|(own, all)| (Some(own), all)),
-            None => Ok((None, outer.clone())),
-        }
+    /// What is in a folder under data/, with the folders that generators.yaml would make there.
+    fn listing_with_planned(&self, path: &Path, name: &str) -> Result<Vec<PathBuf>> {
+        let mut paths = listing(path)?;
+        let planned = self.plan.folders_in(name);
+        paths.extend(planned.iter().map(|inner| path.join(file_name(Path::new(inner)))));
+        paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        paths.dedup();
+        Ok(paths)
     }
 
-    /// The keys of a file, alone and over `outer`.
-    fn keys_over(&mut self, path: &Path, outer: &Keys) -> Result<(Keys, Keys)> {
-        let own = Keys::read(path, &self.problem.build_config)?;
+    fn group_keys(
+        &mut self,
+        folder: &Path,
+        name: &str,
+        outer: &Keys,
+    ) -> Result<(Option<Keys>, Keys)> {
+        let own = match GROUP_FILES.iter().map(|name| folder.join(name)).find(|path| path.exists())
+        {
+            Some(path) => Some(Keys::read(&path, &self.problem.build_config)?),
+            None => self.plan.folders.get(name).cloned().flatten(),
+        };
+        let all = own.as_ref().map_or(outer.clone(), |own| self.keys_over(own, outer));
+        Ok((own, all))
+    }
+
+    fn keys_over(&mut self, own: &Keys, outer: &Keys) -> Keys {
         self.problem.warnings.extend(own.unknown(KEYS));
-        let mut all = Keys { path: path.to_owned(), map: outer.map.clone() };
+        let mut all = Keys { path: own.path.clone(), map: outer.map.clone() };
         let renamed = |key: &String| key.replace("validator_flags", "validator_args");
         all.map.extend(own.map.iter().map(|(key, value)| (renamed(key), value.clone())));
-        Ok((own, all))
+        all
     }
 
     fn folder(&mut self, path: &Path, name: String, outer: &Keys) -> Result<Folder> {
@@ -129,11 +159,10 @@ impl Package<'_> {
                 format!("links to a folder above it, or is more than {MAX_DEPTH} folders deep");
             return Err(Error::at(path, cause));
         }
-        let (own, inherited) = self.group_keys(path, outer)?;
+        let (own, inherited) = self.group_keys(path, &name, outer)?;
         let case_options = Arc::new(self.case_options(&inherited)?);
-        let mut paths = listing(path)?;
+        let paths = self.listing_with_planned(path, &name)?;
         let present: HashSet<PathBuf> = paths.iter().cloned().collect();
-        paths.sort_by_cached_key(|path| file_name(path).trim_end_matches(".in").to_owned());
         let mut items = Vec::new();
         for path in &paths {
             let beside = |extension: &str| {
@@ -144,8 +173,8 @@ impl Package<'_> {
                 Some("in") => {
                     let mut own_options = case_options.clone();
                     if let Some(file) = beside("yaml") {
-                        let keys = self.keys_over(&file, &inherited)?.1;
-                        own_options = Arc::new(self.case_options(&keys)?);
+                        let own = Keys::read(&file, &self.problem.build_config)?;
+                        own_options = self.options_over(&own, &inherited)?;
                     }
                     if let Some(files) = beside("files") {
                         Arc::make_mut(&mut own_options).files = Some(files);
@@ -154,15 +183,41 @@ impl Package<'_> {
                         self.case(path, &inner[..inner.len() - 3], beside("ans"), own_options);
                     items.extend(case.map(Box::new).map(Item::Case));
                 }
-                Some("ans") if beside("in").is_none() => self.warn(path, "has no .in file"),
+                Some("ans")
+                    if beside("in").is_none()
+                        && !self.plan.cases.contains_key(&inner[..inner.len() - 4]) =>
+                {
+                    self.warn(path, "has no .in file")
+                }
                 Some("ans" | "files") => {}
-                _ if path.is_dir() => {
+                _ if path.is_dir() || self.plan.folders.contains_key(&inner) => {
                     items.push(Item::Folder(self.folder(path, inner, &inherited)?))
                 }
                 _ => {}
             }
         }
+        for (case_name, planned) in self.plan.cases_in(&name) {
+            // What was generated for the contest comes first, since generators may differ by machine.
+            if present.contains(&path.join(file_name(Path::new(&case_name)) + ".in")) {
+                continue;
+            }
+            let own_options = match &planned.keys {
+                Some(own) => self.options_over(own, &inherited)?,
+                None => case_options.clone(),
+            };
+            items.push(Item::Case(Box::new(Case {
+                is_sample: case_name.starts_with("sample/"),
+                case_options: Some(own_options),
+                ..Case::new(&case_name, planned.input, planned.answer)
+            })));
+        }
+        items.sort_by(|a, b| a.name().cmp(b.name()));
         Ok(Folder { name, own, inherited, items })
+    }
+
+    fn options_over(&mut self, own: &Keys, inherited: &Keys) -> Result<Arc<CaseOptions>> {
+        let keys = self.keys_over(own, inherited);
+        Ok(Arc::new(self.case_options(&keys)?))
     }
 
     fn case(
@@ -197,7 +252,9 @@ impl Package<'_> {
             valid_status: Some(42),
             ..CaseOptions::default()
         };
-        for (index, validator) in self.problem.validators.iter().enumerate() {
+        // A checktestdata script, which is run by a command, takes no arguments.
+        let validators = self.problem.validators.iter().enumerate();
+        for (index, validator) in validators.filter(|(_, validator)| validator.path().is_some()) {
             let own = arguments(keys, "input_validator_args", Some(validator))?;
             case_options
                 .validations

@@ -4,18 +4,19 @@
 
 mod comparison;
 mod data;
-mod keys;
+mod generators;
 mod limits;
+mod planned;
 mod programs;
 mod scoring;
 mod submissions;
 mod verdicts;
 
+use super::keys::{Keys, scalar};
 use super::package::{self, file_name};
 use super::{Loader, entries};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{BuildConfig, CaseOptions, Problem};
-use keys::{Keys, scalar};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,11 @@ struct Package<'a> {
     loader: &'a Loader<'a>,
     config: Keys,
     is_legacy: bool,
+    is_draft: bool,
+    /// A number in score.txt is a share of the case's points.
+    scores_are_shares: bool,
+    /// What generators.yaml would put under data/.
+    plan: planned::Plan,
     /// Written for tools that hold a submission only to the verdict of its whole run.
     predates_case_verdicts: bool,
     /// The words of `type` and `validation`.
@@ -40,7 +46,7 @@ struct Package<'a> {
 
 pub fn is_package(root: &Path) -> bool {
     let has = |name: &str| root.join(name).exists();
-    has("data")
+    (has("data") || has(generators::FILE))
         && (has(MARKER)
             || has(DOMJUDGE_MARKER)
             || (has("data/secret") && (has("submissions") || has(".timelimit"))))
@@ -54,6 +60,9 @@ pub fn load(loader: &Loader, root: &Path) -> Result<Problem> {
     let mut package = Package {
         loader,
         is_legacy,
+        is_draft,
+        scores_are_shares: false,
+        plan: planned::Plan::default(),
         predates_case_verdicts: is_legacy || is_draft,
         traits: traits(&config)?,
         problem: package::blank(root, CaseOptions::default()),
@@ -63,15 +72,20 @@ pub fn load(loader: &Loader, root: &Path) -> Result<Problem> {
         package.warn_of_config(format!("the version {version} is read as 2025-09"));
     }
     package.problem.warnings.extend(package.config.unknown(KEYS));
-    package.check_traits()?;
+    package.check_traits();
     package.describe()?;
     package.read_constants()?;
     package.read_limits()?;
     package.read_jury()?;
     package.read_included()?;
+    package.read_generators()?;
     let data = package.read_data()?;
     package.read_scoring(&data)?;
+    if package.is("submit-answer") {
+        package::take_answers(&mut package.problem);
+    }
     package.read_submissions()?;
+    package.plan_answers();
     let mut seen = HashSet::new();
     package.problem.warnings.retain(|warning| seen.insert(warning.clone()));
     Ok(package.problem)
@@ -106,18 +120,20 @@ impl Package<'_> {
         self.warn(&self.path(MARKER), text);
     }
 
-    fn check_traits(&mut self) -> Result<()> {
-        if self.is("submit-answer") {
-            let cause =
-                "submit-answer problems take answer files, not programs, and are not supported";
-            return Err(Error::at(&self.config.path, cause));
-        }
-        let known =
-            ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+    fn check_traits(&mut self) {
+        let known = [
+            "pass-fail",
+            "scoring",
+            "interactive",
+            "multi-pass",
+            "submit-answer",
+            "default",
+            "custom",
+            "score",
+        ];
         for word in self.traits.clone().iter().filter(|word| !known.contains(&word.as_str())) {
             self.warn_of_config(format!("the unknown type or validation {word} is ignored"));
         }
-        Ok(())
     }
 
     fn describe(&mut self) -> Result<()> {
@@ -133,16 +149,26 @@ impl Package<'_> {
             for folder in folders {
                 files.extend(listing(&self.path(folder))?);
             }
-            let is_text = |name: &str| name.ends_with(".md") || name.ends_with(".tex");
-            files.retain(|path| file_name(path).starts_with(stem) && is_text(&file_name(path)));
-            let is_foreign = |name: &str| name.matches('.').count() > 1 && !name.contains(".en.");
-            Ok(files.into_iter().min_by_key(|path| is_foreign(&file_name(path))))
+            files.retain(|path| file_name(path).starts_with(stem));
+            // English comes first, and then a source before what was made from it.
+            let rank = |path: &Path| {
+                let name = file_name(path);
+                let kind = ["md", "tex", "pdf"].iter().position(|kind| name.ends_with(kind))?;
+                Some((name.matches('.').count() > 1 && !name.contains(".en."), kind))
+            };
+            let ranked = files.into_iter().filter_map(|path| Some((rank(&path)?, path)));
+            Ok(ranked.min().map(|(_, path)| path))
         };
         let statement = document(&["statement", "problem_statement"], "problem.")?;
+        let statement =
+            statement.or_else(|| Some(self.path("problem.pdf")).filter(|path| path.is_file()));
         let editorial = document(&["solution", "problem_statement"], "solution.")?;
+        let mut dialogues = listing(&self.path("data/sample"))?;
+        dialogues.retain(|path| path.extension() == Some("interaction".as_ref()));
         let about = &mut self.problem.about;
         about.statement = statement;
         about.editorial = editorial;
+        about.dialogues = dialogues;
         about.title = self.config.get("name").and_then(|name| first_text(name, "en"));
         about.origin = self.config.get("source").and_then(|source| first_text(source, "name"));
         about.topics = self.config.list("keywords").ok().flatten().unwrap_or_default();

@@ -2,20 +2,32 @@
 
 use super::{Package, listing};
 use crate::build::files_under;
+use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::formats::package::file_name;
+use crate::language::find_on_path;
 use crate::model::{Program, Protocol, Recipe};
 use crate::text::read_text;
+use regex::Regex;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// What may lie beside programs without being one.
 const NOT_PROGRAMS: [&str; 9] = ["h", "hpp", "hh", "md", "txt", "yaml", "pdf", "pyc", "class"];
+/// The original, and the version on PyPI.
+const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
+/// A statement or function that Python 3 does not have.
+static PYTHON_2_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?m)^(?:[^#"'\n]*[:;])?[ \t]*print(?:[ \t]+[\w"'\[>-]|["'])|^[^#"'\n]*\b(?:raw_input|xrange)\("#;
+    Regex::new(pattern).expect("a valid pattern")
+});
 
 impl Package<'_> {
     /// The files and folders in `folder` that are programs.
     pub(super) fn programs_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let is_program = |path: &PathBuf| match path.extension() {
             _ if path.is_dir() => true,
+            Some(extension) if extension == "txt" => self.is("submit-answer"),
             Some(extension) => !NOT_PROGRAMS.iter().any(|other| extension == *other),
             None => false,
         };
@@ -24,14 +36,7 @@ impl Package<'_> {
 
     pub(super) fn program(&mut self, path: &Path) -> Program {
         self.problem.build_config.set_recipe(path, Recipe::default());
-        let is_python_2 = |text: String| {
-            text.lines()
-                .next()
-                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-        };
-        let is_old =
-            path.extension() == Some("py".as_ref()) && read_text(path).is_ok_and(is_python_2);
-        if is_old {
+        if is_python_2(path) {
             Program::source_in(path, Some("python2".into()))
         } else {
             Program::source(path)
@@ -47,22 +52,37 @@ impl Package<'_> {
         }
     }
 
+    /// The command that runs a checktestdata script, if that is installed.
+    fn checktestdata(&self, script: &Path) -> Result<Option<Program>> {
+        let Some(tool) = CHECKTESTDATA.into_iter().find(|tool| find_on_path(tool).is_some()) else {
+            return Ok(None);
+        };
+        let text = self.problem.build_config.fill_constants(read_text(script)?.as_bytes());
+        let cache = &self.loader.0.cache;
+        let key = Key::new("checktestdata").add(file_name(script)).add_bytes(&text).finish();
+        let folder = cache.pin(cache.store_file("source", &key, &file_name(script), &text[..])?);
+        let filled = folder.join(file_name(script)).display().to_string();
+        Ok(Some(Program::Command(vec![tool.into(), filled])))
+    }
+
     pub(super) fn read_jury(&mut self) -> Result<()> {
+        // As problemtools and BAPCtools do. GCC 11 knows C++23 only by this name.
+        self.problem.build_config.package_flags.insert("cpp".into(), vec!["-std=gnu++2b".into()]);
         for folder in ["input_validators", "input_format_validators"] {
             for path in self.programs_in(&self.path(folder))? {
-                if path
-                    .extension()
-                    .is_some_and(|extension| extension == "ctd" || extension == "viva")
-                {
+                let (program, obstacle) = match path.extension().and_then(|text| text.to_str()) {
+                    Some("ctd") => {
+                        (self.checktestdata(&path)?, "it needs `pip install checktestdata`")
+                    }
+                    Some("viva") => (None, "VIVA scripts are not supported"),
+                    _ => (Some(self.program(&path)), ""),
+                };
+                if program.is_none() {
                     self.problem.has_unrun_validators = true;
-                    self.problem.notes.push(format!(
-                        "{folder}/{} is not run: checktestdata and VIVA scripts are not supported",
-                        file_name(&path)
-                    ));
-                } else {
-                    let program = self.program(&path);
-                    self.problem.validators.push(program);
+                    let name = file_name(&path);
+                    self.problem.notes.push(format!("{folder}/{name} is not run: {obstacle}"));
                 }
+                self.problem.validators.extend(program);
             }
         }
         if self.path("static_validator").exists() {
@@ -141,4 +161,24 @@ impl Package<'_> {
             _ => vec![known.unwrap_or_else(|_| code.into())],
         }
     }
+}
+
+/// Old packages' `.py` meant Python 2, and most such files have no `#!` line to say so.
+fn is_python_2(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    if extension != "py" {
+        return extension == "py2";
+    }
+    let text = String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    if shebang.contains("python2") || shebang.contains("pypy2") {
+        return true;
+    }
+    // A source for both versions defines the old names itself.
+    let is_portable = ["xrange =", "raw_input =", "def xrange", "def raw_input"]
+        .iter()
+        .any(|mark| text.contains(mark));
+    // Every other piece is a string of several lines, in which any words may start a line.
+    let mut code = text.split("\"\"\"").step_by(2).flat_map(|piece| piece.split("'''").step_by(2));
+    !shebang.contains('3') && !is_portable && code.any(|piece| PYTHON_2_SYNTAX.is_match(piece))
 }

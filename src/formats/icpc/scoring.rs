@@ -2,8 +2,8 @@
 
 use super::Package;
 use super::data::{Folder, Item};
-use super::keys::Keys;
 use crate::error::{Error, Result};
+use crate::formats::keys::Keys;
 use crate::model::{CaseScoring, Group, Member, Total};
 
 const GRADER_KEYS: [&str; 6] =
@@ -37,6 +37,15 @@ impl Package<'_> {
         if !has_graders && let Some(file) = using(&GRADER_KEYS) {
             self.warn(&file.path, "its legacy scoring keys are ignored, since max_score is in use");
         }
+        if self.is_draft && !has_graders && self.problem.settings.protocol.is_some() {
+            // While drafts had the key `scoring`, score.txt held a share. Later it held points.
+            self.scores_are_shares = using(&["scoring"]).is_some();
+            if using(&MAXIMUM_KEYS).is_none() {
+                self.warn_of_config(
+                    "score.txt is read as points; drafts before 2025 meant a share",
+                );
+            }
+        }
         let root = if has_graders { self.graded(data)? } else { self.with_maxima(data)? };
         root.validate().map_err(|cause| Error::at(&self.path("data"), cause))?;
         self.problem.scoring = Some(root);
@@ -44,7 +53,7 @@ impl Package<'_> {
     }
 
     fn graded(&mut self, folder: &Folder) -> Result<Group> {
-        let keys = &folder.inherited;
+        let keys = &self.with_problem_grading(&folder.inherited)?;
         let objective = self.config.inner("grading")?.text("objective")?;
         let objective = objective.or(self.config.inner("scoring")?.text("objective")?);
         let mut group = Group {
@@ -94,6 +103,22 @@ impl Package<'_> {
         let highest = reachable.into_iter().chain(declared).reduce(f64::min);
         group.max_score = if group.is_minimised { None } else { highest };
         Ok(group)
+    }
+
+    /// Old packages keep these keys in problem.yaml, where they outrank those of every group.
+    fn with_problem_grading(&self, keys: &Keys) -> Result<Keys> {
+        let grading = self.config.inner("grading")?;
+        let mut keys = keys.clone();
+        for key in ["accept_score", "reject_score", "range"] {
+            keys.map.extend(grading.get(key).map(|value| (key.to_owned(), value.clone())));
+        }
+        let on_reject = match grading.text("on_reject")?.as_deref() {
+            Some("first_error") => "break",
+            Some("grade") => "continue",
+            _ => return Ok(keys),
+        };
+        keys.map.insert("on_reject".into(), on_reject.into());
+        Ok(keys)
     }
 
     fn apply_grader_flags(&mut self, group: &mut Group, flags: &[String], keys: &Keys) {
@@ -184,6 +209,9 @@ impl Package<'_> {
         let share = if total == Total::Sum { folder.cases().len() as f64 } else { 1.0 };
         let scoring = match for_cases.map(|max_score| max_score / share) {
             _ if mode == "pass-fail" => CaseScoring::PassFail,
+            Some(max_score) if self.scores_are_shares => {
+                CaseScoring::UpTo { max_score, full_points: 1.0 }
+            }
             Some(max_score) => CaseScoring::UpTo { max_score, full_points: max_score },
             None => CaseScoring::Unbounded,
         };

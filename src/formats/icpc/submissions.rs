@@ -1,9 +1,9 @@
 //! Example submissions: what their folders, their comments and submissions.yaml declare.
 
-use super::keys::Keys;
 use super::verdicts::{self, Glob};
 use super::{Package, listing};
 use crate::error::Result;
+use crate::formats::keys::Keys;
 use crate::formats::package::file_name;
 use crate::model::{
     BuildConfig, CaseSet, Claim, Expectation, Program, Recipe, ReferenceSolution, Verdict,

@@ -8,8 +8,13 @@ const PERCENT: &str = "treat-points-from-checker-as-percent";
 /// The group of the tests that name none.
 const UNGROUPED: &str = "tests";
 
-/// `None` if nothing has points.
-pub fn read(top: Node, testset: Node, cases: &[Case]) -> Result<Option<Group>, String> {
+/// `None` if nothing has points, and the jury gives none of its own accord.
+pub fn read(
+    top: Node,
+    testset: Node,
+    cases: &[Case],
+    jury_gives_points: bool,
+) -> Result<Option<Group>, String> {
     let points = |node: &Node| match number::<f64>("points", node.attribute("points"))? {
         Some(points) if !points.is_finite() || points < 0.0 => Err(format!("points is {points}")),
         points => Ok(points),
@@ -54,8 +59,29 @@ pub fn read(top: Node, testset: Node, cases: &[Case]) -> Result<Option<Group>, S
         }
     }
     let max_score: f64 = groups.iter().filter_map(|group| group.max_score).sum();
+    let is_open = max_score == 0.0 && jury_gives_points;
+    for group in &mut groups {
+        if is_open {
+            rescore(group, CaseScoring::Open);
+            group.total = Total::Sum;
+            group.max_score = None;
+        } else if group.max_score == Some(0.0) && !is_percent {
+            rescore(group, CaseScoring::Unscored);
+        }
+    }
     let members = groups.into_iter().map(Member::Group).collect();
-    let root = Group { members, max_score: Some(max_score), ..Group::default() };
+    let mut root = Group { members, ..Group::default() };
     root.validate()?;
-    if max_score > 0.0 { Ok(Some(root)) } else { Ok(None) }
+    if !is_open {
+        root.max_score = Some(max_score);
+    }
+    if max_score > 0.0 || is_open { Ok(Some(root)) } else { Ok(None) }
+}
+
+fn rescore(group: &mut Group, new: CaseScoring) {
+    for member in &mut group.members {
+        if let Member::Case(_, scoring) = member {
+            *scoring = new;
+        }
+    }
 }

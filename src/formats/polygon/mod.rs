@@ -4,10 +4,12 @@ mod groups;
 mod programs;
 mod xml;
 
-use super::Loader;
-use super::package::{self, file_name, named_by};
+use super::package::{self, MAX_CASES, file_name, named_by};
+use super::{Loader, entries};
 use crate::error::{Error, Result};
-use crate::model::{Case, CaseOptions, Data, Generated, Problem, Program, ValidatorTest};
+use crate::model::{
+    Case, CaseOptions, Data, Generated, GeneratorCall, Problem, Program, ValidatorTest,
+};
 use crate::text::read_text;
 use programs::Programs;
 use roxmltree::{Document, Node, ParsingOptions};
@@ -17,7 +19,6 @@ use xml::{all, number, text};
 
 const MARKER: &str = "problem.xml";
 const MAX_NODES: u32 = 500_000;
-const MAX_CASES: usize = 10_000;
 
 pub fn is_package(root: &Path) -> bool {
     root.join(MARKER).is_file()
@@ -47,8 +48,8 @@ pub fn load(loader: &Loader, root: &Path) -> Result<Problem> {
     set_limits(testset, &mut problem).map_err(|cause| Error::at(&marker, cause))?;
     let tests = Tests { marker: &marker, testset };
     tests.add_cases(&programs, &mut problem)?;
-    problem.scoring =
-        groups::read(top, testset, &problem.cases).map_err(|cause| Error::at(&marker, cause))?;
+    let scoring = groups::read(top, testset, &problem.cases, programs::gives_points(&problem));
+    problem.scoring = scoring.map_err(|cause| Error::at(&marker, cause))?;
     for path in ["assets/checker/testset", "assets/validators/validator/testset"] {
         for testset in all(top, path) {
             let validator_tests = Tests { marker: &marker, testset }.validator_tests(&problem)?;
@@ -68,7 +69,8 @@ fn case_options(
     let arguments: Vec<String> = given.flatten().map(String::from).collect();
     let validations = (0..problem.validators.len()).map(|index| (index, arguments.clone()));
     let shared = CaseOptions::clone(problem.settings.case_options.as_ref()?);
-    Some(Arc::new(CaseOptions { validations: validations.collect(), ..shared }))
+    let validations = validations.collect();
+    Some(Arc::new(CaseOptions { validations, jury_arguments: arguments, ..shared }))
 }
 
 fn describe(top: Node, marker: &Path, problem: &mut Problem) {
@@ -76,11 +78,20 @@ fn describe(top: Node, marker: &Path, problem: &mut Problem) {
         nodes.sort_by_key(|node| node.attribute("language") != Some("english"));
         nodes.first()?.attribute(attribute).map(String::from)
     };
-    let mut statements = all(top, "statements/statement");
-    statements.retain(|node| node.attribute("type") == Some("application/x-tex"));
-    let statement = in_english(statements, "path");
+    let statement_of = |kind: &str| {
+        let mut statements = all(top, "statements/statement");
+        statements.retain(|node| node.attribute("type") == Some(kind));
+        package::file_named_by(marker, &in_english(statements, "path")?).ok()
+    };
+    let mut languages = entries(&problem.root.join("statement-sections")).unwrap_or_default();
+    languages.retain(|folder| folder.join("legend.tex").is_file());
+    let sections = languages.into_iter().min_by_key(|folder| !folder.ends_with("english"));
     problem.about.title = in_english(all(top, "names/name"), "value");
-    problem.about.statement = statement.and_then(|name| package::file_named_by(marker, &name).ok());
+    problem.about.editorial =
+        sections.iter().map(|folder| folder.join("tutorial.tex")).find(|path| path.is_file());
+    problem.about.statement = sections
+        .or_else(|| statement_of("application/x-tex"))
+        .or_else(|| statement_of("application/pdf"));
     let tags = all(top, "tags/tag");
     problem.about.topics =
         tags.iter().filter_map(|tag| Some(tag.attribute("value")?.into())).collect();
@@ -100,10 +111,17 @@ fn set_limits(testset: Node, problem: &mut Problem) -> std::result::Result<(), S
     let bytes = number::<u64>("memory-limit", text(testset, "memory-limit"))?;
     settings.memory_limit = bytes.map(|bytes| bytes.div_ceil(1 << 20));
     settings.passes = number("run-count", judging.attribute("run-count"))?.filter(|runs| *runs > 1);
-    let runs_of_interactor = all(judging.parent().unwrap_or(judging), "assets/interactor/runs/run");
-    let talks_in = |passes: u32| [0, passes as usize].contains(&runs_of_interactor.len());
-    if settings.passes.is_some_and(|passes| settings.interactor.is_none() || !talks_in(passes)) {
-        return Err("several runs are supported only with an interactor in each of them".into());
+    let runs = all(judging.parent().unwrap_or(judging), "assets/interactor/runs/run");
+    let runs: Vec<&str> = runs.iter().map(|run| run.text().unwrap_or_default().trim()).collect();
+    if let Some(passes) = settings.passes {
+        settings.talks_only_once = matches!(runs[..], [] | ["1"]);
+        let is_known =
+            if settings.talks_only_once { passes == 2 } else { runs.len() == passes as usize };
+        if settings.interactor.is_none() || !is_known {
+            return Err("several runs are supported only with an interactor, \
+                in each of them or in the first of two"
+                .into());
+        }
     }
     settings.validate()
 }
@@ -145,13 +163,25 @@ impl Tests<'_> {
                 _ if input.exists() => Data::File(input),
                 Some(command) => {
                     let file = attribute("from-file").map(String::from);
-                    made(Generated { file, ..programs.command(command, &name)? })
+                    Generated { file, ..programs.command(command, &name)? }.into()
                 }
                 None => return Err(Error::at(&input, "is missing, and no command generates it")),
             };
+            if attribute("from-file").is_none()
+                && let Some(Ok(call)) = attribute("cmd").map(|line| programs.command(line, &name))
+            {
+                // testlib seeds itself from all of its arguments, so one more makes a new input.
+                let arguments = [call.arguments, vec![GeneratorCall::SEED.into()]].concat();
+                let program = call.program;
+                problem.add_generator_call(GeneratorCall {
+                    program,
+                    arguments,
+                    largest_size: None,
+                });
+            }
             let answer = match &problem.solution {
                 _ if answer.exists() => Data::File(answer),
-                Some(main) => made(Generated::by(Program::clone(main), Vec::new())),
+                Some(main) => Generated::by(Program::clone(main), Vec::new()).into(),
                 None => {
                     return Err(Error::at(&answer, "is missing, and no solution is tagged main"));
                 }
@@ -196,8 +226,4 @@ impl Tests<'_> {
         }
         Ok(validator_tests)
     }
-}
-
-fn made(generated: Generated) -> Data {
-    Data::Generated(Arc::new(generated))
 }

@@ -1,12 +1,13 @@
 //! A Polygon package's checker, interactor, validators, generators and solutions.
 
 use super::xml::all;
+use crate::build::testlib;
 use crate::error::{Error, Result};
 use crate::formats::Loader;
 use crate::formats::package::{file_name, file_named_by, named_by};
 use crate::model::{
-    Comparison, Data, Expectation, ExtraSources, Files, Generated, Problem, Program, Recipe,
-    ReferenceSolution, Verdict,
+    Comparison, Data, Dialect, Expectation, ExtraSources, Files, Generated, Problem, Program,
+    Recipe, ReferenceSolution, Verdict,
 };
 use roxmltree::Node;
 use std::path::{Path, PathBuf};
@@ -57,6 +58,9 @@ impl<'a> Programs<'a> {
             case_options.comparison =
                 Some(Comparison { is_case_sensitive: true, ..<_>::default() });
         }
+        if checker.as_ref().is_some_and(|checker| programs.knows_groups(checker)) {
+            problem.settings.dialect = Some(Dialect::WithArguments);
+        }
         problem.settings.checker = checker;
         problem.settings.interactor = interactor;
         problem.validators = validators;
@@ -65,6 +69,19 @@ impl<'a> Programs<'a> {
             programs.add_solution(solution, problem)?;
         }
         Ok(programs)
+    }
+
+    /// Whether `checker` takes `--testset` and `--group`. An older testlib takes them for files.
+    fn knows_groups(&self, checker: &Program) -> bool {
+        let Some(source) = checker.path() else { return false };
+        let resource = self.resources.get(Path::new(testlib::HEADER)).and_then(Data::path);
+        let beside = source.with_file_name(testlib::HEADER);
+        // Older versions know the option too, but only for validators.
+        resource
+            .into_iter()
+            .chain([&*beside])
+            .any(|header| mentions(header, &["checker.setGroup(", "checker.group()"]))
+            || mentions(source, &["\"--group\"", "checker.group()", "checker.testset()"])
     }
 
     fn program(&self, source: Node, must_exist: bool, problem: &mut Problem) -> Result<Program> {
@@ -138,6 +155,17 @@ impl<'a> Programs<'a> {
         let program = self.generators.iter().find(is_named).ok_or_else(missing)?;
         Ok(Generated::by(program.clone(), arguments.to_vec()))
     }
+}
+
+/// Whether the checker or interactor can end with points. problem.xml does not say.
+pub fn gives_points(problem: &Problem) -> bool {
+    let jury = problem.settings.checker.iter().chain(&problem.settings.interactor);
+    jury.filter_map(Program::path).any(|path| mentions(path, &["quitp(", "quitpi(", "\"points %"]))
+}
+
+fn mentions(path: &Path, texts: &[&str]) -> bool {
+    let source = std::fs::read(path).unwrap_or_default();
+    texts.iter().any(|text| memchr::memmem::find(&source, text.as_bytes()).is_some())
 }
 
 fn language_of(kind: &str) -> Option<&'static str> {

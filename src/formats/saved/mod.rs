@@ -5,7 +5,7 @@ pub mod cph;
 mod sublime;
 
 use crate::error::Result;
-use crate::model::{Case, CaseOptions, Data, Problem};
+use crate::model::{Case, CaseOptions, Data, Problem, Spacing};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -47,5 +47,5 @@ pub(super) fn problem_beside(solution: &Path) -> Problem {
 
 /// The editor plug-ins ignore white space at both ends of a line, so pasted answers often have some.
 fn trimming_lines() -> Arc<CaseOptions> {
-    Arc::new(CaseOptions { trims_lines: true, ..CaseOptions::default() })
+    Arc::new(CaseOptions { spacing: Some(Spacing::TrimmedLines), ..CaseOptions::default() })
 }

@@ -74,6 +74,35 @@ impl Keys {
         self.get(key).map(|value| words(value).ok_or_else(refusal)).transpose()
     }
 
+    /// A list of mappings.
+    pub fn each(&self, key: &str) -> Result<Vec<Self>> {
+        match self.get(key) {
+            None => Ok(Vec::new()),
+            Some(Value::Array(items)) => items.iter().map(|item| self.of(key, item)).collect(),
+            Some(_) => Err(self.refuse(key, "a list")),
+        }
+    }
+
+    /// A list of texts, or one text that may have spaces in it.
+    pub fn names(&self, key: &str) -> Result<Vec<String>> {
+        match self.get(key) {
+            Some(Value::Array(_)) => Ok(self.list(key)?.unwrap_or_default()),
+            _ => Ok(self.text(key)?.into_iter().collect()),
+        }
+    }
+
+    pub fn is_true(&self, key: &str) -> bool {
+        let text = self.get(key).and_then(scalar).unwrap_or_default();
+        ["true", "yes", "on"].iter().any(|word| text.eq_ignore_ascii_case(word))
+    }
+
+    /// These keys, with those that they lack taken from `outer`.
+    pub fn over(&self, outer: &Self) -> Self {
+        let mut map = outer.map.clone();
+        map.extend(self.map.clone());
+        Self { path: self.path.clone(), map }
+    }
+
     /// A warning for each key that is not among `known`, which spaces separate.
     pub fn unknown(&self, known: &str) -> Vec<String> {
         let unknown = self.map.keys().filter(|key| !known.split(' ').any(|name| name == *key));
