@@ -7,7 +7,7 @@ use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
 use judge::internal::text::pasteable_line;
 use judge::internal::workspace::new;
-use judge::internal::workspace::scaffold;
+use judge::internal::workspace::scaffold::{self, Jury};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -23,15 +23,21 @@ pub struct Arguments {
     /// NAME is a problem from elsewhere: make its folder with only a starter file
     #[arg(long, conflicts_with = "into")]
     blank: bool,
-    /// Write a small, complete problem to edit; it goes under ./problems if that exists
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["name", "lang", "template", "into", "blank"])]
+    /// Write a small, complete problem to edit, in --lang cpp, python or rust (the default); it goes under ./problems if that exists
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["name", "template", "into", "blank"])]
     problem: Option<PathBuf>,
+    /// Give that problem a checker to edit; it may be one that exists
+    #[arg(long, requires = "problem", conflicts_with_all = ["name", "interactor"])]
+    checker: bool,
+    /// The same, for an interactor
+    #[arg(long, requires = "problem", conflicts_with = "name")]
+    interactor: bool,
 }
 
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         match (&self.problem, &self.name) {
-            (Some(name), _) => new_problem(app, name)?,
+            (Some(name), _) => self.new_problem(app, name)?,
             (None, name) => self.start(app, name.as_deref().unwrap_or(Path::new("")))?,
         }
         Ok(Status::Passed)
@@ -67,14 +73,18 @@ impl Arguments {
         app.console.print(lines);
         Ok(())
     }
-}
 
-fn new_problem(app: &App, name: &Path) -> Result<()> {
-    let folder = scaffold::new_problem(name)?;
-    let shown = folder.display().to_string();
-    let next = pasteable_line(&["judge", "verify", &shown]);
-    app.console
-        .print([Line::new(Tone::Plain, format!("made {shown}; check it with: "))
-            .with(Tone::Strong, next)]);
-    Ok(())
+    fn new_problem(&self, app: &App, name: &Path) -> Result<()> {
+        let language = match &self.starter.lang {
+            Some(name) => Some(&*app.host()?.languages.named(name)?.id),
+            None => None,
+        };
+        let jury =
+            self.checker.then_some(Jury::Checker).or(self.interactor.then_some(Jury::Interactor));
+        let (folder, added) = scaffold::new_problem(name, language, jury)?;
+        let next = pasteable_line(&["judge", "verify", &folder.display().to_string()]);
+        let made = format!("made {}; check it with: ", added.unwrap_or(folder).display());
+        app.console.print([Line::new(Tone::Plain, made).with(Tone::Strong, next)]);
+        Ok(())
+    }
 }

@@ -33,7 +33,7 @@ impl Who {
 pub struct StarterChoice {
     /// The starter file's language [default: that of your only template, or else cpp]
     #[arg(long)]
-    lang: Option<String>,
+    pub lang: Option<String>,
     /// Start from this file [default: yours for the language in the templates folder]
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,

@@ -1,6 +1,7 @@
 //! `judge verify`.
 
 use super::shared::named_problem;
+use super::stress::seconds;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson};
 use crate::reporter::Reporter;
@@ -8,9 +9,10 @@ use judge::internal::engine::Session;
 use judge::internal::error::Result;
 use judge::internal::formats::{ListedProblem, Loader};
 use judge::internal::report::{self, Line, Tone};
-use judge::internal::verify::{self, Verification};
-use judge::{Problem, Verdict};
+use judge::internal::verify::{self, Verification, strengthen};
+use judge::{Problem, Program, Verdict};
 use std::path::PathBuf;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,11 +22,43 @@ pub struct Arguments {
     /// Only print the hashes of the generated cases, to pin in problem.toml
     #[arg(long, conflicts_with = "format")]
     hashes: bool,
+    /// Run everything again, even what has not changed since the last time
+    #[arg(long)]
+    fresh: bool,
     /// The report on stdout
     #[arg(long, default_value = "text")]
     format: TextOrJson,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    strengthening: Strengthening,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Strengthening the cases")]
+struct Strengthening {
+    /// Search for cases against wrong solutions that pass, list idle cases and suggest a time limit
+    #[arg(long, conflicts_with = "hashes")]
+    strengthen: bool,
+    /// Search against this solution too
+    #[arg(long, value_name = "FILE", requires = "strengthen")]
+    against: Vec<PathBuf>,
+    /// How long to search against each solution [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "strengthen")]
+    budget: Option<Duration>,
+    /// Add the cases that are found to the problem
+    #[arg(long, requires = "strengthen")]
+    save: bool,
+}
+
+impl Strengthening {
+    fn options(&self) -> Option<strengthen::Options> {
+        self.strengthen.then(|| strengthen::Options {
+            suspects: self.against.iter().map(Program::source).collect(),
+            budget: self.budget.unwrap_or(Duration::from_secs(10)),
+            saves: self.save,
+        })
+    }
 }
 
 impl Arguments {
@@ -93,7 +127,14 @@ impl Arguments {
         }
         let session = app.session(host, problem, &settings, &app.cancel)?;
         let mut reporter = Reporter::new(console, false);
-        let verification = verify::verify(&session, &mut |event| reporter.see(event))?;
+        let mut see = |event| reporter.see(event);
+        let mut verification = verify::verify(&session, self.fresh, &mut see)?;
+        if let Some(options) = self.strengthening.options()
+            && !verification.runs.is_empty()
+        {
+            let found = strengthen::strengthen(&session, &verification, &options, &mut see)?;
+            verification.findings.strengthening = Some(found);
+        }
         console.end_progress();
         if self.format == TextOrJson::Text {
             console.print(

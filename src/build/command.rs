@@ -14,7 +14,7 @@ use std::path::{Component, Path};
 const LOADED_BY_JAVA: [&str; 2] = ["*.class", "*.jar"];
 
 impl Builder<'_> {
-    pub(super) fn command(&self, argv: &[String]) -> Result<Runnable> {
+    pub fn command(&self, argv: &[String]) -> Result<Runnable> {
         let name = argv.first().ok_or_else(|| Error::new("the command is empty"))?;
         let mut toolchain = Toolchain::of_command(name, &self.host.cache)?;
         let languages = &self.host.languages;

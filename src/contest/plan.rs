@@ -47,17 +47,19 @@ enum Length {
 }
 
 impl Plan {
+    /// Whether `of` takes `reference` for a contest, and not for one problem.
+    pub fn is_contest(host: &Host, reference: &Path) -> bool {
+        contest_file(reference).is_some()
+            || BUNDLED.iter().any(|(name, _)| reference == Path::new(name))
+            || !Loader(host).list(reference).is_empty()
+    }
+
     /// `references` are problems, or one contest: a file, a folder with a contest.toml, a
     /// folder or zip file of problems, or a bundled contest's name.
     pub fn of(host: &Host, references: &[PathBuf]) -> Result<Self> {
         if let [only] = references {
-            let in_folder = only.join(FILE_NAME);
-            let is_file =
-                only.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-                    && !only.ends_with("problem.toml");
-            if is_file || in_folder.is_file() {
-                let path = if is_file { only } else { &in_folder };
-                return Self::of_file(host, read_toml(path)?, path);
+            if let Some(path) = contest_file(only) {
+                return Self::of_file(host, read_toml(&path)?, &path);
             }
             if let Some((name, text)) = BUNDLED.iter().find(|(name, _)| only == Path::new(name)) {
                 let file = toml::from_str(text).map_err(Error::new)?;
@@ -145,6 +147,16 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+/// `reference` itself, or the contest.toml in it.
+fn contest_file(reference: &Path) -> Option<PathBuf> {
+    let is_toml =
+        reference.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    if is_toml && !reference.ends_with("problem.toml") && !reference.ends_with("info.toml") {
+        return Some(reference.to_owned());
+    }
+    Some(reference.join(FILE_NAME)).filter(|path| path.is_file())
 }
 
 /// A contest.toml is named after its folder, and any other file after itself.

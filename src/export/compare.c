@@ -1,5 +1,6 @@
 /* An output validator that takes the default one's flags, and differs from it in two ways.
  * Under `lines`, all white space must agree but that at the end of a line or of the text.
+ * Under `words_of_lines`, only line ends must; under `words_of_filled_lines`, not those of empty lines.
  * Under a tolerance, two integers must still be equal. */
 
 #include <ctype.h>
@@ -14,7 +15,7 @@ enum kind { TEXT, INTEGER, REAL };
 
 struct text { char *bytes; size_t length, room; };
 
-static int by_lines, space_sensitive, case_sensitive;
+static int by_lines, by_words, skips_empty_lines, space_sensitive, case_sensitive;
 static double tolerance = -1;
 
 static void push(struct text *text, int byte) {
@@ -30,13 +31,16 @@ static void push(struct text *text, int byte) {
 /* Reads the next token, and as much of the white space before it as matters. */
 static void next(FILE *file, struct text *gap, struct text *token) {
     int byte;
+    int is_first = !token->bytes;
     gap->length = token->length = 0;
     while (isspace(byte = getc(file))) {
         while (by_lines && byte == '\n' && gap->length && gap->bytes[gap->length - 1] != '\n')
             gap->length--;
-        if (by_lines || space_sensitive) push(gap, byte);
+        int is_empty_line = is_first || gap->length;
+        int ends_line = by_words && byte == '\n' && !(skips_empty_lines && is_empty_line);
+        if (by_lines || space_sensitive || ends_line) push(gap, byte);
     }
-    if (by_lines && byte == EOF) gap->length = 0;
+    if ((by_lines || by_words) && byte == EOF) gap->length = 0;
     for (; byte != EOF && !isspace(byte); byte = getc(file))
         push(token, case_sensitive ? byte : tolower(byte));
     ungetc(byte, file);
@@ -82,6 +86,8 @@ int main(int count, char **words) {
     if (!answer) return FAILED;
     for (int i = 4; i < count; i++) {
         by_lines |= !strcmp(words[i], "lines");
+        skips_empty_lines |= !strcmp(words[i], "words_of_filled_lines");
+        by_words |= skips_empty_lines || !strcmp(words[i], "words_of_lines");
         space_sensitive |= !strcmp(words[i], "space_change_sensitive");
         case_sensitive |= !strcmp(words[i], "case_sensitive");
         if (!strcmp(words[i - 1], "float_tolerance")) tolerance = atof(words[i]);

@@ -12,19 +12,24 @@ use std::fs::{self, File};
 pub struct Folder<'a> {
     name: String,
     cases: Vec<&'a Case>,
+    /// The group that scores its cases.
+    group: Option<&'a Group>,
     /// Its test_group.yaml.
     keys: Value,
 }
 
 /// The error describes what the format cannot express.
-pub fn groups<'a>(session: &Session<'a>) -> std::result::Result<Vec<Folder<'a>>, String> {
+pub fn groups<'a>(
+    session: &Session<'a>,
+    is_pass_fail: bool,
+) -> std::result::Result<Vec<Folder<'a>>, String> {
     let problem = session.problem;
     let cases = TestOptions::default().select(problem).map_err(|_| "it has no test cases")?;
     let (samples, mut others): (Vec<&Case>, Vec<&Case>) =
         cases.iter().partition(|case| case.is_sample);
-    let folder = |name: &str, cases, keys| Folder { name: name.into(), cases, keys };
+    let folder = |name: &str, cases, keys| Folder { name: name.into(), cases, group: None, keys };
     let mut folders = vec![folder("sample", samples.clone(), json!({}))];
-    let Some(root) = &problem.scoring else {
+    let Some(root) = problem.scoring.as_ref().filter(|_| !is_pass_fail) else {
         // The format insists on secret cases.
         folders.push(folder("secret", if others.is_empty() { samples } else { others }, json!({})));
         return Ok(folders);
@@ -36,9 +41,8 @@ pub fn groups<'a>(session: &Session<'a>) -> std::result::Result<Vec<Folder<'a>>,
         let mut keys =
             keys_of(group).map_err(|cause| format!("the group {} {cause}", group.name))?;
         let earlier = |name: &String| {
-            let is_named = |other: &&Group| {
-                other.name == *name && matches!(other.total, Total::AllOrNothing(_))
-            };
+            let is_named =
+                |other: &&Group| other.name == *name && aggregation(other) == "pass-fail";
             groups[..index].iter().position(is_named).map(name_of).ok_or_else(|| {
                 format!(
                     "the group {} requires {name}, which is not an earlier all-or-nothing group",
@@ -52,11 +56,8 @@ pub fn groups<'a>(session: &Session<'a>) -> std::result::Result<Vec<Folder<'a>>,
         }
         let is_member = |case: &&Case| group.cases().iter().any(|(name, _)| *name == case.name);
         others.retain(|case| !is_member(case));
-        folders.push(folder(
-            &name_of(index),
-            cases.iter().copied().filter(is_member).collect(),
-            keys,
-        ));
+        let members = cases.iter().copied().filter(is_member).collect();
+        folders.push(Folder { group: Some(group), ..folder(&name_of(index), members, keys) });
     }
     if !others.is_empty() {
         folders.push(folder("secret/00-ungrouped", others, json!({"max_score": 0})));
@@ -74,26 +75,41 @@ fn keys_of(group: &Group) -> std::result::Result<Value, &'static str> {
         .max_score
         .filter(|max_score| max_score.fract() == 0.0)
         .ok_or("needs a whole number of points")?;
-    let mode = match group.total {
-        Total::Sum if max_score > 0.0 => "sum",
-        Total::Min if max_score > 0.0 => "min",
-        _ => "pass-fail",
-    };
-    let mut keys = json!({"max_score": max_score as u64, "score_aggregation": mode});
+    let mode = aggregation(group);
     let cases = group.cases();
-    if mode != "pass-fail"
-        && let Some(&(_, scoring)) = cases.first()
-    {
-        match scoring {
-            CaseScoring::UpTo { full_points, .. }
-                if cases.iter().all(|(_, other)| *other == scoring) =>
-            {
-                keys["output_validator_args"] = json!([full_points.to_string()]);
-            }
-            _ => return Err("gives its cases unequal points"),
-        }
+    let worth = |(_, scoring): &(&str, CaseScoring)| match scoring {
+        CaseScoring::UpTo { max_score, .. } => *max_score,
+        _ => 0.0,
+    };
+    if matches!(group.total, Total::Max | Total::Average) {
+        return Err("is scored in a way that the format lacks");
     }
-    Ok(keys)
+    if mode != "pass-fail" && cases.iter().any(|case| worth(case) != worth(&cases[0])) {
+        return Err("gives its cases unequal points");
+    }
+    Ok(json!({"max_score": max_score as u64, "score_aggregation": mode}))
+}
+
+fn aggregation(group: &Group) -> &'static str {
+    match group.total {
+        Total::Sum if group.max_score > Some(0.0) => "sum",
+        Total::Min if group.max_score > Some(0.0) => "min",
+        _ => "pass-fail",
+    }
+}
+
+/// Tells the scripts around the jury what a checker's points mean for `case`: whether a part of
+/// them counts, and how many are full marks. With no arguments, an output with points is rejected.
+fn jury_arguments(group: Option<&Group>, case: &Case) -> Vec<String> {
+    let Some(group) = group else { return Vec::new() };
+    let counts_a_part = aggregation(group) != "pass-fail";
+    match group.cases().into_iter().find(|(name, _)| *name == case.name) {
+        Some((_, CaseScoring::UpTo { full_points, .. })) => {
+            vec![if counts_a_part { "share" } else { "whole" }.into(), full_points.to_string()]
+        }
+        Some((_, CaseScoring::Unscored)) => vec!["whole".into(), "0".into()],
+        _ => Vec::new(),
+    }
 }
 
 /// The format orders cases by their names' bytes, so they are numbered if that order would differ.
@@ -113,16 +129,22 @@ impl Writer<'_> {
     pub(super) fn write_data(&mut self, folders: &[Folder]) -> Result<u64> {
         let session = self.session;
         let mut largest = 0;
-        let has_jury = session.settings.checker.is_some() || session.settings.interactor.is_some();
+        let has_jury = super::jury::has_jury(session);
         for folder in folders {
+            let arguments_of = |case: &Case| {
+                if has_jury {
+                    jury_arguments(folder.group, case)
+                } else {
+                    super::jury::comparison_flags(session)
+                }
+            };
             let mut keys = folder.keys.clone();
-            if !has_jury && let Some(keys) = keys.as_object_mut() {
-                keys.remove("output_validator_args");
-                let flags =
-                    Some(super::jury::comparison_flags(session)).filter(|flags| !flags.is_empty());
-                keys.extend(flags.map(|flags| ("output_validator_args".into(), json!(flags))));
+            let shared_arguments =
+                folder.cases.first().map(|case| arguments_of(case)).unwrap_or_default();
+            if !shared_arguments.is_empty() {
+                keys["output_validator_args"] = json!(shared_arguments);
             }
-            if keys != json!({}) && (folder.name != "sample" || !folder.cases.is_empty()) {
+            if keys != json!({}) && !self.is_legacy {
                 self.write_yaml(&format!("data/{}/test_group.yaml", folder.name), &keys)?;
             }
             for (case, name) in folder.cases.iter().zip(file_names(&folder.cases)) {
@@ -134,6 +156,17 @@ impl Writer<'_> {
                         case.name
                     )));
                 }
+                let mut own_keys = json!({});
+                if arguments_of(case) != shared_arguments {
+                    own_keys["output_validator_args"] = json!(arguments_of(case));
+                }
+                if let Some((_, arguments)) = session.settings.options_of(case).validations.first()
+                {
+                    own_keys["input_validator_args"] = json!(arguments);
+                }
+                if own_keys != json!({}) && !self.is_legacy {
+                    self.write_yaml(&format!("{name}.yaml"), &own_keys)?;
+                }
                 largest = largest.max(self.write_case(case, &name)?);
             }
         }
@@ -144,9 +177,6 @@ impl Writer<'_> {
         let session = self.session;
         session.cancel.check()?;
         let ready = session.produce(case, Trust::Hashes, session.cancel)?;
-        if let Some((_, arguments)) = session.settings.options_of(case).validations.first() {
-            self.write_yaml(&format!("{name}.yaml"), &json!({"input_validator_args": arguments}))?;
-        }
         let mut size = 0;
         for (extension, data) in
             [("in", Some(&ready.case.input)), ("ans", ready.case.answer.as_ref())]

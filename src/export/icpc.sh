@@ -1,8 +1,9 @@
-# The program's score.txt is a share of the case's points. Only a group with an argument takes one.
-jury "$1" "$2" "$3"
+# The program's score.txt is a share of the case's points, which only some groups take.
+feedback=${3%/}/
+jury "$1" "$2" "$feedback"
 status=$?
-if [ -f "${3}score.txt" ]; then
-    mv "${3}score.txt" "${3}score_multiplier.txt"
+if [ -f "${feedback}score.txt" ]; then
+    mv "${feedback}score.txt" "${feedback}score_multiplier.txt"
 fi
-[ $# -gt 3 ] || rm -f "${3}score_multiplier.txt"
+[ "${4:-}" = share ] || rm -f "${feedback}score_multiplier.txt"
 exit $status

@@ -11,25 +11,29 @@ use crate::standard_checkers::StandardChecker;
 use crate::text::shell_line;
 
 const PREAMBLE: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
-const OUTPUT_VALIDATOR: &str = "output_validator";
+
+pub fn has_jury(session: &Session) -> bool {
+    session.settings.checker.is_some() || session.settings.interactor.is_some()
+}
 
 /// Whether the format's default validator would ever rule otherwise than the judge.
 fn needs_own_comparison(rules: &Rules) -> bool {
-    rules.spacing == Spacing::Lines || rules.tolerance.is_some()
+    !matches!(rules.spacing, Spacing::Free | Spacing::Identical) || rules.tolerance.is_some()
 }
 
-/// The arguments of the default validator, or of compare.c, which takes the same and one more.
+/// The arguments of the default validator, or of compare.c, which takes the same and some more.
 pub fn comparison_flags(session: &Session) -> Vec<String> {
     let rules = Rules::of(&session.settings);
     let mut flags: Vec<String> = Vec::new();
     if !rules.ignore_case {
         flags.push("case_sensitive".into());
     }
-    if rules.spacing == Spacing::Identical {
-        flags.push("space_change_sensitive".into());
-    }
-    if rules.spacing == Spacing::Lines {
-        flags.push("lines".into());
+    match rules.spacing {
+        Spacing::Identical => flags.push("space_change_sensitive".into()),
+        Spacing::Lines => flags.push("lines".into()),
+        Spacing::WordsOfLines => flags.push("words_of_lines".into()),
+        Spacing::WordsOfFilledLines => flags.push("words_of_filled_lines".into()),
+        Spacing::Free | Spacing::TrimmedLines => {}
     }
     if let Some(tolerance) = rules.tolerance {
         flags.extend(["float_tolerance".into(), format!("{:e}", tolerance.absolute)]);
@@ -38,6 +42,22 @@ pub fn comparison_flags(session: &Session) -> Vec<String> {
 }
 
 impl Writer<'_> {
+    pub(super) fn output_validator_folder(&self) -> &'static str {
+        if self.is_legacy { "output_validators/validator" } else { "output_validator" }
+    }
+
+    fn write_comparison(&self) -> Result<()> {
+        let folder = self.output_validator_folder();
+        if self.is_legacy {
+            // DOMjudge's own guess at a build would leave out the maths library.
+            self.write(
+                &format!("{folder}/build"),
+                format!("{PREAMBLE}cd \"$here\" && cc -O2 -o run compare.c -lm\n"),
+            )?;
+        }
+        self.write(&format!("{folder}/compare.c"), include_str!("compare.c"))
+    }
+
     pub(super) fn write_jury(&mut self) -> Result<()> {
         let problem = self.session.problem;
         let settings = &self.session.settings;
@@ -60,7 +80,7 @@ impl Writer<'_> {
             .collect();
         let Some(&(first, _)) = roles.first() else {
             return if needs_own_comparison(&Rules::of(settings)) {
-                self.write("output_validator/compare.c", include_str!("compare.c"))
+                self.write_comparison()
             } else {
                 Ok(())
             };
@@ -82,15 +102,13 @@ impl Writer<'_> {
                     "an ICPC interactor with a separate checker cannot be exported",
                 ));
             }
-            (Protocol::Cms, _) => {
-                return Err(Error::new("a checker of the cms protocol cannot be exported"));
-            }
+            (Protocol::Cms, _) => include_str!("cms.sh").into(),
             (Protocol::Testlib, _) => {
                 let names: Vec<&str> = roles.iter().map(|(role, _)| *role).collect();
                 format!("roles='{}'\n{}", names.join(" "), include_str!("testlib.sh"))
             }
         };
-        self.write_scripted(OUTPUT_VALIDATOR, &roles, &run)
+        self.write_scripted(self.output_validator_folder(), &roles, &run)
     }
 
     /// `run` is a script's body. It may call each program by its role.
@@ -104,9 +122,12 @@ impl Writer<'_> {
             let class =
                 shell_line(&[source.entry.file_stem().unwrap_or_default().to_string_lossy()]);
             let binary = format!("\"$here\"/{role}");
+            let recipe =
+                program.path().and_then(|path| self.session.problem.build_config.recipe(path));
+            let flags = shell_line(recipe.map_or(&[][..], |recipe| &recipe.flags));
             let (compile, start) = match source.family {
-                "c" => (format!("cc -O2 -std=gnu17 -I . -o {role} {entry} -lm"), binary),
-                "cpp" => (format!("c++ -O2 -std=gnu++20 -I . -o {role} {entry}"), binary),
+                "c" => (format!("cc -O2 -std=gnu17 {flags} -I . -o {role} {entry} -lm"), binary),
+                "cpp" => (format!("c++ -O2 -std=gnu++20 {flags} -I . -o {role} {entry}"), binary),
                 "rust" => {
                     (format!("rustc --edition 2021 -O --crate-name main -o {role} {entry}"), binary)
                 }
@@ -134,6 +155,12 @@ impl Writer<'_> {
                     )));
                 }
             }
+        }
+        let is_flattened = self.is_legacy && folder == self.output_validator_folder();
+        if let Some(nested) = files.keys().find(|name| is_flattened && name.iter().count() > 1) {
+            let cause =
+                "DOMjudge puts a validator's files in one folder, so move this beside the source";
+            return Err(Error::at(nested, cause));
         }
         self.write_files(folder, &files)?;
         self.write(&format!("{folder}/build"), build)?;

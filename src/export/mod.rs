@@ -1,7 +1,10 @@
-//! Writes a problem as an ICPC package of version 2025-09.
+//! Writes a problem as an ICPC package: of version 2025-09, or as released DOMjudge versions import it.
 
 mod data;
+mod domjudge;
 mod jury;
+mod latex;
+mod obstacles;
 mod sources;
 mod statement;
 
@@ -15,6 +18,17 @@ use crate::model::{Event, Expectation, Problem, Verdict};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
+const LEGACY_FOLDERS: [&str; 4] =
+    ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+
+pub enum Flavour {
+    Icpc,
+    /// The legacy version with DOMjudge's own files. It shows `page` as the statement.
+    Domjudge {
+        page: String,
+    },
+}
+
 /// The format's names for packages are lower-case letters and digits.
 pub fn short_name(problem: &Problem) -> String {
     let name: String = problem.name.chars().filter(char::is_ascii_alphanumeric).collect();
@@ -22,7 +36,12 @@ pub fn short_name(problem: &Problem) -> String {
 }
 
 /// Makes `target`, a folder or a zip file that must not exist yet. It appears whole or not at all.
-pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Result<()> {
+pub fn write(
+    session: &Session,
+    flavour: &Flavour,
+    target: &Path,
+    emit: &mut dyn FnMut(Event),
+) -> Result<()> {
     refuse_during_contest(session.host, session.problem, "test data")?;
     if target.symlink_metadata().is_ok() {
         return Err(Error::at(target, "already exists; remove it, or name another place with -o"));
@@ -30,19 +49,27 @@ pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Re
     let refusal = |cause: &str| {
         Error::new(format!("{} cannot be exported: {cause}", session.problem.reference()))
     };
-    if let Some(cause) = obstacle(session) {
+    let is_legacy = matches!(flavour, Flavour::Domjudge { .. });
+    if let Some(cause) = obstacles::find(session) {
         return Err(refusal(cause));
     }
-    let groups = data::groups(session).map_err(|cause| refusal(&cause))?;
+    let groups = data::groups(session, is_legacy).map_err(|cause| refusal(&cause))?;
     let parent = Path::new(".").join(target.parent().unwrap_or(Path::new("")));
     let nearest = parent.ancestors().find(|folder| folder.is_dir()).unwrap_or(&parent);
     let scratch = tempfile::Builder::new().prefix(".export").tempdir_in(nearest).at(target)?;
-    let mut package = Writer { session, root: scratch.path().join("package"), emit };
+    let mut package = Writer { session, root: scratch.path().join("package"), is_legacy, emit };
+    if is_legacy && session.problem.scoring.is_some() {
+        package.warn("DOMjudge gives no points, so there a solution must pass every case in full");
+    }
     let largest_answer = package.write_data(&groups)?;
     package.write_jury()?;
     package.write_submissions()?;
     package.write_statement()?;
-    package.write_yaml("problem.yaml", &description(session, largest_answer)?)?;
+    let description = description(session, largest_answer)?;
+    match flavour {
+        Flavour::Icpc => package.write_yaml("problem.yaml", &description)?,
+        Flavour::Domjudge { page } => package.write_for_domjudge(description, page)?,
+    }
     let mut made = package.root;
     if target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         let zip = scratch.path().join("package.zip");
@@ -51,25 +78,6 @@ pub fn icpc(session: &Session, target: &Path, emit: &mut dyn FnMut(Event)) -> Re
     }
     session.cancel.check()?;
     std::fs::create_dir_all(&parent).and_then(|()| std::fs::rename(made, target)).at(target)
-}
-
-fn obstacle(session: &Session) -> Option<&'static str> {
-    let problem = session.problem;
-    let settings = &session.settings;
-    let obstacles = [
-        (problem.timing.is_some(), "it is an ICPC package already"),
-        (
-            // The only files added to a problem of the judge's own are the kit's, which are inlined.
-            settings.is_foreign_package && problem.build_config.adds_files(),
-            "its programs are built among files that are not beside them",
-        ),
-        (settings.passes.is_some(), "it runs a solution several times"),
-        (
-            settings.input_file.is_some() || settings.output_file.is_some(),
-            "its solutions use named files, and the format has only stdin and stdout",
-        ),
-    ];
-    obstacles.into_iter().find(|(applies, _)| *applies).map(|(_, cause)| cause)
 }
 
 fn description(session: &Session, largest_answer: u64) -> Result<Value> {
@@ -111,6 +119,8 @@ fn description(session: &Session, largest_answer: u64) -> Result<Value> {
 struct Writer<'a> {
     session: &'a Session<'a>,
     root: PathBuf,
+    /// In the format's legacy version, which has no groups here.
+    is_legacy: bool,
     emit: &'a mut dyn FnMut(Event),
 }
 
@@ -127,6 +137,10 @@ impl Writer<'_> {
         write_all(&[(name.into(), text.into())].into(), &self.root).doing(&format!("write {name}"))
     }
 
+    fn copy(&self, file: &Path, name: &str) -> Result<()> {
+        self.write(name, std::fs::read(file).at(file)?)
+    }
+
     fn write_yaml(&self, name: &str, value: &Value) -> Result<()> {
         self.write(name, serde_saphyr::to_string(value).map_err(Error::new)?)
     }
@@ -134,7 +148,10 @@ impl Writer<'_> {
     fn write_submissions(&mut self) -> Result<()> {
         let mut rules = serde_json::Map::new();
         for submission in &self.session.problem.submissions {
-            let Some(folder) = folder_of(&submission.expected) else {
+            let folder = folder_of(&submission.expected);
+            let Some(folder) =
+                folder.filter(|name| !self.is_legacy || LEGACY_FOLDERS.contains(name))
+            else {
                 let name = &submission.name;
                 let label = submission.expected.label();
                 self.warn(format!("{name} is left out: the format cannot declare {label}"));
@@ -152,7 +169,7 @@ impl Writer<'_> {
                     name.push('_');
                 }
                 self.write_files(&format!("submissions/{name}"), &source.files)?;
-                if matches!(source.family, "python" | "javascript") {
+                if matches!(source.family, "python" | "javascript") && !self.is_legacy {
                     rules.insert(name, json!({"entrypoint": source.entry}));
                 }
             }

@@ -1,6 +1,6 @@
 //! A program's source, with the files beside it that it uses.
 
-use crate::build::Contents;
+use crate::build::{Contents, testlib};
 use crate::engine::Session;
 use crate::error::{Context, Error, Result};
 use crate::formats::kit;
@@ -51,9 +51,14 @@ pub fn of(session: &Session, program: &Program) -> Result<Source> {
     let reference = Regex::new(pattern).map_err(Error::new)?;
     let folder = path.with_file_name("");
     let mut files = Contents::new();
+    let shared_testlib = testlib::shared_header(path).map(|header| header.with_file_name(""));
+    let libraries = session.host.config.include.iter().chain(&shared_testlib);
+    let folders: Vec<&PathBuf> = [&folder].into_iter().chain(libraries).collect();
+    let find =
+        |name: &Path| folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file());
     let mut pending = vec![entry.clone()];
     while let Some(name) = pending.pop() {
-        let path = folder.join(&name);
+        let path = find(&name).unwrap_or_else(|| folder.join(&name));
         let mut text = Vec::new();
         File::open(&path).and_then(|file| clean_reader(file).read_to_end(&mut text)).at(&path)?;
         let named: Vec<String> = reference
@@ -65,11 +70,10 @@ pub fn of(session: &Session, program: &Program) -> Result<Source> {
         files.insert(name.clone(), text);
         for other in named {
             let other = if family == "python" { other.replace('.', "/") } else { other };
-            let other = name.with_file_name("").join(other + extension);
-            if !folder.join(&other).is_file()
-                || files.contains_key(&other)
-                || pending.contains(&other)
-            {
+            let from_top = PathBuf::from(other + extension);
+            let beside = name.with_file_name("").join(&from_top);
+            let other = if find(&beside).is_some() { beside } else { from_top };
+            if find(&other).is_none() || files.contains_key(&other) || pending.contains(&other) {
                 continue;
             }
             if !other

@@ -2,8 +2,9 @@
 
 use super::catalogue::difficulty_name;
 use super::columns::plain;
-use super::{Line, Tone, View, markdown, run, short_path};
-use crate::statement::{Document, SampleText, Statement};
+use super::{Line, Tone, View, document, run, short_path};
+use crate::statement::document::Node;
+use crate::statement::{SampleText, Statement, Text};
 use crate::text::count;
 
 /// Prose is hard to read any wider.
@@ -23,8 +24,11 @@ pub fn draw(statement: &Statement, view: View) -> Vec<Line> {
     let cases = count(statement.case_count, "case");
     lines.push(plain(format!("{} · {cases}", run::rules(&statement.settings))));
     lines.push(Line::default());
+    let (before, after) = statement.text_around_samples();
+    let width = view.width.min(MAX_PROSE_WIDTH);
     match &statement.text {
-        Some(text) => lines.extend(document(text, view)),
+        Some(pdf) if pdf.is_pdf() => lines.extend(text(pdf, view)),
+        Some(_) => lines.extend(document::render(before, width)),
         None => {
             let origin =
                 about.origin.as_ref().map_or(String::new(), |text| format!("; see {text}"));
@@ -33,27 +37,30 @@ pub fn draw(statement: &Statement, view: View) -> Vec<Line> {
     }
     for (number, sample) in (1..).zip(&statement.samples) {
         lines.extend([Line::default(), Line::new(Tone::Strong, format!("Sample {number}"))]);
-        lines.extend(sample_text("input", &sample.input, view));
-        if let Some(answer) = &sample.answer {
-            lines.extend(sample_text("output", answer, view));
-        }
+        lines.extend(sample.iter().flat_map(|side| sample_text(side, view)));
+    }
+    let notes = document::render(after, width);
+    if !notes.is_empty() {
+        lines.push(Line::default());
+        lines.extend(notes);
     }
     lines
 }
 
-pub fn document(document: &Document, view: View) -> Vec<Line> {
-    match document {
-        Document::Markdown(text) => markdown::render(text, view.width.min(MAX_PROSE_WIDTH)),
-        Document::Verbatim(text) => Line::each("", Tone::Plain, text.trim_end()),
-        Document::File(path) => vec![plain(format!("Open {}", short_path(path)))],
+pub fn text(text: &Text, view: View) -> Vec<Line> {
+    if text.is_pdf() {
+        return vec![plain(format!("Open {}", short_path(&text.path)))];
     }
+    let title = text.title.iter().map(|title| Node::heading(1, title));
+    let nodes: Vec<Node> = title.chain(text.nodes.iter().cloned()).collect();
+    document::render(&nodes, view.width.min(MAX_PROSE_WIDTH))
 }
 
-fn sample_text(label: &str, sample: &SampleText, view: View) -> Vec<Line> {
+fn sample_text(sample: &SampleText, view: View) -> Vec<Line> {
     let body = Line::each("    ", Tone::Plain, &sample.text);
     let is_cut = sample.is_cut || body.len() > MAX_SAMPLE_LINES;
     let max_width = view.width * MAX_ROWS_PER_SAMPLE_LINE;
-    let mut lines = vec![Line::default(), Line::new(Tone::Faint, label)];
+    let mut lines = vec![Line::default(), Line::new(Tone::Faint, sample.label)];
     lines.extend(body.into_iter().take(MAX_SAMPLE_LINES).map(|line| line.clipped(max_width)));
     if is_cut {
         lines.push(Line::new(Tone::Faint, "    …"));

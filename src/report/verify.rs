@@ -1,6 +1,6 @@
 //! Draws a verification: a row for each solution, a mark for each case.
 
-use super::{Line, Tone, View, failure, groups, json, run, time};
+use super::{Line, Tone, View, failure, groups, json, run, strengthen, time};
 use crate::model::{CaseResult, Verdict};
 use crate::score::points;
 use crate::text::count;
@@ -19,7 +19,24 @@ pub fn draw(verification: &Verification, view: View) -> Vec<Line> {
     lines.extend(grid(&verification.runs, view));
     lines.extend(finding_lines("warning", Tone::Caution, &findings.warnings));
     lines.extend(finding_lines("fault", Tone::Bad, &findings.faults));
+    lines.extend(reuse(verification));
+    lines.extend(findings.strengthening.iter().flat_map(|found| strengthen::draw(found, view)));
     lines
+}
+
+fn reuse(verification: &Verification) -> Option<Line> {
+    let reused = &verification.findings.reused;
+    if reused.results + reused.validations == 0 {
+        return None;
+    }
+    let cases = verification.runs.iter().flat_map(|entry| &entry.run.cases);
+    let results = count(cases.filter(|case| case.verdict != Verdict::Skipped).count(), "result");
+    let validations = count(reused.validations, "validation");
+    let text = format!(
+        "  reused {} of {results} and {validations}; --fresh runs them again",
+        reused.results
+    );
+    Some(Line::new(Tone::Faint, text))
 }
 
 fn grid(runs: &[VerifiedRun], view: View) -> Vec<Line> {

@@ -1,4 +1,17 @@
 //! A problem as a contestant reads it: title, limits, text and samples. `report` draws it.
+//!
+//! `markdown` and `latex` read a `Text` into one `document` tree, from which the terminal's lines,
+//! the HTML page and an exported package's LaTeX are all made.
+
+pub mod document;
+pub mod formula;
+mod latex;
+pub mod markdown;
+mod pictures;
+mod text;
+
+pub use pictures::Media;
+pub use text::Text;
 
 use crate::cancel::Cancel;
 use crate::contest::refuse_during_contest;
@@ -7,9 +20,8 @@ use crate::error::{Context, Error, Result};
 use crate::evaluate::CaseFile;
 use crate::host::Host;
 use crate::model::{About, Data, Problem, Settings};
-use crate::text::read_text;
+use document::{Node, walk};
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
 const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 
@@ -19,98 +31,105 @@ pub struct Statement {
     /// The limits and checking in force.
     pub settings: Settings,
     pub case_count: usize,
-    pub text: Option<Document>,
-    /// Empty if the text has them already, or if the problem is interactive.
+    pub text: Option<Text>,
+    /// Empty if the text has them already.
     pub samples: Vec<Sample>,
 }
 
-/// A statement's or an editorial's text.
-pub enum Document {
-    Markdown(String),
-    /// Plain text or TeX.
-    Verbatim(String),
-    /// A file that needs another program, such as a PDF.
-    File(PathBuf),
-}
+/// An input with its answer, or a dialogue.
+pub type Sample = Vec<SampleText>;
 
-pub struct Sample {
-    pub input: SampleText,
-    pub answer: Option<SampleText>,
-}
-
-/// The start of a sample's input or answer.
+/// The start of one of a sample's files.
 pub struct SampleText {
+    /// `input`, `output` or `interaction`.
+    pub label: &'static str,
     pub text: String,
     pub is_cut: bool,
 }
 
 impl Statement {
     pub fn of(host: &Host, problem: &Problem, cancel: &Cancel) -> Result<Self> {
-        let problem = problem.whole();
-        let session = Session::untimed(host, problem, &Settings::default(), cancel)?;
-        let about = problem.about.clone();
-        let mut title = about.title.clone().unwrap_or_else(|| problem.name.clone());
-        let mut text = about.statement.as_deref().map(Document::read).transpose()?;
-        let mut has_samples = false;
-        if let Some(Document::Markdown(markdown)) = &mut text {
-            if let Some(rest) = markdown.trim_start().strip_prefix("# ") {
-                let (heading, body) = rest.split_once('\n').unwrap_or((rest, ""));
-                title = heading.to_owned();
-                *markdown = body.to_owned();
-            }
-            has_samples = markdown.contains("```input");
+        Self::in_session(&Session::untimed(host, problem.whole(), &Settings::default(), cancel)?)
+    }
+
+    /// With its pictures.
+    pub fn for_page(session: &Session) -> Result<Self> {
+        let mut statement = Self::in_session(session)?;
+        if let Some(text) = &mut statement.text {
+            text.embed_files(&session.builder)?;
         }
-        // An interactive problem's input is what its solution must find out.
-        let is_interactive = session.settings.interactor.is_some();
-        let samples = if has_samples || is_interactive { Vec::new() } else { samples(&session)? };
+        Ok(statement)
+    }
+
+    fn in_session(session: &Session) -> Result<Self> {
+        let problem = session.problem;
+        let about = problem.about.clone();
+        let text = about.statement.as_deref().map(|path| Text::read(problem, path)).transpose()?;
+        let title = text.as_ref().and_then(|text| text.title.clone()).or(about.title.clone());
+        let has_samples = text.as_ref().is_some_and(|text| {
+            text.is_pdf() || walk(&text.nodes).iter().any(|node| node.sample_side().is_some())
+        });
         Ok(Self {
-            title: title.trim().to_owned(),
-            about,
+            title: title.unwrap_or_else(|| problem.name.clone()).trim().to_owned(),
             settings: session.settings.clone(),
             case_count: problem.cases.len(),
+            samples: if has_samples { Vec::new() } else { samples(session)? },
+            about,
             text,
-            samples,
         })
+    }
+
+    /// The text that comes before the samples, and that which follows them.
+    pub fn text_around_samples(&self) -> (&[Node], &[Node]) {
+        let nodes = self.text.as_ref().map_or(&[][..], |text| &text.nodes);
+        nodes.split_at(nodes.iter().position(|node| *node == Node::Samples).unwrap_or(nodes.len()))
     }
 }
 
 /// An error while the problem is in a running contest.
-pub fn editorial(host: &Host, problem: &Problem) -> Result<Document> {
+pub fn editorial(host: &Host, problem: &Problem) -> Result<Text> {
     refuse_during_contest(host, problem, "editorial")?;
     match &problem.about.editorial {
-        Some(path) => Document::read(path),
+        Some(path) => Text::read(problem.whole(), path),
         None => Err(Error::new(format!("{} has no editorial", problem.name))),
     }
 }
 
-impl Document {
-    fn read(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        Ok(match extension.to_str() {
-            Some("md") => Self::Markdown(read_text(path)?),
-            Some("tex" | "txt") => Self::Verbatim(read_text(path)?),
-            _ => Self::File(path.to_owned()),
-        })
-    }
-}
-
 fn samples(session: &Session) -> Result<Vec<Sample>> {
+    let problem = session.problem;
     let mut samples = Vec::new();
-    for case in session.problem.cases.iter().filter(|case| case.is_sample) {
+    for path in &problem.about.dialogues {
+        samples.push(vec![SampleText::read("interaction", &Data::File(path.clone()))?]);
+    }
+    // An interactive problem's input is what its solution must find out.
+    if session.settings.interactor.is_some() || !samples.is_empty() {
+        return Ok(samples);
+    }
+    for case in problem.cases.iter().filter(|case| case.is_sample) {
         let ready = session.produce(case, Trust::Hashes, session.cancel)?;
-        let input = SampleText::read(&ready.case.input)?;
-        let answer = ready.case.answer.as_ref().map(SampleText::read).transpose()?;
-        samples.push(Sample { input, answer });
+        // An ICPC package may keep other files for showing, such as an output in place of an answer.
+        let shown = |extensions: &[&str], own: Option<&Data>| {
+            let beside = |extension: &&str| Some(case.input.path()?.with_extension(extension));
+            let is_package = session.settings.is_foreign_package;
+            let other =
+                extensions.iter().filter_map(beside).find(|path| is_package && path.is_file());
+            other.map(Data::File).or(own.cloned())
+        };
+        let input = shown(&["in.statement"], Some(&ready.case.input));
+        let output = shown(&["ans.statement", "out"], ready.case.answer.as_ref());
+        let sides = [("input", input), ("output", output)].into_iter();
+        let texts = sides.filter_map(|(label, data)| Some(SampleText::read(label, &data?)));
+        samples.push(texts.collect::<Result<_>>()?);
     }
     Ok(samples)
 }
 
 impl SampleText {
-    fn read(data: &Data) -> Result<Self> {
+    fn read(label: &'static str, data: &Data) -> Result<Self> {
         let file = CaseFile::open(data, true)?;
         let mut bytes = Vec::new();
         file.reader().take(MAX_SAMPLE_BYTES).read_to_end(&mut bytes).doing("read a sample")?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
-        Ok(Self { text, is_cut: file.size() > MAX_SAMPLE_BYTES })
+        Ok(Self { label, text, is_cut: file.size() > MAX_SAMPLE_BYTES })
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the generator and the reference that the user did not name.
 
 use crate::host::Host;
-use crate::model::{Problem, Program, Verdict};
+use crate::model::{GeneratorCall, Problem, Program, Verdict};
 use std::path::{Path, PathBuf};
 
 const GENERATORS: [&str; 2] = ["generator", "gen"];
@@ -11,7 +11,7 @@ const REFERENCES: [&str; 6] = ["reference", "ref", "brute", "bruteforce", "brute
 pub struct StressPrograms {
     pub solution: Program,
     pub generator: Option<Program>,
-    /// Passed to the generator after the seed and the size.
+    /// The generator's, in which `GeneratorCall`'s marks stand for the seed and the size.
     pub arguments: Vec<String>,
     pub reference: Option<Program>,
     /// Whether to build the solution with sanitizers and assertions.
@@ -40,7 +40,8 @@ impl StressPrograms {
             references.insert(position, named);
         }
         let reference = references.into_iter().find(|program| !is_same_file(program, &solution));
-        Self { solution, generator, arguments: Vec::new(), reference, debug }
+        let arguments = vec![GeneratorCall::SEED.into(), GeneratorCall::SIZE.into()];
+        Self { solution, generator, arguments, reference, debug }
     }
 
     /// The source in the problem's folder that has the earliest of these names.

@@ -9,7 +9,9 @@ use crate::engine::Session;
 use crate::error::{Context, ErrorKind, Result};
 use crate::evaluate::{BatchRun, CaseFile, Evaluator, fault, files_in_folders};
 use crate::exec::{Blob, Exit};
-use crate::model::{Case, CaseOptions, CaseResult, CheckerScore, Data, Program, Verdict};
+use crate::model::{
+    Case, CaseOptions, CaseResult, CheckerScore, Data, GeneratorCall, Program, Verdict,
+};
 use crate::os;
 use std::io::Read;
 use std::sync::Arc;
@@ -136,7 +138,11 @@ impl<'a> StressRunner<'a> {
     }
 
     pub fn generator_arguments(&self, seed: u64, size: u64) -> Vec<String> {
-        [&[seed.to_string(), size.to_string()], &self.programs.arguments[..]].concat()
+        let fill = |argument: &String| {
+            let argument = argument.replace(GeneratorCall::SEED, &seed.to_string());
+            argument.replace(GeneratorCall::SIZE, &size.to_string())
+        };
+        self.programs.arguments.iter().map(fill).collect()
     }
 
     pub(super) fn generate(

@@ -11,6 +11,8 @@ const USUAL_LARGEST_SIZE: u64 = 500;
 pub struct Schedule {
     pub first_seed: u64,
     pub largest_size: u64,
+    /// Every round has the largest size.
+    pub is_size_fixed: bool,
     pub runs: Option<u64>,
     pub budget: Option<Duration>,
 }
@@ -34,6 +36,9 @@ impl Schedule {
 
     /// The tiny sizes in turn; then sizes under a rising ceiling, most of them still small.
     pub fn size(&self, round: usize) -> u64 {
+        if self.is_size_fixed {
+            return self.largest_size;
+        }
         let Some(later) = round.checked_sub(Self::TINY as usize * ROUNDS_PER_TINY_SIZE) else {
             return self.largest_size.min(1 + (round / ROUNDS_PER_TINY_SIZE) as u64);
         };
@@ -51,7 +56,13 @@ mod tests {
 
     #[test]
     fn sizes_start_tiny_and_reach_the_largest() {
-        let schedule = Schedule { first_seed: 1, largest_size: 500, runs: None, budget: None };
+        let schedule = Schedule {
+            first_seed: 1,
+            largest_size: 500,
+            is_size_fixed: false,
+            runs: None,
+            budget: None,
+        };
         let sizes: Vec<u64> = (0..1000).map(|round| schedule.size(round)).collect();
         assert!(sizes[..48].is_sorted());
         assert_eq!((sizes[0], sizes[47]), (1, Schedule::TINY));

@@ -91,7 +91,8 @@ pub fn search(
             first_round.get_or_insert((round.input.clone(), round.helper_time));
         inputs_vary |= *first_input != round.input;
 
-        let too_large = round.why_too_large(runner, *first_time)?;
+        let too_large =
+            if schedule.is_size_fixed { None } else { round.why_too_large(runner, *first_time)? };
         if let Some(reason) = &too_large {
             let cap = Schedule::TINY.max(round.size * 2 / 3);
             size_cap.store(cap, Ordering::Relaxed);

@@ -1,11 +1,13 @@
 //! Runs every solution that ships with a problem, and holds it to its declared verdict.
 
+use super::cases::MadeCase;
 use super::claims::{self, Discrepancy};
+use super::memory::Memory;
 use super::{Findings, VerifiedRun};
 use crate::build::{CompileFailure, Runnable};
 use crate::cancel::Cancel;
 use crate::contest::Redactor;
-use crate::engine::{ReadyCase, ScoreTracker, Session, in_order};
+use crate::engine::{ScoreTracker, Session, in_order};
 use crate::error::{ErrorKind, Result};
 use crate::evaluate::Evaluator;
 use crate::model::{
@@ -28,13 +30,13 @@ struct BuiltSolution<'a> {
 }
 
 /// The factors within which a time is too close to the limit.
-struct TimeMargins {
-    accepted: f64,
-    slow: f64,
+pub(super) struct TimeMargins {
+    pub accepted: f64,
+    pub slow: f64,
 }
 
 impl TimeMargins {
-    fn of(session: &Session) -> Self {
+    pub fn of(session: &Session) -> Self {
         let Some(timing) = session.problem.timing else {
             return Self { accepted: ACCEPTED_MARGIN, slow: SLOW_MARGIN };
         };
@@ -47,7 +49,8 @@ impl TimeMargins {
 
 pub fn check(
     session: &Session,
-    cases: &[ReadyCase],
+    memory: &Memory,
+    cases: &[MadeCase],
     findings: &mut Findings,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Vec<VerifiedRun>> {
@@ -59,7 +62,7 @@ pub fn check(
         }
     };
     let solutions = build_all(session, emit)?;
-    let results = run_all(session, &evaluator, &solutions, cases, emit)?;
+    let results = run_all(session, memory, &evaluator, &solutions, cases, findings, emit)?;
     let redactor = Redactor::for_problem(session.host, session.problem);
     let mut verified = Vec::new();
     let mut has_run_accepted = false;
@@ -151,23 +154,26 @@ fn is_settled_by_time_out(session: &Session, expected: &Expectation) -> bool {
 /// solution, its later cases are skipped.
 fn run_all(
     session: &Session,
+    memory: &Memory,
     evaluator: &Evaluator,
     solutions: &[BuiltSolution],
-    ready_cases: &[ReadyCase],
+    made_cases: &[MadeCase],
+    findings: &mut Findings,
     emit: &mut dyn FnMut(Event),
 ) -> Result<Vec<Vec<CaseResult>>> {
     let limit = session.settings.limits().cpu.as_secs_f64();
     // Running past the limit shows how far past it a slow solution is.
     let mut slow_evaluator = evaluator.clone();
-    slow_evaluator.settings.time_limit = Some(limit * TimeMargins::of(session).slow);
-    let cases: Vec<&Case> = ready_cases.iter().map(|ready| &ready.case).collect();
+    let slow_margin = TimeMargins::of(session).slow;
+    slow_evaluator.settings.time_limit = Some(limit * slow_margin);
+    let rules_key = memory.rules_key(evaluator)?;
+    let cases: Vec<&Case> = made_cases.iter().map(|made| &made.ready.case).collect();
     let trackers: Vec<ScoreTracker> =
         solutions.iter().map(|_| ScoreTracker::new(session.problem, &cases)).collect();
-    let known_result =
-        |row: usize, column: usize| match session.measured.get(&solutions[row].solution.name) {
-            Some(results) if results.len() == cases.len() => Some(results[column].clone()),
-            _ => trackers[row].known_result(column),
-        };
+    let measured = |row: usize, column: usize| {
+        let results = session.measured.get(&solutions[row].solution.name)?;
+        if results.len() == cases.len() { Some(results[column].clone()) } else { None }
+    };
     let settled_at: Vec<AtomicUsize> =
         solutions.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
     let is_skipped = |row: usize, column: usize| settled_at[row].load(Ordering::Relaxed) < column;
@@ -179,15 +185,31 @@ fn run_all(
         if is_skipped(row, column) {
             return Ok(None);
         }
-        if let Some(result) = known_result(row, column) {
-            return Ok(Some(result));
+        if let Some(result) = trackers[row].known_result(column) {
+            return Ok(Some((result, false)));
         }
+        let case = cases[column];
         let expected = &solutions[row].solution.expected;
-        let evaluator =
-            if expected.requires(Verdict::TimeLimit) { &slow_evaluator } else { evaluator };
-        let mut result = evaluator.judge(runnable, cases[column], cancel)?.result;
-        if result.verdict != Verdict::Accepted {
-            ready_cases[column].require_intact()?;
+        let limits = session.settings.limits_for(session.settings.options_of(case), 0);
+        let limit = limits.cpu.as_secs_f64();
+        let mut key = made_cases[column].key.clone();
+        key.add(&rules_key).add(&runnable.identity);
+        let earlier = memory.recall_result(&key, &case.name, limits, slow_margin);
+        let earlier = earlier.filter(|result| expected.permits(result.verdict));
+        let is_reused = earlier.is_some() && measured(row, column).is_none();
+        let mut result = match measured(row, column).or(earlier) {
+            Some(result) => result,
+            None => {
+                let evaluator =
+                    if expected.requires(Verdict::TimeLimit) { &slow_evaluator } else { evaluator };
+                evaluator.judge(runnable, case, cancel)?.result
+            }
+        };
+        if !is_reused {
+            if result.verdict != Verdict::Accepted {
+                made_cases[column].ready.require_intact()?;
+            }
+            memory.keep_result(&key, &result);
         }
         if result.verdict == Verdict::TimeLimit {
             if is_settled_by_time_out(session, expected) {
@@ -201,7 +223,7 @@ fn run_all(
         if expected.permits(result.verdict) {
             result.evidence = None;
         }
-        Ok(Some(result))
+        Ok(Some((result, is_reused)))
     };
     let mut results = vec![Vec::new(); solutions.len()];
     let jobs = session.host.config.job_count();
@@ -212,7 +234,10 @@ fn run_all(
         }
         let result = match result {
             // An earlier case may have timed out while this one ran.
-            Some(result) if !is_skipped(row, column) => result,
+            Some((result, is_reused)) if !is_skipped(row, column) => {
+                findings.reused.results += usize::from(is_reused);
+                result
+            }
             _ => CaseResult::unrun(&cases[column].name, Verdict::Skipped, None),
         };
         results[row].push(trackers[row].record(column, result));

@@ -45,7 +45,7 @@ impl Command {
     }
 }
 
-/// Which checks to run.
+// Which checks to run.
 #[derive(clap::Args)]
 struct Checks {
     /// A folder with checks.yaml, .cs50.yml or cases; a bundled problem's name; or a check50 slug

@@ -2,6 +2,8 @@
 
 mod shrinking;
 
+pub use shrinking::seconds;
+
 pub use shrinking::{Shrinking, shrink_failing_case};
 
 use super::subject::Subject;
@@ -20,7 +22,7 @@ use judge::internal::stress::{
 };
 use judge::internal::text::{count, pasteable_line};
 use judge::{Problem, Program};
-use shrinking::{Origin, seconds};
+use shrinking::Origin;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -155,7 +157,7 @@ impl Arguments {
         if self.no_reference {
             programs.reference = None;
         }
-        programs.arguments = self.arguments.clone();
+        programs.arguments.extend_from_slice(&self.arguments);
         if programs.generator.is_none() && self.input.is_none() {
             return Err(Error::new(
                 "there is no generator; name one with --generator. It is called with a seed and a size, and prints one input",
@@ -185,6 +187,7 @@ impl Arguments {
         let schedule = Schedule {
             first_seed: self.seed,
             largest_size: self.max_size.unwrap_or(Schedule::usual_largest_size(&problem)),
+            is_size_fixed: false,
             runs: self.runs,
             budget: self.budget.or(default_budget),
         };

@@ -194,7 +194,8 @@ pub fn shrink_failing_case(
         Err(error) => return give_up(&error.into_fault()?.message),
     };
     let largest_size = Schedule::usual_largest_size(session.problem);
-    let schedule = Schedule { first_seed: 1, largest_size, runs: None, budget: None };
+    let schedule =
+        Schedule { first_seed: 1, largest_size, is_size_fixed: false, runs: None, budget: None };
     let origin = case.input.path().map_or(Origin::Case, Origin::File);
     shrinking.shrink_and_save(app, &runner, &schedule, failure, origin, true).map(Some)
 }

@@ -1,5 +1,8 @@
 //! Offline pages: no script, nothing fetched, and the same details as the terminal shows.
 
+mod document;
+pub mod statement;
+
 use super::{Line, Tone, View, failure, groups, memory, run, time};
 use crate::model::{CaseResult, Run, Verdict};
 use crate::text::escape_markup;

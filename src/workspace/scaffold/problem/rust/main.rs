@@ -3,8 +3,8 @@
 use std::error::Error;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let input = std::io::read_to_string(std::io::stdin())?;
-    let numbers = input.split_whitespace().skip(1).map(str::parse::<u64>);
+    let line = std::io::stdin().lines().nth(1).ok_or("a line is missing")??;
+    let numbers = line.split_whitespace().map(str::parse::<u64>);
     println!("{}", numbers.sum::<Result<u64, _>>()?);
     Ok(())
 }

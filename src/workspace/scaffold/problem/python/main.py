@@ -1,0 +1,4 @@
+"""Adds the numbers. O(N)."""
+
+input()
+print(sum(map(int, input().split())))
