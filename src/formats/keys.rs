@@ -16,11 +16,17 @@ pub struct Keys {
 impl Keys {
     /// Empty if there is no such file. `build_config` has the constants to fill in.
     pub fn read(path: &Path, build_config: &BuildConfig) -> Result<Self> {
+        let text = if path.symlink_metadata().is_ok() { read_text(path)? } else { String::new() };
+        Self::parse(&text, path, build_config)
+    }
+
+    /// `text` came from `path`.
+    pub fn parse(text: &str, path: &Path, build_config: &BuildConfig) -> Result<Self> {
         let empty = Self { path: path.to_owned(), map: Map::new() };
-        if path.symlink_metadata().is_err() {
+        if text.is_empty() {
             return Ok(empty);
         }
-        let text = build_config.fill_constants(read_text(path)?.as_bytes());
+        let text = build_config.fill_constants(text.as_bytes());
         empty.of("the file", &parse_untyped_yaml(&String::from_utf8_lossy(&text), path)?)
     }
 

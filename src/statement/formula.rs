@@ -7,6 +7,8 @@ use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
 const MAX_BYTES: usize = 10_000;
+/// The parser's name for a space that must be kept.
+const KEPT_SPACE: &str = "&nbsp;";
 const MAX_DEPTH: usize = 64;
 /// Each plain character is followed by its raised or lowered form.
 const SUPERSCRIPTS: &str = "0⁰1¹2²3³4⁴5⁵6⁶7⁷8⁸9⁹+⁺−⁻-⁻nⁿiⁱ′′∘°";
@@ -22,7 +24,11 @@ pub fn as_mathml(tex: &str, is_displayed: bool) -> Result<String, String> {
         let display_mode = if is_displayed { DisplayMode::Block } else { DisplayMode::Inline };
         let config = RenderConfig { display_mode, ..RenderConfig::default() };
         let mut mathml = String::new();
-        let events = events.into_iter().map(Ok::<_, std::fmt::Error>);
+        let with_real_space = |event| match event {
+            Event::Content(Content::Text(KEPT_SPACE)) => Event::Content(Content::Text("\u{A0}")),
+            other => other,
+        };
+        let events = events.into_iter().map(with_real_space).map(Ok::<_, std::fmt::Error>);
         push_mathml(&mut mathml, events, config).map_err(|error| error.to_string())?;
         Ok(mathml)
     })
@@ -32,7 +38,7 @@ pub fn as_mathml(tex: &str, is_displayed: bool) -> Result<String, String> {
 pub fn as_text(tex: &str) -> String {
     let text = with_events(tex, |events| Ok(Writer { events: events.into_iter() }.row(0)));
     match text {
-        Ok(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        Ok(text) => text.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ;", ";"),
         Err(_) => format!("${tex}$"),
     }
 }
@@ -135,6 +141,7 @@ impl Writer<'_> {
 
 fn symbol(content: Content) -> String {
     match content {
+        Content::Text(KEPT_SPACE) => " ".into(),
         Content::Text(text) | Content::Number(text) => text.into(),
         Content::Function(name) => format!(" {name} "),
         Content::BinaryOp { content, .. } => format!(" {content} "),

@@ -49,9 +49,16 @@ impl Text {
             let path = pictures::find_within(&text.root, &text.folder, name, &["tex"])?;
             read_text(&path).ok().filter(|_| path.extension() == Some("tex".as_ref()))
         };
+        let mut constants = build_config.constants.clone();
+        constants.extend(
+            problem
+                .settings
+                .time_limit
+                .map(|seconds| (latex::TIME_LIMIT.into(), seconds.to_string())),
+        );
         let mut warnings = Vec::new();
         let mut from_latex =
-            |source: &str| latex::parse(source, &build_config.constants, &read_file, &mut warnings);
+            |source: &str| latex::parse(source, &constants, &read_file, &mut warnings);
         let mut nodes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             _ if path.is_dir() => from_latex(&joined_sections(path)?),
             Some("tex") => from_latex(&read_text(path)?),

@@ -71,17 +71,21 @@ impl SaveLocation {
             .filter(|(_, path)| !is_cached(session, path))
             .collect();
         let neighbour = own_cases.iter().rfind(|(case, _)| !case.is_sample).or(own_cases.last());
+        let is_own_problem =
+            problem.root.join("problem.toml").is_file() && !is_cached(session, &problem.root);
         let folder = match neighbour {
             Some((_, path)) => {
                 let folder = path.parent()?;
                 // A case in tests/sample would be taken for one of the statement's.
-                if folder.ends_with("tests/sample") {
+                if folder.ends_with("tests/sample") || folder.ends_with("data/sample") {
                     folder.with_file_name("secret")
                 } else {
                     folder.to_owned()
                 }
             }
             None if problem.cases.is_empty() && !problem.is_bundled => problem.root.join("tests"),
+            // All of a setter's cases may be generated.
+            None if is_own_problem => problem.root.join("tests/secret"),
             None => return None,
         };
         let extension = neighbour.and_then(|(case, _)| case.answer.as_ref()?.path()?.extension());

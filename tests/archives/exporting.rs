@@ -120,3 +120,71 @@ fn bapctools_gives_the_declared_verdicts() {
     command.current_dir(folder.path("icpc/p")).args(["run", "--no-generate", "--no-bar"]);
     Ran::of(command).exits(0);
 }
+
+#[test]
+fn no_kind_of_partial_result_becomes_an_acceptance() {
+    let folder = plain();
+    for (index, body) in
+        [r#"fputs("partially correct (0)", stderr);"#, r#"fputs("points 1", stderr); return 7;"#]
+            .iter()
+            .enumerate()
+    {
+        folder.write("p/checker.c", checker(body)).expect("p/main.c -p p", "PARTIAL");
+        folder.judge(&format!("export p --icpc -o e{index}")).exits(0);
+        folder.expect(&format!("p/main.c -p e{index}"), "WA");
+    }
+}
+
+#[test]
+fn a_cms_task_keeps_its_scores_and_its_comparison() {
+    let folder = crate::sites::cms();
+    folder
+        .write("a.c", unless("n == 3", r#"printf(n ? " " : "")"#))
+        .write("b.c", unless("n == 3", "puts(\"\")"));
+    folder.judge("export p --icpc -o plain").exits(0);
+    folder.write("p/check/checker.c", crate::sites::cms_checker()).write("c.c", wrong_if("n == 3"));
+    folder.judge("export p --icpc -o checked").exits(0);
+    for (arguments, score) in
+        [("a.c -p plain", 100.0), ("b.c -p plain", 40.0), ("c.c -p checked", 70.0)]
+    {
+        assert_eq!(folder.test(arguments)["score"], score, "{arguments}");
+    }
+}
+
+#[test]
+fn pictures_and_formulas_are_exported_or_named() {
+    let folder = plain();
+    folder.write("p/art/a b.png", "png").write("p/c.svg", "<svg/>");
+    folder.write("p/statement.md", r"Double \(a_i\) and \(a_j\). ![](art/a%20b.png) ![](c.svg)");
+    folder.judge("export p --icpc").exits(0).says("the picture c.svg is left out");
+    let latex = folder.read("icpc/p/statement/problem.en.tex");
+    assert!(latex.contains("$a_i$ and $a_j$") && latex.contains("{a-b.png}"), "{latex}");
+    assert_eq!(folder.read("icpc/p/statement/a-b.png"), "png");
+}
+
+#[test]
+fn domjudge_finds_the_limit_the_statement_and_the_checker_where_it_looks() {
+    let folder = plain();
+    folder.judge("export p --domjudge").exits(0).says("domjudge/p.zip");
+    assert_eq!(verified(&folder, "domjudge/p.zip"), "AC WA / null null");
+    folder
+        .write("p/checker.c", checker("return got != wanted + 1;"))
+        .judge("export p --domjudge -o d")
+        .exits(0);
+    assert_eq!(folder.read("d/domjudge-problem.ini"), "timelimit = '0.5'\n");
+    assert!(folder.read("d/problem.yaml").contains("validation: custom\n"));
+    assert!(folder.read("d/problem.html").contains("Double it."));
+    assert!(folder.path("d/output_validators/validator/run").is_file());
+    folder.expect("p/main.c -p d", "WA");
+    crate::scoring::native().judge("export p --domjudge").exits(0).says("DOMjudge gives no points");
+}
+
+#[test]
+fn verifyproblem_passes_the_package_for_domjudge() {
+    needs!("verifyproblem");
+    let folder = plain();
+    folder.judge("export p --domjudge -o twice").exits(0);
+    let mut command = folder.command_of("verifyproblem");
+    command.args(["twice", "-p", "config", "data", "submissions", "validators"]);
+    Ran::of(command).exits(0).says("0 errors");
+}

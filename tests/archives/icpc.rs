@@ -64,8 +64,8 @@ fn input_validators_get_their_arguments_and_must_exit_with_42() {
     let folder = icpc(MODERN, &THREE);
     let at_most = solution("return n <= (argc > 1 ? atol(argv[1]) : 9) ? 42 : 0;");
     folder.write("p/submissions/accepted/a.c", right()).write("p/input_validators/most.c", at_most);
-    folder.write("p/input_validators/format.ctd", "EOF");
-    folder.judge("verify p").exits(0).says("format.ctd is not run");
+    folder.write("p/input_validators/format.viva", "<n>;");
+    folder.judge("verify p").exits(0).says("format.viva is not run");
     folder.write("p/data/secret/test_group.yaml", "input_validator_args: {most: ['2']}");
     folder.judge("verify p").exits(1).says("secret/2 is an invalid input");
     folder.write("p/data/secret/2.yaml", "input_validator_args: [3]").judge("verify p").exits(0);
@@ -112,7 +112,6 @@ fn a_package_saved_on_windows_is_the_same() {
 fn what_cannot_be_judged_is_refused_by_name() {
     let refusals = [
         ("validation: custom", "output_validators: has no program"),
-        ("type: submit-answer", "submit-answer"),
         ("limits: {memory: lots}", "memory must be a number"),
         ("limits: [1", "problem.yaml"),
         (&"[".repeat(50), "problem.yaml"),
@@ -139,4 +138,82 @@ fn one_broken_package_does_not_hide_another() {
     folder.write("p/submissions/accepted/a.c", right());
     folder.write("q/problem.yaml", "validation: custom").write("q/data/secret/1.in", "");
     folder.judge("verify q p").exits(2).says("accepted/a.c").says("faults in 1 of 2 problems: q");
+}
+
+#[test]
+fn checktestdata_scripts_are_run_with_the_constants() {
+    crate::needs!("pyctd");
+    let folder = icpc(&format!("{MODERN}constants: {{most: 2}}"), &THREE);
+    folder.write("p/submissions/accepted/a.c", right());
+    folder.write("p/input_validators/format.ctd", "INT(1, {{most}}) NEWLINE EOF\n");
+    let problems = folder.judge("verify p --format json").exits(1).json()["problems"].clone();
+    let faults = problems[0]["faults"].as_array().unwrap();
+    assert!(
+        faults.len() == 1 && faults[0].to_string().contains("secret/2 is an invalid"),
+        "{faults:?}"
+    );
+}
+
+#[test]
+fn answers_are_handed_in_as_files() {
+    let folder = icpc(&format!("{MODERN}type: submit-answer"), &THREE);
+    folder.write("mine/1.ans", "4\n").write("mine/notes.py", "");
+    assert_eq!(folder.expect("mine -p p", "WA"), "no answer was handed in");
+    folder.write("mine/output_02.txt", "7\n");
+    assert_eq!(each(&folder.test("mine -p p")["cases"], "verdict"), "AC AC WA");
+    folder.write("mine/output_02.txt", "6\n").expect("mine -p p", "AC");
+    assert!(
+        folder
+            .write("mine/1.out", "5\n")
+            .expect("mine -p p", "CE")
+            .contains("both 1.ans and 1.out")
+    );
+    folder.write("a.c", right()).expect("a.c -p p", "AC");
+    folder
+        .write("p/submissions/accepted/all/1.txt", "4")
+        .write("p/submissions/accepted/all/2.txt", "6");
+    folder.judge("verify p").exits(0);
+}
+
+#[test]
+fn an_output_validator_finds_the_solutions_source() {
+    let folder = icpc(MODERN, &THREE);
+    let golf = r#"struct stat file; return !stat("a.c", &file) && file.st_size < 999 && got == 2 * n ? 42 : 43;"#;
+    folder.write("p/output_validator/v.c", output_validator(golf));
+    folder.write("a.c", right()).expect("a.c -p p", "AC");
+    folder.write("a.c", right() + &" ".repeat(999)).expect("a.c -p p", "WA");
+}
+
+#[test]
+fn a_packages_programs_have_its_tools_standard() {
+    crate::needs!("g++");
+    let folder = icpc(MODERN, &THREE[..1]);
+    let source =
+        "#include <cstdio>\nstatic_assert(__cplusplus > 202002L);\nint main() { puts(\"2\"); }";
+    folder.write("p/submissions/accepted/a.cpp", source).judge("verify p").exits(0);
+}
+
+#[test]
+fn python_2_is_known_by_its_syntax() {
+    let folder = icpc("", &THREE);
+    folder.write("p/submissions/accepted/a.c", right());
+    folder.write("p/submissions/accepted/b.py", "n = input()\nif n: print 2 * n\n");
+    folder.write("p/submissions/accepted/c.py", "print(2 * int(raw_input()))\n");
+    folder.write(
+        "p/submissions/accepted/d.py",
+        "'''Then\nprint it.'''\nprint (2 * int(input()))  # print x\n",
+    );
+    let runs = folder.judge("verify p --format json").exits(0).json()["runs"].clone();
+    assert_eq!(each(&runs, "language").replace("pypy", "python"), "c python2 python2 python");
+}
+
+#[test]
+fn older_versions_keep_their_own_meaning_of_scores() {
+    let folder = icpc("type: scoring\ngrading: {accept_score: 25, on_reject: grade}", &THREE[1..]);
+    assert_eq!(scored(&folder, &right()), points("AC", 50.0));
+    let folder = icpc("problem_format_version: 2023-07-draft\ntype: scoring", &THREE[1..]);
+    folder.write("p/data/secret/testdata.yaml", "scoring: {score: 100, aggregation: sum}");
+    let half = r#"tell("score.txt", got == 2 * n ? "1.0" : "0.5"); return 42;"#;
+    folder.write("p/output_validator/v.c", output_validator(half));
+    assert_eq!(scored(&folder, &wrong_if("n == 3")), points("PARTIAL", 75.0));
 }

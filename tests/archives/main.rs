@@ -5,6 +5,7 @@ mod common;
 
 mod default_validator;
 mod exporting;
+mod generators;
 mod icpc;
 mod library_checker;
 mod package;
@@ -12,5 +13,8 @@ mod passes;
 mod polygon;
 mod programs;
 mod scoring;
+mod setting;
+mod sites;
+mod statements;
 mod submissions;
 mod zipped;

@@ -153,3 +153,44 @@ fn a_broken_description_is_refused_by_name() {
             .says(words);
     }
 }
+
+const GROUPED: &str = r#"<tests>
+    <test method="manual" sample="true" group="0" points="0"/><test cmd="gen 40" group="1" points="40"/>
+    <test cmd="gen 60" group="2" points="60"/>
+  </tests><groups>
+    <group name="0"/><group name="1"><dependencies><dependency group="0"/></dependencies></group><group name="2"/>
+  </groups>"#;
+
+#[test]
+fn a_checker_that_always_gives_points_passes_samples_and_scores_tests_without_points() {
+    let folder = standard();
+    folder.write("p/check.c", checker(r#"fprintf(stderr, "points %ld", got / 2); return 7;"#));
+    assert_eq!(scored(&folder, &right()), points("AC", 6.0));
+    describe(&folder, "", GROUPED, "");
+    assert_eq!(scored(&folder, &right()), points("AC", 100.0));
+}
+
+#[test]
+fn only_a_checker_that_knows_groups_is_told_them() {
+    let folder = standard();
+    describe(&folder, "", GROUPED, "");
+    let by_group =
+        r#"return argc != 8 || strcmp(argv[6], "--group") ? 3 : *argv[7] == '2' && got != wanted;"#;
+    folder.write("p/check.c", checker(by_group));
+    assert_eq!(scored(&folder, &wrong_if("1")), points("PARTIAL", 40.0));
+    folder.write("p/check.c", checker("return argc == 4 ? got != wanted : 3;"));
+    assert_eq!(scored(&folder, &right()), points("AC", 100.0));
+}
+
+#[test]
+fn an_interactor_without_runs_takes_part_only_in_the_first() {
+    let folder = standard();
+    let once = r#"long n, got; fscanf(fopen(argv[1], "r"), "%ld", &n); if (n > 100) return 3;
+        printf("%ld\n", n); fflush(stdout); scanf("%ld", &got); fprintf(fopen(argv[2], "w"), "%ld\n", got + 100);"#;
+    let sees_the_case = r#"long n; fscanf(fopen(argv[1], "r"), "%ld", &n); return got != wanted || got != 4 * n + 200;"#;
+    folder.write("p/files/once.c", c_main(once)).write("p/check.c", checker(sees_the_case));
+    let interactor = format!("<interactor>{}</interactor>", source("files/once.c"));
+    describe(&folder, r#"run-count="2""#, TESTS, &interactor);
+    let run = folder.write("a.c", wrong_if("n == 104")).test("a.c -p p");
+    assert_eq!(each(&run["cases"], "verdict"), "AC WA AC");
+}

@@ -92,7 +92,7 @@ fn cs50s_style_is_recognised_and_named() {
         .exits(1)
         .says("CS50's style");
     folder
-        .write(".clang-format", "")
+        .write(".clang-format", "BasedOnStyle: LLVM\n")
         .judge("style a.c")
         .exits(0)
         .says("in the style of .clang-format");

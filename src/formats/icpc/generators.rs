@@ -9,6 +9,7 @@ use crate::formats::package::{MAX_CASES, file_name, named_by};
 use crate::model::{
     Convention, Data, ExtraSources, Files, Generated, GeneratorCall, Program, Recipe,
 };
+use crate::text::read_text;
 use regex::Regex;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha512};
@@ -54,10 +55,15 @@ struct Reader<'a, 'p> {
 
 impl Package<'_> {
     pub(super) fn read_generators(&mut self) -> Result<()> {
-        let root = Keys::read(&self.path(FILE), &self.problem.build_config)?;
-        if root.map.is_empty() {
+        let path = self.path(FILE);
+        if !path.exists() {
             return Ok(());
         }
+        // A case with only a number has the key null, which a mapping of names cannot hold.
+        let null_key =
+            Regex::new(r"(?m)^([ \t]*-[ \t]+)(?:~|null)?[ \t]*:(\s)").map_err(Error::new)?;
+        let text = null_key.replace_all(&read_text(&path)?, "$1\"\":$2").into_owned();
+        let root = Keys::parse(&text, &path, &self.problem.build_config)?;
         let mut reader = Reader {
             generators: root.inner("generators")?,
             last_number: 0,
@@ -288,7 +294,6 @@ fn children(folder: &Keys) -> Result<Vec<(String, Keys)>> {
             Value::Null => json!({"in": null}),
             other => other,
         };
-        let key = if matches!(&*key, "~" | "null") { String::new() } else { key };
         children.push((key.clone(), folder.of(&key, &value)?));
     }
     Ok(children)

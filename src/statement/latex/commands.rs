@@ -1,7 +1,7 @@
 //! What each LaTeX command outside a formula means.
 
 use super::source::Source;
-use super::{NO_BREAK_SPACE, Reader, paragraph_break, text};
+use super::{NO_BREAK_SPACE, Reader, TIME_LIMIT, paragraph_break, text};
 use crate::statement::document::{Node, Picture, Role};
 use unicode_normalization::UnicodeNormalization;
 
@@ -139,6 +139,7 @@ impl Reader<'_> {
                 let value = self.constant(&source.argument());
                 self.nodes(&value)
             }
+            "timelimit" => text(self.constant(TIME_LIMIT)),
             "input" | "include" => self.input(source),
             "includegraphics" => {
                 let width = source.option().and_then(|options| width_in(&options));

@@ -12,6 +12,8 @@ use super::document::{MAX_DEPTH, Node, Role};
 use source::{Macros, Source};
 use std::collections::BTreeMap;
 
+/// The constant that BAPCtools' command of this name shows.
+pub const TIME_LIMIT: &str = "\\timelimit";
 const NO_BREAK_SPACE: &str = "\u{A0}";
 const LIGATURES: [(&str, &str); 8] = [
     ("---", "—"),
