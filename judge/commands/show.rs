@@ -42,7 +42,7 @@ impl Arguments {
         let is_contest = Plan::is_contest(host, place) && (self.name.is_some() || self.is_page());
         let mut title = None;
         let problems = if is_contest {
-            let plan = Plan::of(host, &[place.to_owned()])?;
+            let plan = Plan::for_reading(host, &[place.to_owned()])?;
             title = Some(plan.title);
             plan.problems.iter().map(|listed| listed.load(host)).collect::<Result<_>>()?
         } else {

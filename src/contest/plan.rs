@@ -4,7 +4,7 @@ use super::{ContestProblem, Scoring};
 use crate::contest::identity::{lasting_reference, load_lasting, real_path};
 use crate::contest::{ProblemId, clock};
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::Loader;
+use crate::formats::{COLLECTION, Loader};
 use crate::host::Host;
 use crate::model::Problem;
 use crate::text::read_toml;
@@ -57,6 +57,20 @@ impl Plan {
     /// `references` are problems, or one contest: a file, a folder with a contest.toml, a
     /// folder or zip file of problems, or a bundled contest's name.
     pub fn of(host: &Host, references: &[PathBuf]) -> Result<Self> {
+        let plan = Self::for_reading(host, references)?;
+        for listed in &plan.problems {
+            let problem = listed.load(host)?;
+            problem.require_judgeable()?;
+            if problem.whole().cases.is_empty() {
+                let message = format!("{}: no test cases", problem.reference());
+                return Err(Error::of_kind(ErrorKind::NoCases, message));
+            }
+        }
+        Ok(plan)
+    }
+
+    /// As `of`, but the problems need not be ready to be judged.
+    pub fn for_reading(host: &Host, references: &[PathBuf]) -> Result<Self> {
         if let [only] = references {
             if let Some(path) = contest_file(only) {
                 return Self::of_file(host, read_toml(&path)?, &path);
@@ -68,7 +82,14 @@ impl Plan {
             let inner = Loader(host).list(only);
             if !inner.is_empty() {
                 let name = real_path(only)?.file_stem().unwrap_or_default().display().to_string();
-                return Self::of_problems(host, name, &inner);
+                let mut plan = Self::of_problems(host, name, &inner)?;
+                // `problems` says less than the name of the folder around it.
+                if plan.name == COLLECTION
+                    && let Some(outer) = real_path(only)?.parent().and_then(Path::file_name)
+                {
+                    plan.title = outer.display().to_string();
+                }
+                return Ok(plan);
             }
         }
         Self::of_problems(host, "practice".into(), references)
@@ -118,12 +139,6 @@ impl Plan {
 
     fn add(&mut self, host: &Host, problem: &Problem) -> Result<()> {
         let id = ProblemId::of(host, problem)?;
-        if problem.whole().cases.is_empty() {
-            return Err(Error::of_kind(
-                ErrorKind::NoCases,
-                format!("{}: no test cases", problem.reference()),
-            ));
-        }
         if self.problems.iter().any(|listed| listed.id == id) {
             return Err(Error::new(format!("{} is listed twice", id.name)));
         }

@@ -47,6 +47,7 @@ impl<'a> Session<'a> {
         cancel: &'a Cancel,
         emit: &mut dyn FnMut(Event),
     ) -> Result<Self> {
+        problem.require_judgeable()?;
         let mut session = Self::untimed(host, problem, overrides, cancel)?;
         if session.settings.time_source == TimeSource::Pending {
             session.infer_time_limit(emit)?;
@@ -147,6 +148,7 @@ impl<'a> Session<'a> {
 
     /// The inner error is a checker or interactor that does not compile.
     pub fn evaluator(&self) -> Result<std::result::Result<Evaluator<'a>, CompileFailure>> {
+        self.problem.require_judgeable()?;
         let build = |program: &Option<Program>| {
             program.as_ref().map(|program| self.try_helper(program)).transpose()
         };

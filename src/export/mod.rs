@@ -43,6 +43,7 @@ pub fn write(
     emit: &mut dyn FnMut(Event),
 ) -> Result<()> {
     refuse_during_contest(session.host, session.problem, "test data")?;
+    session.problem.require_judgeable()?;
     if target.symlink_metadata().is_ok() {
         return Err(Error::at(target, "already exists; remove it, or name another place with -o"));
     }

@@ -165,7 +165,8 @@ fn may_hold_problem(zip: &Path) -> bool {
     let names: Vec<String> =
         archive.file_names().flatten().map(|name| name.to_lowercase()).collect();
     let is_marker = |name: &String| MARKERS.iter().any(|marker| Path::new(name).ends_with(marker));
-    if names.iter().any(is_marker) {
+    // Many archives have a config.yaml; Hydro's are known by their cases.
+    if names.iter().any(|name| is_marker(name) && !name.ends_with(super::hydro::MARKER)) {
         return true;
     }
     !is_named_for_cases(zip) && names.iter().any(|name| is_named_as_input(name))

@@ -38,8 +38,11 @@ const SELECTING_FILES: &[&str] = &[
     ".config/go/env",
 ];
 
-const ASK_PYTHON: &str = "import site, sys; assert sys.version_info[0] > 2; \
-    print(sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, site.getusersitepackages(), sep='\\n')";
+/// Its argument is the major version that is wanted.
+const ASK_PYTHON: &str = "import site, sys; \
+    assert sys.version_info[0] == int(sys.argv[1]), 'it is Python %d' % sys.version_info[0]; \
+    print('\\n'.join([sys.executable, site.getuserbase(), sys.prefix, \
+    getattr(sys, 'base_prefix', sys.prefix), site.getusersitepackages()]))";
 
 /// Asks the program that was found under a tool's name where its installation is.
 type Inquiry = fn(tool: &str, found: &Path) -> Result<Installation>;
@@ -135,7 +138,10 @@ impl Installation {
 }
 
 fn ask_python(_tool: &str, found: &Path) -> Result<Installation> {
-    let answer = ask(found, &["-c", ASK_PYTHON])?;
+    let name = found.file_name().unwrap_or_default().to_string_lossy();
+    let version =
+        if name.trim_start_matches(char::is_alphabetic).starts_with('2') { "2" } else { "3" };
+    let answer = ask(found, &["-c", ASK_PYTHON, version])?;
     let mut lines = answer.lines();
     let mut installation = Installation::around(Path::new(lines.next().unwrap_or_default()));
     if let Some(user_base) = lines.next() {

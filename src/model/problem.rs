@@ -1,6 +1,7 @@
 //! A problem, whatever format it was loaded from.
 
 use super::{BuildConfig, CaseOptions, Expectation, Group, Settings, Timing, ValidatorTest};
+use crate::error::{Error, Result};
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -245,6 +246,9 @@ pub struct Problem {
     /// The whole problem, if this is a learner's folder with only its samples.
     #[doc(hidden)]
     pub base: Option<Box<Problem>>,
+    /// Why it can be read but not judged, such as a checker that is missing.
+    #[doc(hidden)]
+    pub obstacle: Option<Error>,
     /// Oddities found while loading.
     pub warnings: Vec<String>,
 }
@@ -254,6 +258,10 @@ impl Problem {
     #[doc(hidden)]
     pub fn whole(&self) -> &Self {
         self.base.as_deref().unwrap_or(self)
+    }
+
+    pub(crate) fn require_judgeable(&self) -> Result<()> {
+        self.whole().obstacle.clone().map_or(Ok(()), Err)
     }
 
     /// Adds `call`, or raises the size of the one like it.

@@ -57,6 +57,10 @@ impl Statement {
         let mut statement = Self::in_session(session)?;
         if let Some(text) = &mut statement.text {
             text.embed_files(&session.builder)?;
+            // A typeset statement has its samples in it.
+            if !text.pages.is_empty() {
+                statement.samples.clear();
+            }
         }
         Ok(statement)
     }
@@ -66,9 +70,8 @@ impl Statement {
         let about = problem.about.clone();
         let text = about.statement.as_deref().map(|path| Text::read(problem, path)).transpose()?;
         let title = text.as_ref().and_then(|text| text.title.clone()).or(about.title.clone());
-        let has_samples = text.as_ref().is_some_and(|text| {
-            text.is_pdf() || walk(&text.nodes).iter().any(|node| node.sample_side().is_some())
-        });
+        let nodes = text.as_ref().map_or(&[][..], |text| &text.nodes);
+        let has_samples = walk(nodes).iter().any(|node| node.sample_side().is_some());
         Ok(Self {
             title: title.unwrap_or_else(|| problem.name.clone()).trim().to_owned(),
             settings: session.settings.clone(),

@@ -26,7 +26,7 @@ data:
     data:
       - small:
           data:
-            - count: {generate: 'say.c {count}', count: 9..=10}
+            - count: {generate: 'say.c \"{count}\"', count: 9..=10}
             - kept: {copy: manual/one}
       - large:
           include: [small]

@@ -52,7 +52,10 @@ fn cms_subtasks_take_their_worst_case() {
     );
     assert_eq!(scored(&folder, &wrong_if("n == 3")), points("PARTIAL", 20.0));
     folder.write("p/task.yaml", "name: twice\n");
-    folder.write("p/output/output0.txt", "2").judge("show p").says("reads input.txt · writes output.txt");
+    folder
+        .write("p/output/output0.txt", "2")
+        .judge("show p")
+        .says("reads input.txt · writes output.txt");
     folder.write("p/check/manager.c", "").judge("verify p").exits(2).says("communication task");
 }
 

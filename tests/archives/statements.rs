@@ -127,3 +127,13 @@ fn a_contest_is_a_booklet_with_a_cover_and_letters() {
         assert!(page.contains(piece), "{piece}");
     }
 }
+
+#[test]
+fn a_problem_that_cannot_be_judged_can_still_be_read() {
+    let folder = with_latex("Double it.");
+    folder.write("p/problem.yaml", "validation: custom").write("contest.toml", "problems = ['p']");
+    folder.judge("show contest.toml --format html").exits(0).says("Double it.");
+    for command in ["test -c cat -p p", "contest start contest.toml", "export p --icpc"] {
+        folder.judge(command).exits(2).says("has no program");
+    }
+}

@@ -77,7 +77,7 @@ fn read_checker(loader: &Loader, problem: &mut Problem) -> Result<()> {
     let root = &problem.root;
     if let Some(manager) = program_in(loader, root, &JURY_FOLDERS, &["manager"]) {
         let cause = "makes this a communication task, which is not supported";
-        return Err(Error::at(&manager, cause));
+        problem.obstacle = Some(Error::at(&manager, cause));
     }
     let Some(path) = program_in(loader, root, &JURY_FOLDERS, &["checker", "correttore"]) else {
         return Ok(());

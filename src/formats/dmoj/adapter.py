@@ -4,14 +4,17 @@ It is called with the input, the answer, the output and the case's points. Besid
 settings.json and, unless the checker is a built-in one, module.py.
 """
 
+from __future__ import annotations
+
 import contextlib
 import importlib
 import json
 import re
 import sys
 import types
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Callable, Optional, Union
+from typing import Any
 
 
 class CheckerResult:
@@ -21,8 +24,8 @@ class CheckerResult:
         self,
         passed: bool,
         points: float,
-        feedback: Optional[str] = None,
-        extended_feedback: Optional[str] = None,
+        feedback: str | None = None,
+        extended_feedback: str | None = None,
     ) -> None:
         self.passed = passed
         self.points = points
@@ -30,20 +33,20 @@ class CheckerResult:
         self.extended_feedback = extended_feedback
 
 
-def as_text(value: Union[str, bytes], errors: str = "strict") -> str:
+def as_text(value: str | bytes, errors: str = "strict") -> str:
     return value.decode(errors=errors) if isinstance(value, bytes) else value
 
 
-def as_bytes(value: Union[str, bytes]) -> bytes:
+def as_bytes(value: str | bytes) -> bytes:
     return value.encode() if isinstance(value, str) else value
 
 
-def filled_lines(text: bytes) -> "list[bytes]":
+def filled_lines(text: bytes) -> list[bytes]:
     return [line for line in text.splitlines() if line]
 
 
 def check_sorted(output: bytes, answer: bytes, split_on: str = "lines", **_: Any) -> bool:
-    def items(text: bytes) -> "list[list[bytes]]":
+    def items(text: bytes) -> list[list[bytes]]:
         pieces = filled_lines(text) if split_on == "lines" else text.split()
         return sorted(piece.split() for piece in pieces)
 
@@ -66,7 +69,7 @@ def check_linecount(output: bytes, answer: bytes, point_value: float, **_: Any) 
 
 
 def check_rstripped(output: bytes, answer: bytes, filter_new_line: bool = False, **_: Any) -> bool:
-    def lines(text: bytes) -> "list[bytes]":
+    def lines(text: bytes) -> list[bytes]:
         return [line.rstrip() for line in re.split(b"[\r\n]", text) if line or not filter_new_line]
 
     return lines(output) == lines(answer)
@@ -74,7 +77,7 @@ def check_rstripped(output: bytes, answer: bytes, filter_new_line: bool = False,
 
 def supply_dmoj_modules() -> None:
     """The parts of DMOJ that checkers commonly import."""
-    contents: "dict[str, dict[str, object]]" = {
+    contents: dict[str, dict[str, object]] = {
         "dmoj": {},
         "dmoj.result": {"CheckerResult": CheckerResult},
         "dmoj.utils": {},

@@ -11,6 +11,7 @@ use crate::model::{
     BuildConfig, Case, CaseOptions, CaseScoring, Convention, Data, Dialect, Generated, Group,
     Member, Problem, Total,
 };
+use crate::text::read_text;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,7 +35,12 @@ struct Package<'a> {
 }
 
 pub fn is_package(root: &Path) -> bool {
-    root.join(MARKER).is_file()
+    // Other tools have an init.yml too.
+    let marker = root.join(MARKER);
+    let is_dmojs = |text: String| {
+        ["test_cases", "archive:", "custom_judge:"].iter().any(|key| text.contains(key))
+    };
+    marker.is_file() && read_text(&marker).is_ok_and(is_dmojs)
 }
 
 pub fn load(loader: &Loader, root: &Path) -> Result<Problem> {

@@ -33,9 +33,13 @@ fn is_data_folder(folder: &Path) -> bool {
         name.contains(".in") || name.starts_with("input")
     };
     let marker = folder.join(MARKER);
-    marker.is_file()
-        && read_text(&marker).is_ok_and(|text| text.lines().any(is_telling))
-        && entries(folder).is_ok_and(|paths| paths.iter().any(|path| is_input(path)))
+    if !marker.is_file() {
+        return false;
+    }
+    let text = read_text(&marker).unwrap_or_default();
+    let has_inputs = || entries(folder).is_ok_and(|paths| paths.iter().any(|path| is_input(path)));
+    text.lines().any(is_telling)
+        && ((text.contains("subtasks:") && text.contains("input:")) || has_inputs())
 }
 
 pub fn load(loader: &Loader, root: &Path) -> Result<Problem> {

@@ -260,7 +260,7 @@ impl Package<'_> {
                 .validations
                 .push((index, [own, case_options.solution_arguments.clone()].concat()));
         }
-        if jury.is_none() {
+        if jury.is_none() && self.problem.obstacle.is_none() {
             let flags = std::mem::take(&mut case_options.jury_arguments);
             let (comparison, unknown) = comparison::parse(&flags, !self.predates_case_verdicts)
                 .map_err(|cause| Error::at(&source, cause))?;

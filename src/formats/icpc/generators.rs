@@ -217,11 +217,14 @@ impl Reader<'_, '_> {
 
     fn generated(&mut self, command: &str, inherited: &Keys, count: i64) -> Result<Generated> {
         let command = command.trim().replace("{count}", &count.to_string());
-        let mut argv = command.split_whitespace();
-        let program = self.generator(argv.next().unwrap_or_default())?;
-        let template: Vec<&str> = argv.collect();
+        let argv = shlex::split(&command.replace('#', "\\#")).unwrap_or_default();
+        let Some((name, template)) = argv.split_first() else {
+            return Err(inherited.refuse("generate", "a command, with its quotation marks closed"));
+        };
+        let program = self.generator(name)?;
         let with_seed = |seed: &str| -> Vec<String> {
-            let fill = |argument: &&str| SEED.replace(argument, seed).replace("{name}", "testcase");
+            let fill =
+                |argument: &String| SEED.replace(argument, seed).replace("{name}", "testcase");
             template.iter().map(fill).collect()
         };
         if SEED.is_match(&command) && !command.contains("{name}") {

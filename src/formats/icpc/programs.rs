@@ -118,7 +118,7 @@ impl Package<'_> {
         if paths.is_empty() && is_needed {
             let missing = if self.is_legacy { several } else { single };
             let cause = "has no program, but problem.yaml calls for an output validator of its own";
-            return Err(Error::at(&missing, cause));
+            self.problem.obstacle = Some(Error::at(&missing, cause));
         }
         paths.iter().map(|path| self.lone_program(path)).collect()
     }
