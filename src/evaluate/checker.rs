@@ -13,6 +13,8 @@ use std::time::Duration;
 pub const OUTPUT_FILE: &str = "output";
 const INPUT_FILE: &str = "input";
 const ANSWER_FILE: &str = "answer";
+/// The solution's source, where it does not keep its own name.
+const SOURCE_FILE: &str = "code";
 const FEEDBACK_FOLDER: &str = "feedback";
 
 impl CaseEvaluator<'_> {
@@ -27,7 +29,7 @@ impl CaseEvaluator<'_> {
         let arguments = self.jury_arguments(output.is_some());
         let mut invocation = program.invocation(&arguments, self.jury_limits());
         for (name, source) in self.sources.files() {
-            let name = if dialect == Some(Dialect::Syzoj) { Path::new("code") } else { name };
+            let name = if protocol == Protocol::Icpc { name } else { Path::new(SOURCE_FILE) };
             // A solution must not take the place of one of the jury's own files.
             let top = name.iter().next().unwrap_or_default();
             if invocation.files_in.get(top).is_none() && name.iter().count() == 1 {
@@ -88,7 +90,13 @@ impl CaseEvaluator<'_> {
 
     pub(super) fn jury_reads_sources(&self) -> bool {
         let settings = &self.evaluator.settings;
-        settings.protocol == Some(Protocol::Icpc) || settings.dialect == Some(Dialect::Syzoj)
+        matches!(
+            (settings.protocol, settings.dialect),
+            (Some(Protocol::Icpc), _)
+                | (_, Some(Dialect::Syzoj))
+                // The adapter for DMOJ's checkers.
+                | (Some(Protocol::Cms), Some(Dialect::WithArguments))
+        )
     }
 
     /// `feedback` is what `feedback_of` gave for the same run.

@@ -112,7 +112,7 @@ fn dmoj_runs_python_checkers_generators_and_signature_graders() {
     );
     folder
         .write("p/gen.c", c_main(r#"puts(argv[1]); fprintf(stderr, "%d\n", 2 * atoi(argv[1]));"#));
-    let check = "from dmoj.result import CheckerResult\ndef check(output, answer, point_value, **_):\n    print(0)\n    \
+    let check = "from dmoj.result import CheckerResult\ndef check(output, answer, point_value, submission_source, **_):\n    print(submission_source.index(b'main'))\n    \
         return output == answer or CheckerResult(True, point_value - 3)";
     folder.write("p/check.py", check);
     assert_eq!(scored(&folder, &right()), points("AC", 10.0));

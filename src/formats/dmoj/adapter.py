@@ -102,10 +102,12 @@ def main() -> None:
     settings = json.loads(Path(__file__).with_name("settings.json").read_bytes())
     given, answer, output = (Path(name).read_bytes() for name in sys.argv[1:4])
     points = float(sys.argv[4]) if len(sys.argv) > 4 else 1.0
+    source = Path("code").read_bytes() if Path("code").exists() else b""
+    facts = {"judge_input": given, "point_value": points, "submission_source": source}
     # The first line of stdout must be the score, whatever the checker prints.
     with contextlib.redirect_stdout(sys.stderr):
         check = checker_named(settings["name"])
-        result = check(output, answer, judge_input=given, point_value=points, **settings["arguments"])
+        result = check(output, answer, **facts, **settings["arguments"])
     if not isinstance(result, CheckerResult):
         result = CheckerResult(bool(result), points if result else 0)
     print(result.points / points if points else float(result.passed))

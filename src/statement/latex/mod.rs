@@ -47,6 +47,7 @@ pub fn parse(
     read_file: &dyn Fn(&str) -> Option<String>,
     warnings: &mut Vec<String>,
 ) -> Vec<Node> {
+    let text = &text.replace('\r', "\n");
     let read = |labels, warnings: &mut Vec<String>| {
         let mut reader = Reader {
             constants,
