@@ -50,6 +50,9 @@ fn with_events(
     if tex.len() > MAX_BYTES {
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
     }
+    if tex.contains(|character: char| character.is_control() && !character.is_ascii_whitespace()) {
+        return Err("it has a control character".into());
+    }
     let known_name = |found: &Captures| match found.get(1).map(|name| name.as_str()) {
         None | Some("ensuremath") => "",
         Some(_) => "\\text",
@@ -191,6 +194,7 @@ mod tests {
     #[test]
     fn no_markup_gets_through_a_formula() {
         assert!(as_mathml(r"\operatorname{<b>}", false).is_err());
+        assert!(as_mathml("\\text{\x1b[2J}", false).is_err());
         for tex in [r"\text{<b>}", r"a<b>c", r"\mathrm{<b>}", r"\texttt{<b>}"] {
             assert!(!as_mathml(tex, false).unwrap_or_default().contains("<b"), "{tex}");
         }

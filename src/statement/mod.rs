@@ -11,7 +11,7 @@ mod pictures;
 mod text;
 
 pub use pictures::Media;
-pub use text::Text;
+pub use text::{Text, joined_sections};
 
 use crate::cancel::Cancel;
 use crate::contest::refuse_during_contest;

@@ -146,7 +146,8 @@ impl Text {
     }
 }
 
-fn joined_sections(folder: &Path) -> Result<String> {
+/// A folder of Polygon's sections, as one LaTeX text.
+pub fn joined_sections(folder: &Path) -> Result<String> {
     let mut joined = String::new();
     for (name, heading) in SECTIONS {
         let path = folder.join(name);

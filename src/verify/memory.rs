@@ -64,6 +64,8 @@ impl<'a> Memory<'a> {
                 .canonicalize()
                 .unwrap_or_default(),
         );
+        // Another build of the judge may rule differently.
+        key.add_stamp(&std::env::current_exe().unwrap_or_default());
         let earlier = if is_fresh { None } else { session.host.cache.note(&key) };
         Self {
             session,

@@ -10,6 +10,7 @@ use crate::evaluate::CaseFile;
 use crate::formats::Loader;
 use crate::host::Host;
 use crate::model::{Problem, Settings};
+use crate::statement::joined_sections;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -35,9 +36,16 @@ pub fn for_problem(
     starter.write(&mut transaction, folder, &Facts::of(problem))?;
     let reference = lasting_reference(problem)?;
     let problem = problem.whole();
-    if let Some(path) = &problem.about.statement {
-        let name = Path::new("statement").with_extension(path.extension().unwrap_or_default());
-        transaction.write(&folder.join(name), File::open(path).at(path)?)?;
+    match &problem.about.statement {
+        Some(sections) if sections.is_dir() => {
+            transaction
+                .write(&folder.join("statement.tex"), joined_sections(sections)?.as_bytes())?;
+        }
+        Some(path) => {
+            let name = Path::new("statement").with_extension(path.extension().unwrap_or_default());
+            transaction.write(&folder.join(name), File::open(path).at(path)?)?;
+        }
+        None => {}
     }
     let session = Session::untimed(host, problem, &Settings::default(), cancel)?;
     for (index, case) in problem.cases.iter().filter(|case| case.is_sample).enumerate() {

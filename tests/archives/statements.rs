@@ -92,6 +92,8 @@ fn polygons_sections_are_joined_around_the_samples() {
     let page = folder.judge("show p --format html");
     page.says("<code>YES</code>").says("<h2>Input</h2>").says("<h2>Note</h2>");
     assert!(!page.stdout.contains("<h2>Output"));
+    folder.judge("new p --into mine").exits(0);
+    assert!(folder.read("mine/statement.tex").contains("\\InputFile\n\nOne."));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn a_zipped_contest_is_sat_from_started_folders() {
         .exits(0)
         .says("B  second")
         .says("made 2 folders");
-    folder.judge("show B").exits(0).says("Add $a$ and $b$.").says("Sample 1").says("3 s");
+    folder.judge("show B").exits(0).says("Add a and b.").says("Sample 1").says("3 s");
     folder
         .write("second/main.c", printing("a + b + 1"))
         .judge("add -p second -i '5 5' -a 10")
