@@ -46,6 +46,9 @@ enum Length {
     Text(String),
 }
 
+/// What each problem must pass to be added.
+type Check = fn(&Problem) -> Result<()>;
+
 impl Plan {
     /// Whether `of` takes `reference` for a contest, and not for one problem.
     pub fn is_contest(host: &Host, reference: &Path) -> bool {
@@ -57,32 +60,27 @@ impl Plan {
     /// `references` are problems, or one contest: a file, a folder with a contest.toml, a
     /// folder or zip file of problems, or a bundled contest's name.
     pub fn of(host: &Host, references: &[PathBuf]) -> Result<Self> {
-        let plan = Self::for_reading(host, references)?;
-        for listed in &plan.problems {
-            let problem = listed.load(host)?;
-            problem.require_judgeable()?;
-            if problem.whole().cases.is_empty() {
-                let message = format!("{}: no test cases", problem.reference());
-                return Err(Error::of_kind(ErrorKind::NoCases, message));
-            }
-        }
-        Ok(plan)
+        Self::load(host, references, require_ready)
     }
 
     /// As `of`, but the problems need not be ready to be judged.
     pub fn for_reading(host: &Host, references: &[PathBuf]) -> Result<Self> {
+        Self::load(host, references, |_| Ok(()))
+    }
+
+    fn load(host: &Host, references: &[PathBuf], check: Check) -> Result<Self> {
         if let [only] = references {
             if let Some(path) = contest_file(only) {
-                return Self::of_file(host, read_toml(&path)?, &path);
+                return Self::of_file(host, read_toml(&path)?, &path, check);
             }
             if let Some((name, text)) = BUNDLED.iter().find(|(name, _)| only == Path::new(name)) {
                 let file = toml::from_str(text).map_err(Error::new)?;
-                return Self::of_file(host, file, Path::new(name));
+                return Self::of_file(host, file, Path::new(name), check);
             }
             let inner = Loader(host).list(only);
             if !inner.is_empty() {
                 let name = real_path(only)?.file_stem().unwrap_or_default().display().to_string();
-                let mut plan = Self::of_problems(host, name, &inner)?;
+                let mut plan = Self::of_problems(host, name, &inner, check)?;
                 // `problems` says less than the name of the folder around it.
                 if plan.name == COLLECTION
                     && let Some(outer) = real_path(only)?.parent().and_then(Path::file_name)
@@ -92,13 +90,18 @@ impl Plan {
                 return Ok(plan);
             }
         }
-        Self::of_problems(host, "practice".into(), references)
+        Self::of_problems(host, "practice".into(), references, check)
     }
 
-    fn of_problems(host: &Host, name: String, references: &[PathBuf]) -> Result<Self> {
+    fn of_problems(
+        host: &Host,
+        name: String,
+        references: &[PathBuf],
+        check: Check,
+    ) -> Result<Self> {
         let mut plan = Self::called(name);
         for reference in references {
-            plan.add(host, &Loader(host).load(reference)?)?;
+            plan.add(host, &Loader(host).load(reference)?, check)?;
         }
         Ok(plan)
     }
@@ -114,7 +117,7 @@ impl Plan {
         }
     }
 
-    fn of_file(host: &Host, file: ContestFile, path: &Path) -> Result<Self> {
+    fn of_file(host: &Host, file: ContestFile, path: &Path, check: Check) -> Result<Self> {
         let mut plan = Self::called(name_of_file(path));
         plan.title = file.title.unwrap_or(plan.title);
         plan.scoring = file.scoring.unwrap_or(plan.scoring);
@@ -130,15 +133,16 @@ impl Plan {
         let folder = path.parent().unwrap_or(Path::new(""));
         for reference in &file.problems {
             load_lasting(host, reference, folder)
-                .and_then(|problem| plan.add(host, &problem))
+                .and_then(|problem| plan.add(host, &problem, check))
                 .map_err(|error| error.about(path.display()))?;
         }
         plan.validate().map_err(|cause| Error::at(path, cause))?;
         Ok(plan)
     }
 
-    fn add(&mut self, host: &Host, problem: &Problem) -> Result<()> {
+    fn add(&mut self, host: &Host, problem: &Problem, check: Check) -> Result<()> {
         let id = ProblemId::of(host, problem)?;
+        check(problem)?;
         if self.problems.iter().any(|listed| listed.id == id) {
             return Err(Error::new(format!("{} is listed twice", id.name)));
         }
@@ -162,6 +166,15 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+fn require_ready(problem: &Problem) -> Result<()> {
+    problem.require_judgeable()?;
+    if problem.whole().cases.is_empty() {
+        let message = format!("{}: no test cases", problem.reference());
+        return Err(Error::of_kind(ErrorKind::NoCases, message));
+    }
+    Ok(())
 }
 
 /// `reference` itself, or the contest.toml in it.

@@ -31,8 +31,7 @@ impl CaseEvaluator<'_> {
         for (name, source) in self.sources.files() {
             let name = if protocol == Protocol::Icpc { name } else { Path::new(SOURCE_FILE) };
             // A solution must not take the place of one of the jury's own files.
-            let top = name.iter().next().unwrap_or_default();
-            if invocation.files_in.get(top).is_none() && name.iter().count() == 1 {
+            if name.iter().count() == 1 && invocation.files_in.get(name).is_none() {
                 invocation.files_in.add(name, source.clone());
             }
         }

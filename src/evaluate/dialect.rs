@@ -3,7 +3,7 @@
 use super::fault::Judgement;
 use super::protocol::{JuryResult, LONGEST_MESSAGE, number, testlib_points, text};
 use crate::exec::Exit;
-use crate::model::{CheckerScore, Dialect, Verdict};
+use crate::model::Dialect;
 
 impl JuryResult<'_> {
     /// `None` if the protocol alone decides.
@@ -51,16 +51,7 @@ impl JuryResult<'_> {
         let Some(share) = share.filter(|share| (0.0..=1.0).contains(share)) else {
             return self.failure("gave no score between none and all of the points");
         };
-        let verdict = match share {
-            0.0 => Verdict::WrongAnswer,
-            1.0 => Verdict::Accepted,
-            _ => Verdict::Partial,
-        };
-        let mut judgement = self.with_message(verdict, self.message());
-        if verdict == Verdict::Partial {
-            judgement.score = Some(CheckerScore::Share(share));
-        }
-        judgement
+        self.scored(share, self.message())
     }
 }
 

@@ -106,12 +106,17 @@ impl JuryResult<'_> {
             "translate:partial" => "the output is partially correct",
             own => own,
         };
+        self.scored(share, message.to_owned())
+    }
+
+    /// For an output that earns `share` of its case, from 0 to 1.
+    pub(super) fn scored(&self, share: f64, message: String) -> Judgement {
         let verdict = match share {
             0.0 => Verdict::WrongAnswer,
             1.0 => Verdict::Accepted,
             _ => Verdict::Partial,
         };
-        let mut judgement = self.with_message(verdict, message.to_owned());
+        let mut judgement = self.with_message(verdict, message);
         if verdict == Verdict::Partial {
             judgement.score = Some(CheckerScore::Share(share));
         }
@@ -136,7 +141,7 @@ impl JuryResult<'_> {
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
-    pub(super) fn with_message(&self, verdict: Verdict, message: String) -> Judgement {
+    fn with_message(&self, verdict: Verdict, message: String) -> Judgement {
         if message.is_empty() && verdict != Verdict::Accepted {
             return Judgement::new(verdict, format!("rejected by the {}", self.role));
         }

@@ -157,8 +157,9 @@ impl Writer<'_> {
                     )));
                 }
                 let mut own_keys = json!({});
-                if arguments_of(case) != shared_arguments {
-                    own_keys["output_validator_args"] = json!(arguments_of(case));
+                let own_arguments = arguments_of(case);
+                if own_arguments != shared_arguments {
+                    own_keys["output_validator_args"] = json!(own_arguments);
                 }
                 if let Some((_, arguments)) = session.settings.options_of(case).validations.first()
                 {

@@ -8,7 +8,8 @@ use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::language::find_on_path;
 use crate::model::{
-    Case, CaseOptions, Group, Member, Problem, Program, ReferenceSolution, Settings,
+    Case, CaseOptions, Data, ExtraSources, Files, Group, Member, Problem, Program,
+    ReferenceSolution, Settings,
 };
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -181,4 +182,20 @@ pub fn score_by(groups: Vec<Group>, problem: &mut Problem, marker: &Path) -> Res
         problem.scoring = Some(root);
     }
     Ok(())
+}
+
+/// Lays `paths` out in one folder around `entry`. Those that `is_source` picks are compiled with it.
+pub fn side_by_side(
+    entry: &Path,
+    paths: &[PathBuf],
+    is_source: impl Fn(&Path) -> bool,
+) -> ExtraSources {
+    let files: Files =
+        paths.iter().map(|path| (file_name(path).into(), Data::File(path.clone()))).collect();
+    ExtraSources {
+        place: file_name(entry).into(),
+        linked: files.keys().filter(|name| is_source(name)).cloned().collect(),
+        files: Arc::new(files),
+        ..ExtraSources::default()
+    }
 }

@@ -196,8 +196,9 @@ fn run_all(
         key.add(&rules_key).add(&runnable.identity);
         let earlier = memory.recall_result(&key, &case.name, limits, slow_margin);
         let earlier = earlier.filter(|result| expected.permits(result.verdict));
-        let is_reused = earlier.is_some() && measured(row, column).is_none();
-        let mut result = match measured(row, column).or(earlier) {
+        let just_measured = measured(row, column);
+        let is_reused = earlier.is_some() && just_measured.is_none();
+        let mut result = match just_measured.or(earlier) {
             Some(result) => result,
             None => {
                 let evaluator =

@@ -4,7 +4,7 @@ use super::Package;
 use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::formats::keys::Keys;
-use crate::formats::package::{file_name, file_named_by};
+use crate::formats::package::{file_name, file_named_by, side_by_side};
 use crate::model::{
     CaseOptions, Comparison, Data, Dialect, ExtraSources, Files, GraderSetup, Program, Protocol,
     Recipe, Spacing,
@@ -135,17 +135,8 @@ impl Package<'_> {
         let entry = paths.first().ok_or_else(|| keys.refuse(key, "the name of a file"))?;
         let mut recipe = Recipe { flags: keys.names("flags")?, ..Recipe::default() };
         if paths.len() > 1 {
-            let files: Files = paths
-                .iter()
-                .map(|path| (file_name(path).into(), Data::File(path.clone())))
-                .collect();
-            let is_source = |name: &&PathBuf| self.loader.0.languages.of_path(name).is_some();
-            recipe.extra_sources = Some(ExtraSources {
-                place: file_name(entry).into(),
-                linked: files.keys().filter(is_source).cloned().collect(),
-                files: Arc::new(files),
-                ..ExtraSources::default()
-            });
+            let is_source = |name: &Path| self.loader.0.languages.of_path(name).is_some();
+            recipe.extra_sources = Some(side_by_side(entry, &paths, is_source));
         }
         self.problem.build_config.set_recipe(entry, recipe);
         Ok(Program::source(entry))

@@ -5,17 +5,15 @@ use super::Package;
 use super::planned::PlannedCase;
 use crate::error::{Error, Result};
 use crate::formats::keys::Keys;
-use crate::formats::package::{MAX_CASES, file_name, named_by};
-use crate::model::{
-    Convention, Data, ExtraSources, Files, Generated, GeneratorCall, Program, Recipe,
-};
+use crate::formats::package::{MAX_CASES, file_name, named_by, side_by_side};
+use crate::model::{Convention, Data, Generated, GeneratorCall, Program, Recipe};
 use crate::text::read_text;
 use regex::Regex;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha512};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 pub const FILE: &str = "generators/generators.yaml";
 /// A mapping with one of these is a case; any other is a folder.
@@ -247,15 +245,8 @@ impl Reader<'_, '_> {
             return Ok(self.package.program(&path));
         };
         let program = self.package.program(entry);
-        let files: Files =
-            paths.iter().map(|path| (file_name(path).into(), Data::File(path.clone()))).collect();
-        let is_source = |name: &&PathBuf| name.extension() == entry.extension();
-        let extra_sources = ExtraSources {
-            place: file_name(entry).into(),
-            linked: files.keys().filter(is_source).cloned().collect(),
-            files: Arc::new(files),
-            ..ExtraSources::default()
-        };
+        let extra_sources =
+            side_by_side(entry, &paths, |name| name.extension() == entry.extension());
         let recipe = Recipe { extra_sources: Some(extra_sources), ..Recipe::default() };
         self.package.problem.build_config.set_recipe(entry, recipe);
         Ok(program)
