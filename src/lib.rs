@@ -53,6 +53,7 @@ mod os;
 mod report;
 mod score;
 mod screen;
+mod spec;
 mod standard_checkers;
 mod statement;
 mod stress;
@@ -95,6 +96,7 @@ pub mod internal {
     expose!(report);
     expose!(score);
     expose!(screen);
+    expose!(spec);
     expose!(statement);
     expose!(stress);
     expose!(style);
