@@ -6,6 +6,7 @@ use std::io::{PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// A switch that can be tested, or waited for beside other descriptors. Clones share it.
 #[derive(Clone)]
@@ -70,6 +71,14 @@ impl Cancel {
             poll::wait(self.descriptors().map(Interest::Read), None).doing("wait")?;
         }
         Ok(())
+    }
+
+    /// Sleeps for at most `length`, and returns whether it has tripped.
+    pub fn wait_for(&self, length: Duration) -> bool {
+        if poll::wait(self.descriptors().map(Interest::Read), Some(length)).is_err() {
+            std::thread::sleep(length);
+        }
+        self.is_cancelled()
     }
 
     /// Descriptors of which one is readable once cancelled.

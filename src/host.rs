@@ -52,9 +52,11 @@ impl Host {
         Ok(Arc::new(toolchain))
     }
 
-    /// `paths`, and the judge's own folders.
+    /// `paths`, the judge's own folders, and whatever else the settings hide.
     pub fn secrets<'a>(&'a self, paths: impl IntoIterator<Item = &'a Path>) -> Secrets {
-        Secrets::new(paths.into_iter().chain([self.cache.root(), &self.config.data_folder]))
+        let own = [self.cache.root(), &self.config.data_folder];
+        let hidden = self.config.hidden.iter().map(PathBuf::as_path);
+        Secrets::new(paths.into_iter().chain(own).chain(hidden))
     }
 
     pub fn protections(&self) -> Result<Vec<Protection>> {

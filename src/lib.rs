@@ -53,6 +53,8 @@ mod os;
 mod report;
 mod score;
 mod screen;
+#[cfg(feature = "server")]
+mod server;
 mod spec;
 mod standard_checkers;
 mod statement;
@@ -96,6 +98,8 @@ pub mod internal {
     expose!(report);
     expose!(score);
     expose!(screen);
+    #[cfg(feature = "server")]
+    expose!(server);
     expose!(spec);
     expose!(statement);
     expose!(stress);

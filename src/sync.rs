@@ -3,11 +3,36 @@
 use crate::error::Result;
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 /// Locks `mutex`. A panic elsewhere reaches the caller when its thread is joined, not here.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Wakes threads that wait for work. It counts its rings, so that none is missed between looking
+/// for work and waiting.
+#[derive(Default)]
+pub struct Bell {
+    rings: Mutex<u64>,
+    rung: Condvar,
+}
+
+impl Bell {
+    pub fn count(&self) -> u64 {
+        *lock(&self.rings)
+    }
+
+    pub fn ring(&self) {
+        *lock(&self.rings) += 1;
+        self.rung.notify_all();
+    }
+
+    /// Returns when it has rung more than `count` times, or after `timeout`.
+    pub fn wait_past(&self, count: u64, timeout: Duration) {
+        drop(self.rung.wait_timeout_while(lock(&self.rings), timeout, |rings| *rings == count));
+    }
 }
 
 /// Values that are each made by the first thread to ask, while the others wait for it.

@@ -5,7 +5,7 @@ use crate::app::{App, Status};
 use crate::options::TextOrJson;
 use clap::{Args, Subcommand, ValueEnum};
 use judge::internal::contest::exchange::{self, Results, Target};
-use judge::internal::contest::{self, ContestLog, Scoring, StartRequest, User, clock};
+use judge::internal::contest::{self, ContestLog, RuleChoices, Scoring, User, clock};
 use judge::internal::error::Result;
 use judge::internal::report::columns::plain;
 use judge::internal::report::{self, Line, json};
@@ -68,6 +68,15 @@ struct Start {
     /// Problems, or one contest file, or a bundled contest such as advent-2013
     #[arg(required = true, value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: ContestRules,
+    #[command(flatten, next_help_heading = "Also make a folder for each problem")]
+    starter: StarterChoice,
+}
+
+// What overrides the contest file. As a doc comment, this would replace each command's own help.
+#[derive(Args, Clone)]
+pub struct ContestRules {
     /// Such as 90m or 1h30m [default: the contest file's, or 2h]
     #[arg(long, value_parser = clock::parse_length)]
     duration: Option<i64>,
@@ -80,8 +89,17 @@ struct Start {
     /// What to call it [default: the contest file's name, or practice]
     #[arg(long)]
     name: Option<String>,
-    #[command(flatten, next_help_heading = "Also make a folder for each problem")]
-    starter: StarterChoice,
+}
+
+impl From<ContestRules> for RuleChoices {
+    fn from(rules: ContestRules) -> Self {
+        Self {
+            name: rules.name,
+            duration_ms: rules.duration,
+            scoring: rules.scoring.map(Into::into),
+            penalty: rules.penalty,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -162,14 +180,7 @@ impl Start {
         // A mistyped language must be found before the clock starts.
         let starter =
             if self.starter.is_given() { Some(self.starter.starter(host)?) } else { None };
-        let request = StartRequest {
-            references: self.problems,
-            name: self.name,
-            duration_ms: self.duration,
-            scoring: self.scoring.map(Into::into),
-            penalty: self.penalty,
-        };
-        let contest = contest::start(host, request)?;
+        let contest = contest::start(host, &self.problems, &self.rules.into())?;
         let mut folder_count = 0;
         if let Some(starter) = &starter {
             for made in new::for_contest(host, &contest, starter, &app.cancel) {

@@ -14,6 +14,8 @@ mod manual;
 mod new;
 mod precompile;
 mod run;
+#[cfg(feature = "server")]
+mod server;
 mod shared;
 mod show;
 mod stress;
@@ -60,6 +62,9 @@ pub enum Command {
     History(history::Arguments),
     /// Sit a timed contest; alone, show the time left
     Contest(contest::Arguments),
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    Server(server::Command),
     /// Print a shell's completion script
     Completions(manual::Completions),
     /// Print the manual page; read it with `judge man | man -l -`
@@ -99,6 +104,8 @@ impl Command {
             Self::Submit(arguments) => arguments.run(app),
             Self::History(arguments) => arguments.run(app),
             Self::Contest(arguments) => arguments.run(app),
+            #[cfg(feature = "server")]
+            Self::Server(command) => command.run(app),
             Self::Completions(arguments) => arguments.run(app),
             Self::Man => manual::page(app),
             Self::Export(command) => command.run(app),

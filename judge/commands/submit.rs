@@ -28,6 +28,14 @@ pub struct Arguments {
     /// The report on stdout
     #[arg(long, default_value = "text")]
     format: TextOrJson,
+    /// Send it to the server that you signed in to with `judge login`, and wait for the verdict
+    #[cfg(feature = "server")]
+    #[arg(long, conflicts_with_all = ["user", "Rules"])]
+    server: bool,
+    /// The contest's id on the server [default: the folder's, or the one that is running]
+    #[cfg(feature = "server")]
+    #[arg(long, value_name = "ID", requires = "server")]
+    contest: Option<String>,
     #[command(flatten)]
     rules: Rules,
 }
@@ -42,6 +50,16 @@ impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         let host = app.host()?;
         let file = self.file.as_deref().map(|name| solution_called(app, host, name));
+        #[cfg(feature = "server")]
+        if self.server {
+            let request = judge::internal::server::client::SubmitRequest {
+                path: file.transpose()?,
+                contest: self.contest.clone(),
+                problem: self.problem.as_ref().map(|name| name.to_string_lossy().into_owned()),
+                language: self.lang.clone(),
+            };
+            return super::server::submit(app, &request, self.format);
+        }
         let request = SubmitRequest {
             user: self.who.user()?,
             file: file.transpose()?,

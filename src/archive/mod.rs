@@ -3,12 +3,12 @@
 mod tar;
 mod zip;
 
-pub use self::zip::{is_zip, pack};
+pub use self::zip::{ZipBuilder, files_in_zip, is_zip, pack};
 
 use crate::error::{Context, Error, Result};
-use std::fs::{self, File};
+use crate::os::files::create_file;
+use std::fs;
 use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -109,10 +109,8 @@ impl<'a> Unpacker<'a> {
         self.check_size(facts.size)?;
         self.add_folder(&inner.with_file_name(""))?;
         let shown = self.archive.join(inner);
-        let mode = if facts.is_program { 0o755 } else { 0o644 };
         let path = self.target.join(inner);
-        let mut file =
-            File::options().write(true).create_new(true).mode(mode).open(path).at(&shown)?;
+        let mut file = create_file(&path, facts.is_program).at(&shown)?;
         // The declared size may be false.
         let room = self.limits.bytes - self.bytes_written;
         self.bytes_written += io::copy(&mut contents.take(room + 1), &mut file).at(&shown)?;

@@ -1,10 +1,11 @@
 //! Zip files.
 
-use super::{FileFacts, Unpacker, relative_path};
+use super::{FileFacts, UnpackLimits, Unpacker, relative_path};
 use crate::error::{Context, Error, Result};
 use crate::os::files::is_executable;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use zip::write::SimpleFileOptions;
@@ -84,26 +85,78 @@ fn system_time(time: zip::DateTime) -> Option<SystemTime> {
 
 /// Makes `zip` of what is in `folder`, keeping run bits.
 pub fn pack(folder: &Path, zip: &Path) -> Result<()> {
-    let write = || {
-        let mut writer = ZipWriter::new(io::BufWriter::new(File::create_new(zip)?));
-        let mut pending = vec![PathBuf::new()];
-        while let Some(inner) = pending.pop() {
-            let path = folder.join(&inner);
-            let name = inner.to_string_lossy();
-            if path.is_dir() {
-                let names = path.read_dir()?.map(|entry| Ok(inner.join(entry?.file_name())));
-                let mut names = names.collect::<io::Result<Vec<_>>>()?;
-                names.sort();
-                pending.extend(names.into_iter().rev());
-                continue;
-            }
-            let mode = if is_executable(&path) { 0o755 } else { 0o644 };
-            writer.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
-            io::copy(&mut File::open(path)?, &mut writer)?;
+    let mut builder = ZipBuilder::new(io::BufWriter::new(File::create_new(zip).doing(WRITING)?));
+    let mut pending = vec![PathBuf::new()];
+    while let Some(inner) = pending.pop() {
+        let path = folder.join(&inner);
+        if path.is_dir() {
+            let names =
+                path.read_dir().doing(WRITING)?.map(|entry| Ok(inner.join(entry?.file_name())));
+            let mut names = names.collect::<io::Result<Vec<_>>>().doing(WRITING)?;
+            names.sort();
+            pending.extend(names.into_iter().rev());
+            continue;
         }
-        writer.finish()?.flush()
-    };
-    write().doing("write the zip file")
+        builder.add(
+            &inner.to_string_lossy(),
+            File::open(&path).doing(WRITING)?,
+            is_executable(&path),
+        )?;
+    }
+    builder.finish().map(drop)
+}
+
+const WRITING: &str = "write the zip file";
+
+/// Writes a zip file, one entry after another.
+pub struct ZipBuilder<W: Write + Seek>(ZipWriter<W>);
+
+impl<W: Write + Seek> ZipBuilder<W> {
+    pub fn new(target: W) -> Self {
+        Self(ZipWriter::new(target))
+    }
+
+    pub fn add(&mut self, name: &str, mut contents: impl Read, is_program: bool) -> Result<()> {
+        let mode = if is_program { 0o755 } else { 0o644 };
+        self.0
+            .start_file(name, SimpleFileOptions::default().unix_permissions(mode))
+            .doing(WRITING)?;
+        io::copy(&mut contents, &mut self.0).map(drop).doing(WRITING)
+    }
+
+    pub fn finish(self) -> Result<W> {
+        let mut target = self.0.finish().doing(WRITING)?;
+        target.flush().doing(WRITING)?;
+        Ok(target)
+    }
+}
+
+/// The files of a zip that is held in memory, by their relative paths. `None` if it is past `limits`.
+pub fn files_in_zip(
+    bytes: &[u8],
+    limits: UnpackLimits,
+) -> Result<Option<BTreeMap<String, Vec<u8>>>> {
+    let label = Path::new("the zip file");
+    let mut archive = ZipArchive::new(io::Cursor::new(bytes)).at(label)?;
+    if archive.len() > limits.entries {
+        return Ok(None);
+    }
+    let mut files = BTreeMap::new();
+    let mut room = limits.bytes;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).at(label)?;
+        let name = relative_path(label, &entry.name().at(label)?)?;
+        if !entry.is_file() || name.starts_with("__MACOSX") {
+            continue;
+        }
+        let mut contents = Vec::new();
+        // The declared size may be false.
+        let size = entry.take(room + 1).read_to_end(&mut contents).at(label)?;
+        let Some(left) = room.checked_sub(size as u64) else { return Ok(None) };
+        room = left;
+        files.insert(name.to_string_lossy().into_owned(), contents);
+    }
+    Ok(Some(files))
 }
 
 /// Links come last, so nothing is written through one. They stay only if all lead to a place inside.
@@ -130,7 +183,7 @@ fn make_links(zip: &Path, target: &Path, links: &[(PathBuf, String)]) -> Result<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::archive::{UnpackLimits, unpack};
+    use crate::archive::unpack;
 
     const ROOMY: UnpackLimits = UnpackLimits { bytes: 1 << 20, entries: 10 };
 

@@ -12,6 +12,7 @@ mod trim;
 
 pub use entry::{Entry, Staging};
 pub use key::{Key, sha256};
+pub use manifest::FILE_NAME as MANIFEST_FILE;
 pub use stamp::Stamp;
 
 use crate::error::{Context, Error, Result};
@@ -19,9 +20,8 @@ use crate::os::files;
 use crate::sync::lock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -45,7 +45,7 @@ pub struct Cache {
 impl Cache {
     /// `limit` is in bytes.
     pub fn open(root: &Path, limit: u64) -> Result<Self> {
-        let created = create_private_folder(&root.join(LAUNCHERS));
+        let created = files::create_private_folder(&root.join(LAUNCHERS));
         let root = created.and_then(|()| root.canonicalize()).at(root).map_err(|error| {
             Error::new(format!("{error}; set JUDGE_HOME to a folder that you can write to"))
         })?;
@@ -190,13 +190,9 @@ impl Cache {
         if path.is_file() {
             fs::remove_file(&path)?;
         }
-        create_private_folder(&path)?;
+        files::create_private_folder(&path)?;
         Ok(path)
     }
-}
-
-fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 /// `value` after a checksum, since damaged bytes may still decode, as another value.

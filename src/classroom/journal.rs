@@ -2,12 +2,12 @@
 
 use super::{Outcome, Sheet};
 use crate::error::{Context, Error, Result};
+use crate::os::files::create_private_folder;
 use crate::sync::lock;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -39,7 +39,7 @@ pub struct Journal {
 
 impl Journal {
     pub fn open(path: &Path, restarts: bool) -> Result<Self> {
-        DirBuilder::new().recursive(true).mode(0o700).create(path.with_file_name("")).at(path)?;
+        create_private_folder(&path.with_file_name("")).at(path)?;
         let mut file = File::options().read(true).append(true).create(true).open(path).at(path)?;
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(Error::new("another judge is grading the same students on this problem"));

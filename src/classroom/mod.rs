@@ -36,7 +36,8 @@ pub use gradebook::{Gradebook, Shard};
 pub use grading::{Grading, GradingOptions, ResultSource};
 pub use load::load_problem;
 pub use results::{
-    Cause, CheckResult, Heading, Marking, Outcome, Sheet, SourceFile, StyledText, total_points,
+    Cause, CheckResult, Heading, Marking, Outcome, Person, Sheet, SourceFile, StyledText,
+    total_points,
 };
 pub use slug::Slug;
 pub use submission::Submission;

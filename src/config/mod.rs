@@ -51,6 +51,9 @@ pub struct Config {
     pub sandbox: SandboxMode,
     /// Files and folders that every program may read, such as a personal library.
     pub readable: Vec<PathBuf>,
+    /// Files and folders that no program may read, even inside a readable folder.
+    #[doc(hidden)]
+    pub hidden: Vec<PathBuf>,
     /// Libraries on every language's search path. Each is in `readable` too.
     #[doc(hidden)]
     pub include: Vec<PathBuf>,
@@ -105,6 +108,7 @@ impl Config {
             jobs: None,
             sandbox: SandboxMode::Auto,
             readable: Vec::new(),
+            hidden: Vec::new(),
             include: Vec::new(),
             submit_command: None,
             open_command: None,

@@ -1,6 +1,7 @@
 //! Moments and lengths of time, both in milliseconds.
 
 use jiff::Timestamp;
+use jiff::civil::Time;
 use jiff::tz::TimeZone;
 
 pub const MINUTE: i64 = 60_000;
@@ -26,6 +27,23 @@ pub fn universal(moment: i64) -> String {
 
 fn timestamp(moment: i64) -> Timestamp {
     Timestamp::from_millisecond(moment).unwrap_or_default()
+}
+
+/// Reads `now`, a time with its offset, a date and time in the user's zone, or a time of today.
+pub fn parse_moment(text: &str) -> Result<i64, String> {
+    let text = text.trim();
+    if text.eq_ignore_ascii_case("now") {
+        return Ok(now());
+    }
+    let local = || {
+        let today = || timestamp(now()).to_zoned_datetime(TimeZone::system()).date();
+        let time = text
+            .parse()
+            .or_else(|_| Time::strptime("%H:%M", text).map(|time| today().to_datetime(time)));
+        TimeZone::system().to_timestamp(time.ok()?).ok()
+    };
+    let moment = text.parse::<Timestamp>().ok().or_else(local).map(Timestamp::as_millisecond);
+    moment.ok_or_else(|| format!("{text:?} is not a time such as now, 17:00, \"2026-03-01 17:00\" or 2026-03-01T17:00:00+01:00"))
 }
 
 /// As in `1:05:09`.

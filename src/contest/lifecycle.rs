@@ -2,20 +2,10 @@
 
 use super::history::{History, Writer};
 use super::standings::Standings;
-use super::{Contest, ContestEntry, Plan, Scoring, clock};
+use super::{Contest, ContestEntry, Plan, RuleChoices, Scoring, clock};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use std::path::{Path, PathBuf};
-
-/// What is `None` is left to the contest file, or to the default.
-pub struct StartRequest {
-    /// Problems, or one contest; see [`Plan::of`].
-    pub references: Vec<PathBuf>,
-    pub name: Option<String>,
-    pub duration_ms: Option<i64>,
-    pub scoring: Option<Scoring>,
-    pub penalty: Option<u32>,
-}
 
 /// A contest, and the entries that its standings are made from.
 pub struct ContestLog {
@@ -25,16 +15,10 @@ pub struct ContestLog {
 }
 
 /// Starts the clock, unless a problem does not load or another contest is running.
-pub fn start(host: &Host, request: StartRequest) -> Result<Contest> {
-    let mut plan = Plan::of(host, &request.references)?;
-    plan.duration_ms = request.duration_ms.unwrap_or(plan.duration_ms);
-    plan.scoring = request.scoring.unwrap_or(plan.scoring);
-    plan.penalty = request.penalty.unwrap_or(plan.penalty);
-    if let Some(name) = request.name {
-        plan.title = name.clone();
-        plan.name = name;
-    }
-    plan.validate().map_err(Error::new)?;
+/// `references` are as for [`Plan::of`].
+pub fn start(host: &Host, references: &[PathBuf], choices: &RuleChoices) -> Result<Contest> {
+    let mut plan = Plan::of(host, references)?;
+    plan.adjust(choices)?;
     Writer::open(&host.config.data_folder, &host.cache)?.start_contest(plan)
 }
 

@@ -20,8 +20,8 @@ pub mod testing;
 mod user;
 
 pub use identity::{ProblemId, find_problem, is_minimised, lasting_reference};
-pub use lifecycle::{ContestLog, StartRequest, all_contests, end, start};
-pub use plan::{BUNDLED, Plan};
+pub use lifecycle::{ContestLog, all_contests, end, start};
+pub use plan::{BUNDLED, Plan, RuleChoices};
 pub use redact::{Redactor, hides_topics, refuse_during_contest};
 pub use user::User;
 

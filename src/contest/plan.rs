@@ -29,6 +29,15 @@ pub struct Plan {
     pub problems: Vec<ContestProblem>,
 }
 
+/// What is `None` is left to the contest file, or to the default.
+#[derive(Default)]
+pub struct RuleChoices {
+    pub name: Option<String>,
+    pub duration_ms: Option<i64>,
+    pub scoring: Option<Scoring>,
+    pub penalty: Option<u32>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ContestFile {
@@ -106,7 +115,8 @@ impl Plan {
         Ok(plan)
     }
 
-    fn called(name: String) -> Self {
+    /// The usual rules, and no problems yet.
+    pub fn called(name: String) -> Self {
         Self {
             title: name.clone(),
             name,
@@ -148,6 +158,17 @@ impl Plan {
         }
         self.problems.push(ContestProblem { id, reference: lasting_reference(problem)? });
         Ok(())
+    }
+
+    pub fn adjust(&mut self, choices: &RuleChoices) -> Result<()> {
+        self.duration_ms = choices.duration_ms.unwrap_or(self.duration_ms);
+        self.scoring = choices.scoring.unwrap_or(self.scoring);
+        self.penalty = choices.penalty.unwrap_or(self.penalty);
+        if let Some(name) = &choices.name {
+            self.title = name.clone();
+            self.name = name.clone();
+        }
+        self.validate().map_err(Error::new)
     }
 
     /// The error describes the first value that is out of range.

@@ -155,7 +155,7 @@ fn relative_score(own: f64, lowest: f64) -> f64 {
 }
 
 impl Row {
-    fn of(user: &User, mut cells: Vec<Cell>, penalty: u32) -> Self {
+    pub fn of(user: &User, mut cells: Vec<Cell>, penalty: u32) -> Self {
         for cell in cells.iter_mut().filter(|cell| cell.solved) {
             cell.upsolved = false;
         }

@@ -123,27 +123,31 @@ fn judge_snapshot(
     Err(Error::at(&source.path, cause))
 }
 
-/// A host that takes no limits or checking from any judge.toml, and no languages from a project's.
-/// `None` if `host` is such a one already.
+/// `None` if `host` has the settings for ranking already.
 fn host_for_ranking(host: &Host, observer: &mut dyn Observer) -> Result<Option<Host>> {
-    let mut config = host.config.clone();
-    let mut warn = |text: String| observer.see(Event::Warning(text));
+    let config = config_for_ranking(&host.config, &mut |text| observer.see(Event::Warning(text)));
+    if config == host.config {
+        return Ok(None);
+    }
+    Host::new(config).map(Some)
+}
+
+/// `usual` with no limits or checking from any judge.toml, and no languages from a project's.
+pub fn config_for_ranking(usual: &Config, warn: &mut dyn FnMut(String)) -> Config {
+    let mut config = usual.clone();
     if config.settings != Settings::default() {
         config.settings = Settings::default();
         warn("in a contest, judge.toml's limits and checking do not apply to a submission".into());
     }
     for layer in &mut config.layers {
         // The user's own file says how this machine builds and runs a language, so it stays.
-        if !is_users_own(layer, &host.config) && !layer.rows.is_empty() {
+        if !is_users_own(layer, usual) && !layer.rows.is_empty() {
             layer.rows.clear();
             let file = layer.file.display();
             warn(format!("in a contest, the [languages] of {file} do not apply to a submission"));
         }
     }
-    if config == host.config {
-        return Ok(None);
-    }
-    Host::new(config).map(Some)
+    config
 }
 
 fn is_users_own(layer: &Layer, config: &Config) -> bool {

@@ -126,6 +126,18 @@ impl Row {
 }
 
 impl Language {
+    /// A language such as PyPy claims no file extension, but its modules have one.
+    pub fn usual_extension(&self) -> &str {
+        let of_modules = || self.modules.iter().find_map(|pattern| pattern.strip_prefix("*."));
+        self.extensions.first().map(String::as_str).or_else(of_modules).unwrap_or(&self.id)
+    }
+
+    /// The name of a solution's file, where nothing else gives it one.
+    pub fn main_file(&self) -> String {
+        let extension = self.usual_extension();
+        format!("{}.{extension}", if extension == "java" { "Main" } else { "main" })
+    }
+
     /// Whether it is of C's family, with headers and separately named sources.
     pub fn has_headers(&self) -> bool {
         self.modules.iter().any(|pattern| pattern == "*.h")

@@ -5,7 +5,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 pub const NONBLOCKING: i32 = libc::O_NONBLOCK;
@@ -172,6 +172,24 @@ pub fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Makes `path` and any folders above it. Those that are new are for their owner alone.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Makes a file that does not exist yet.
+pub fn create_file(path: &Path, is_program: bool) -> io::Result<File> {
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(if is_program { 0o755 } else { 0o644 })
+        .open(path)
+}
+
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
 }
 
 /// Whether `path` holds machine code.

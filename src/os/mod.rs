@@ -4,13 +4,33 @@ pub mod changes;
 pub mod files;
 pub mod poll;
 pub mod signals;
+pub mod terminal;
 
 use std::io;
+use std::net::{IpAddr, UdpSocket};
+use std::process::Command;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 /// Makes this process yield the processor to all others.
 pub fn lower_priority() {
     let _ = rustix::process::nice(19);
+}
+
+pub fn machine_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+/// The address by which other machines are most likely to reach this one.
+pub fn network_address() -> Option<IpAddr> {
+    // Connecting a UDP socket sends nothing; it only chooses a route. That address is reserved for examples.
+    let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
+    socket.connect("192.0.2.1:9").ok()?;
+    Some(socket.local_addr().ok()?.ip())
+}
+
+/// Runs `command` in place of this program. It returns only if that fails.
+pub fn become_program(command: &mut Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
 }
 
 /// As `Scope::spawn`, which panics when the system refuses a thread.

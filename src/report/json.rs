@@ -17,8 +17,13 @@ pub fn runs(runs: &[impl Serialize]) -> String {
     document(&std::collections::BTreeMap::from([("runs", runs)]))
 }
 
+/// With no line end, and only the escapes that JSON requires.
+pub fn compact(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("reports have only string keys")
+}
+
 pub fn to_text(value: &impl Serialize) -> String {
-    let text = serde_json::to_string(value).expect("reports have only string keys");
+    let text = compact(value);
     // serde_json leaves DEL and the C1 controls raw, and a terminal may obey them.
     let escape = |character: char| format!("\\u{:04x}", u32::from(character));
     let mut safe = String::with_capacity(text.len() + 1);

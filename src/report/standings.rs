@@ -102,7 +102,7 @@ pub fn rounded_score(score: f64) -> String {
     ((score * 100.0).round() / 100.0).to_string()
 }
 
-fn mark(cell: &Cell, scoring: Scoring) -> Line {
+pub fn mark(cell: &Cell, scoring: Scoring) -> Line {
     let tries = if cell.rejected > 0 { cell.rejected.to_string() } else { String::new() };
     let first = if cell.first_to_solve { "*" } else { "" };
     let line = match (scoring, cell.minute, cell.score) {

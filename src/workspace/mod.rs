@@ -13,3 +13,5 @@ pub mod run;
 pub mod scaffold;
 pub mod starter;
 pub mod watch;
+
+pub use file_transaction::quoted;

@@ -11,6 +11,8 @@ use crate::formats::Loader;
 use crate::host::Host;
 use crate::model::{Problem, Settings};
 use crate::statement::joined_sections;
+use crate::text::read_toml;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -97,6 +99,45 @@ pub fn blank(folder: &Path, starter: &Starter) -> Result<Vec<PathBuf>> {
     let marker = "# time_limit = 2       # CPU seconds\n# memory_limit = 1024  # MiB\n";
     transaction.write(&folder.join(MARKER), marker.as_bytes())?;
     Ok(transaction.commit())
+}
+
+/// Makes `folder` with `files`, such as a server hands out for the problem at the address `url`.
+pub fn with_files(
+    folder: &Path,
+    files: &BTreeMap<String, Vec<u8>>,
+    starter: &Starter,
+    title: &str,
+    url: &str,
+) -> Result<Vec<PathBuf>> {
+    if !is_vacant(folder) {
+        return Err(Error::at(
+            folder,
+            "already exists, and is left as it is; --into chooses another place",
+        ));
+    }
+    let mut transaction = FileTransaction::default();
+    for (name, contents) in files {
+        transaction.write(&folder.join(name), &contents[..])?;
+    }
+    let stated: StatedLimits = read_toml(&folder.join(MARKER))?;
+    let settings = Settings {
+        time_limit: stated.time_limit,
+        memory_limit: stated.memory_limit,
+        ..Settings::default()
+    };
+    settings.validate().map_err(|cause| Error::at(&folder.join(MARKER), cause))?;
+    starter.write(
+        &mut transaction,
+        folder,
+        &Facts { title, url, contest: "", limits: settings.limits() },
+    )?;
+    Ok(transaction.commit())
+}
+
+#[derive(serde::Deserialize)]
+struct StatedLimits {
+    time_limit: Option<f64>,
+    memory_limit: Option<u64>,
 }
 
 /// An outside package may call itself anything, but its folder goes in the current one.

@@ -3,7 +3,6 @@
 use super::file_transaction::FileTransaction;
 use crate::error::Result;
 use crate::host::Host;
-use crate::language::Language;
 use crate::model::{Limits, Problem};
 use crate::text::read_text;
 use std::path::{Path, PathBuf};
@@ -36,7 +35,7 @@ impl Starter {
             (None, None, [only]) => languages.of_source(only, None)?,
             (None, chosen, _) => languages.named(chosen.unwrap_or(DEFAULT_LANGUAGE))?,
         };
-        let extension = extension_of(language);
+        let extension = language.usual_extension();
         // PyPy shares Python's templates, since their files have the same extension.
         let language_id = |path: &Path| languages.of_path(path).map(|found| &found.id);
         let family = language_id(&Path::new("main").with_extension(extension));
@@ -50,8 +49,7 @@ impl Starter {
             Some(path) => read_text(path)?,
             None => built_in.map_or("", |(_, text)| text).into(),
         };
-        let stem = if extension == "java" { "Main" } else { "main" };
-        Ok(Self { file_name: format!("{stem}.{extension}"), text })
+        Ok(Self { file_name: language.main_file(), text })
     }
 
     pub(super) fn write(
@@ -114,10 +112,4 @@ fn own_templates(host: &Host) -> Vec<PathBuf> {
     }
     templates.sort();
     templates
-}
-
-/// A language such as PyPy claims no file extension, but its modules have one.
-fn extension_of(language: &Language) -> &str {
-    let of_modules = || language.modules.iter().find_map(|pattern| pattern.strip_prefix("*."));
-    language.extensions.first().map(String::as_str).or_else(of_modules).unwrap_or(&language.id)
 }

@@ -109,6 +109,12 @@ impl Examiner<'_> {
         Ok(self.select_files(self.wanted_files().arrange(&tree, Some(&part.name))))
     }
 
+    /// One student's files, read as they would be in a class's folder.
+    pub fn read_students_folder(&self, folder: &Path) -> Result<Submission> {
+        let name = folder.file_name().unwrap_or_default().into();
+        self.read_handed_in(&[Part { path: folder.to_owned(), name, site: None }])
+    }
+
     /// An entry of a class's folder. An error is of the machine, and may pass.
     pub(super) fn read_handed_in(&self, parts: &[Part]) -> Result<Submission> {
         // It could lead to a classmate's work, or to the teacher's own files.

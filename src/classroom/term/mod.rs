@@ -6,10 +6,12 @@
 mod marks;
 mod matching;
 mod roster;
+mod spreadsheet;
 mod time;
 
 pub use marks::MARKS_FILE;
 pub use roster::{Layout, Roster, simplified};
+pub use spreadsheet::read_spreadsheet;
 pub use time::{parse_deadline, parse_site_time};
 
 use super::Gradebook;
@@ -130,14 +132,8 @@ impl Term {
             return (0, None);
         };
         let grace = self.marks.as_ref().map_or(0, |marks| marks.grace);
-        let days_until = |time: i64| {
-            let is_in_time = time <= deadline + grace;
-            if is_in_time {
-                0
-            } else {
-                u32::try_from((time - deadline - 1) / DAY + 1).unwrap_or(u32::MAX)
-            }
-        };
+        let days_until =
+            |time: i64| if time <= deadline + grace { 0 } else { whole_days_late(time, deadline) };
         let person = sheet.marking.as_ref().and_then(|marking| marking.person.as_ref());
         let on_roster = self
             .roster
@@ -226,4 +222,12 @@ fn enrol(roster: &Roster, book: &mut Gradebook, is_whole_class: bool) -> Vec<Str
         format!("{} {verb} {whom}: {}", count(names.len(), "submission"), names.join(", "))
     };
     findings.into_iter().filter(|(_, names)| !names.is_empty()).map(warning).collect()
+}
+
+/// A day that has begun counts in full. `deadline` is the last moment that is in time.
+pub fn whole_days_late(time: i64, deadline: i64) -> u32 {
+    if time <= deadline {
+        return 0;
+    }
+    u32::try_from((time - deadline - 1) / DAY + 1).unwrap_or(u32::MAX)
 }

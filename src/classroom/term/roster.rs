@@ -1,14 +1,10 @@
 //! The list of a class: a course site's own export, or a spreadsheet's.
 
-use super::parse_site_time;
+use super::{parse_site_time, read_spreadsheet};
 use crate::classroom::class::Site;
-use crate::error::{Context, Error, Result};
-use crate::text::clean_reader;
-use std::fs::File;
-use std::io::Read;
+use crate::error::{Error, Result};
 use std::path::Path;
 
-const MAX_BYTES: u64 = 32 << 20;
 /// The headings that a column may have, in lower case and without blanks or punctuation.
 const ID_HEADINGS: [&str; 12] = [
     "identifier",
@@ -73,8 +69,8 @@ pub struct ListedStudent {
 
 impl Roster {
     pub fn read(file: &Path) -> Result<Self> {
-        let (text, warning) = read_spreadsheet_text(file)?;
-        let mut rows = rows_of(&text).map_err(|error| Error::at(file, error))?.into_iter();
+        let (rows, warning) = read_spreadsheet(file, is_heading)?;
+        let mut rows = rows.into_iter();
         // A title may come first.
         let headings = rows.find(|cells| cells.iter().any(|cell| is_heading(cell)));
         let headings = headings.ok_or_else(|| Error::at(file, "has no column `id` or `name`"))?;
@@ -146,46 +142,4 @@ fn is_heading(cell: &str) -> bool {
 
 pub fn simplified(heading: &str) -> String {
     heading.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
-}
-
-/// Excel's plain "CSV" is in the system's old encoding, which the file does not name.
-fn read_spreadsheet_text(file: &Path) -> Result<(String, Option<String>)> {
-    if file.metadata().at(file)?.len() > MAX_BYTES {
-        return Err(Error::at(file, "is larger than the limit of 32 MiB"));
-    }
-    let mut bytes = Vec::new();
-    clean_reader(File::open(file).at(file)?).take(MAX_BYTES).read_to_end(&mut bytes).at(file)?;
-    if bytes.contains(&0) {
-        return Err(Error::at(file, "is not text; in the spreadsheet, save it as CSV UTF-8"));
-    }
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) => (text, None),
-        Err(error) => {
-            let warning = format!(
-                "{} is not UTF-8, and is read as Windows-1252; if names look wrong, save it as CSV UTF-8",
-                file.display()
-            );
-            (encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned(), Some(warning))
-        }
-    })
-}
-
-/// The separator depends on the spreadsheet's language, so the headings' commonest is taken.
-fn rows_of(text: &str) -> csv::Result<Vec<Vec<String>>> {
-    let mut lines = text.split(['\r', '\n']);
-    let heading_line =
-        lines.find(|line| line.split([',', ';', '\t']).any(is_heading)).unwrap_or_default();
-    let outside_quotes: String = heading_line.split('"').step_by(2).collect();
-    let separators = [b'\t', b';', b','].into_iter();
-    let separator = separators.max_by_key(|&mark| outside_quotes.matches(char::from(mark)).count());
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator.unwrap_or(b','));
-    let mut rows = Vec::new();
-    for record in builder.from_reader(text.as_bytes()).records() {
-        let cells: Vec<String> = record?.iter().map(String::from).collect();
-        if cells.iter().any(|cell| !cell.trim().is_empty()) {
-            rows.push(cells);
-        }
-    }
-    Ok(rows)
 }

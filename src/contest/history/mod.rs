@@ -14,13 +14,12 @@ use super::{ProblemId, User};
 use crate::cache::{Cache, Key};
 use crate::error::{Context, Error, Result};
 use crate::model::Verdict;
+use crate::os::files::create_private_folder;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, Transaction, TransactionBehavior};
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
-use std::fs::DirBuilder;
 use std::hash::{BuildHasher, RandomState};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -158,7 +157,7 @@ impl History {
 impl<'a> Writer<'a> {
     /// Makes the file if there is none.
     pub fn open(data_folder: &Path, cache: &'a Cache) -> Result<Self> {
-        DirBuilder::new().recursive(true).mode(0o700).create(data_folder).at(data_folder)?;
+        create_private_folder(data_folder).at(data_folder)?;
         let history = History::connect(data_folder.join(FILE_NAME), OpenFlags::SQLITE_OPEN_CREATE)?;
         let writer = Self { history, cache };
         let version = writer.version(MIGRATIONS)?;

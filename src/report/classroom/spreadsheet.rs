@@ -191,7 +191,8 @@ fn scaled(score: f64, maximum: f64, site_maximum: Option<f64>) -> String {
     ((score * factor * 100.0).round() / 100.0).to_string()
 }
 
-fn write_rows(rows: impl Iterator<Item = Vec<String>>, out: &mut dyn Write) -> io::Result<()> {
+/// As spreadsheets read it best, with every cell kept as text.
+pub fn write_rows(rows: impl Iterator<Item = Vec<String>>, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
     for row in rows {

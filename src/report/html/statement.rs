@@ -12,12 +12,18 @@ pub fn problem_page(statement: &Statement) -> String {
 }
 
 pub fn editorial_page(problem: &str, editorial: &Text) -> String {
-    let title = editorial.title.clone().unwrap_or_else(|| format!("{problem}: editorial"));
+    styled_page(&editorial_title(problem, editorial), &editorial_article(problem, editorial))
+}
+
+/// For any page that has statement.css.
+pub fn editorial_article(problem: &str, editorial: &Text) -> String {
+    let title = escape_prose(&editorial_title(problem, editorial));
     let body = document::render(&editorial.nodes, editorial) + &pdf(editorial);
-    styled_page(
-        &title,
-        &format!("<article>\n<h1>{}</h1>\n{body}</article>\n", escape_prose(&title)),
-    )
+    format!("<article>\n<h1>{title}</h1>\n{body}</article>\n")
+}
+
+fn editorial_title(problem: &str, editorial: &Text) -> String {
+    editorial.title.clone().unwrap_or_else(|| format!("{problem}: editorial"))
 }
 
 /// A cover that lists the problems, and then each on a new page under its letter.
