@@ -164,10 +164,13 @@ impl Builder<'_> {
             found.extend(modules::find(folder, &unit.language.modules, &self.secrets));
         }
         found.extend(modules::above(&unit.folder, &unit.language.project_files, &self.secrets));
-        // A source in the cache is someone else's, such as a student's, and stays in its folder.
-        let is_own = unit.extras.root.is_none() && !unit.path.starts_with(self.host.cache.root());
-        if unit.language.has_headers() && is_own {
-            found.extend(includes::named_by_path(unit, &self.secrets));
+        if unit.language.has_headers() && unit.extras.root.is_none() {
+            // A source in the cache is someone else's, such as a student's or a zipped problem's. It
+            // reaches no further than the files that it came with.
+            let bounds = self.host.cache.entry_around(&unit.path);
+            let mut named = includes::named_by_path(unit, &self.secrets);
+            named.retain(|path| bounds.as_ref().is_none_or(|entry| path.starts_with(entry)));
+            found.extend(named);
         }
         found.sort();
         found.dedup();

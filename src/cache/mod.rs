@@ -56,6 +56,12 @@ impl Cache {
         &self.root
     }
 
+    /// The folder of the entry that holds `real_path`, if that is in the cache.
+    pub fn entry_around(&self, real_path: &Path) -> Option<PathBuf> {
+        let kind_and_key = real_path.strip_prefix(&self.root).ok()?.iter().take(2);
+        Some(self.root.join(kind_and_key.collect::<PathBuf>()))
+    }
+
     pub fn launcher_base(&self) -> PathBuf {
         self.root.join(LAUNCHERS)
     }

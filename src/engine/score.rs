@@ -44,8 +44,12 @@ impl<'a> ScoreTracker<'a> {
                 scorings.entry(name).or_default().push(scoring);
             }
             let mut firsts = HashMap::new();
+            // Answers are handed in by the case's name, so two cases with the same files may get different ones.
+            let takes_answers = !problem.build_config.answered_cases.is_empty();
             let mut original = |(index, case): (usize, &&Case)| {
-                identity(case).map_or(index, |identity| *firsts.entry(identity).or_insert(index))
+                identity(case)
+                    .filter(|_| !takes_answers)
+                    .map_or(index, |identity| *firsts.entry(identity).or_insert(index))
             };
             Scored {
                 originals: cases.iter().enumerate().map(&mut original).collect(),

@@ -1,7 +1,7 @@
 //! The languages that a server takes, and their ids in the Contest API.
 
 use crate::host::Host;
-use crate::language::{Language, find_on_path};
+use crate::language::Language;
 use crate::server::Server;
 use crate::server::mirror::Mirror;
 use crate::server::problems::PackageFacts;
@@ -21,8 +21,8 @@ pub fn own_id(api: &str) -> &str {
 
 /// The ids of those whose tools this machine has.
 pub fn installed(host: &Host) -> Vec<String> {
-    let has_tool =
-        |language: &&Language| language.tools.iter().any(|tool| find_on_path(tool).is_some());
+    // A version manager's stand-in may be on PATH for a language that is not installed.
+    let has_tool = |language: &&Language| host.toolchain(language).is_ok();
     host.languages.all().iter().filter(has_tool).map(|language| language.id.clone()).collect()
 }
 

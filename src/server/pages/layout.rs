@@ -32,7 +32,7 @@ impl<'a> Page<'a> {
         Self { tab: Some(tab), ..self }
     }
 
-    /// `narrow`, `wide` or `projector`.
+    /// `narrow` or `projector`.
     pub fn styled(self, class: &'a str) -> Self {
         Self { class, ..self }
     }

@@ -62,7 +62,6 @@ pub fn page(request: &Request) -> Outcome<Reply> {
     };
     Ok(Page::new(&format!("{}. {}", problem.label, facts.title))
         .under("")
-        .styled("wide")
         .draw(request, &mirror, body))
 }
 

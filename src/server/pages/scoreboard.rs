@@ -53,7 +53,7 @@ pub fn page(request: &Request) -> Outcome<Reply> {
             p.faint.legend { (legend(contest.scoring)) }
         }
     };
-    Ok(Page::new("Scoreboard").under("/scoreboard").styled("wide").draw(request, &mirror, body))
+    Ok(Page::new("Scoreboard").under("/scoreboard").draw(request, &mirror, body))
 }
 
 /// It shows what the public may see, whoever is signed in at the projector.

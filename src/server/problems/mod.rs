@@ -62,8 +62,15 @@ pub fn publish(server: &Server, candidate: &Candidate, remark: &dyn Fn(Remark)) 
     remark(Remark::Working(format!("preparing {}", candidate.name)));
     candidate.listing.store(&server.store, &server.cancel)?;
     let digest = candidate.digest();
-    let facts =
-        describe(server, candidate, remark).map_err(|error| error.about(&candidate.name))?;
+    let fetched = fetch(&server.store, &server.host, &digest);
+    let described = fetched.and_then(|fetched| {
+        describe(server, candidate, &fetched, remark).map_err(|error| {
+            // The organiser knows the files by the problem's own folder, and not by the copy's.
+            let copy = fetched.problem.root.components().as_path().display().to_string();
+            Error::of_kind(error.kind(), error.to_string().replace(&copy, &candidate.name))
+        })
+    });
+    let facts = described.map_err(|error| error.about(&candidate.name))?;
     let package = Package { digest, facts, ..Package::default() };
     server.change(|transaction| Ok(transaction.insert(package)?.id))
 }
@@ -72,10 +79,10 @@ pub fn publish(server: &Server, candidate: &Candidate, remark: &dyn Fn(Remark)) 
 fn describe(
     server: &Server,
     candidate: &Candidate,
+    fetched: &FetchedProblem,
     remark: &dyn Fn(Remark),
 ) -> Result<PackageFacts> {
     let Server { host, store, cancel, .. } = server;
-    let fetched = fetch(store, host, &candidate.digest())?;
     let problem = &fetched.problem;
     let warn = |text: &String| remark(Remark::Warning(format!("{}: {text}", candidate.name)));
     let mut emit = |event| {
