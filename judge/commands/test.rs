@@ -65,7 +65,9 @@ impl Tested {
 impl Arguments {
     pub fn run(&self, app: &App) -> Result<Status> {
         if self.shrinking.is_given() && !self.shrink {
-            return Err(Error::new("--reference, --validator and --shrink-budget need --shrink"));
+            return Err(Error::new(
+                "--reference, --validator, --spec and --shrink-budget need --shrink",
+            ));
         }
         if self.evidence && self.format != Format::Json {
             return Err(Error::new("--evidence needs --format json"));
@@ -142,7 +144,8 @@ impl Arguments {
         let mut shrunk = None;
         let mut lines = Vec::new();
         if self.shrink {
-            let programs = self.shrinking.programs(host, problem, solution.clone(), subject.debug);
+            let programs =
+                self.shrinking.programs(host, problem, solution.clone(), subject.debug)?;
             let is_public = |case_name: &str| !redactor.hides(case_name);
             let settled =
                 shrink_failing_case(app, &session, &self.shrinking, &programs, &run, &is_public)?;

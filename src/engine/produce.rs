@@ -107,21 +107,10 @@ impl Session<'_> {
         {
             return Ok(Products { data, answer: None });
         }
-        let program = self.helper(&generated.program)?;
-        let batch = self.generating_run(&program, generated, &generated.arguments, input)?;
-        let mut recipe = batch.digest()?;
-        recipe.add_value(&generated.convention);
-        let products = match (&self.settings.interactor, input) {
-            (Some(interactor), Some(input)) => {
-                let Settings { passes, protocol, talks_only_once, .. } = self.settings;
-                recipe.add(&self.helper(interactor)?.identity);
-                recipe.add_value(&(passes, protocol, talks_only_once));
-                recipe.add_value(&self.settings.usual_options().jury_arguments);
-                self.cached(&recipe, || {
-                    Ok(Products { data: self.summary_of(&program, input, cancel)?, answer: None })
-                })?
-            }
-            _ => self.cached(&recipe, || self.run_generator(generated, batch, &program, cancel))?,
+        let products = if generated.program.is_description() {
+            Products { data: self.store(self.described_input(generated)?)?, answer: None }
+        } else {
+            self.run_or_recall(generated, input, cancel)?
         };
         let digest = &products.data.digest;
         match pinned {
@@ -132,6 +121,52 @@ impl Session<'_> {
             ))),
             _ => Ok(products),
         }
+    }
+
+    /// It is made each time, which costs about as much as reading it.
+    fn described_input(&self, generated: &Generated) -> Result<Blob> {
+        let numbers: Option<Vec<u64>> =
+            generated.arguments.iter().map(|argument| argument.parse().ok()).collect();
+        let Some(&[seed, size]) = numbers.as_deref() else {
+            let label = self.label(&generated.program);
+            return Err(Error::new(format!(
+                "{label} is a description, so it takes only a seed and a size"
+            )));
+        };
+        Ok(self.description(&generated.program)?.generate(seed, size)?.into())
+    }
+
+    fn run_or_recall(
+        &self,
+        generated: &Generated,
+        input: Option<&Data>,
+        cancel: &Cancel,
+    ) -> Result<Products<Stored>> {
+        let program = self.helper(&generated.program)?;
+        let batch = self.generating_run(&program, generated, &generated.arguments, input)?;
+        let mut recipe = batch.digest()?;
+        recipe.add_value(&generated.convention);
+        match (&self.settings.interactor, input) {
+            (Some(interactor), Some(input)) => {
+                let Settings { passes, protocol, talks_only_once, .. } = self.settings;
+                recipe.add(&self.helper(interactor)?.identity);
+                recipe.add_value(&(passes, protocol, talks_only_once));
+                recipe.add_value(&self.settings.usual_options().jury_arguments);
+                self.cached(&recipe, || {
+                    Ok(Products { data: self.summary_of(&program, input, cancel)?, answer: None })
+                })
+            }
+            _ => self.cached(&recipe, || self.run_generator(generated, batch, &program, cancel)),
+        }
+    }
+
+    fn store(&self, data: Blob) -> Result<Stored> {
+        let digest = sha256(data.reader()).doing("read generated data")?;
+        if let Some(stored) = self.stored(digest.clone()) {
+            return Ok(stored);
+        }
+        let entry = self.host.cache.store_file(CASES, &digest, FILE_NAME, data.reader())?;
+        Ok(Stored { entry, digest })
     }
 
     fn stored(&self, digest: String) -> Option<Stored> {
@@ -156,14 +191,9 @@ impl Session<'_> {
         if let Some(products) = recall() {
             return Ok(products);
         }
-        let store = |data: Blob| {
-            let digest = sha256(data.reader()).doing("read generated data")?;
-            let entry = cache.store_file(CASES, &digest, FILE_NAME, data.reader())?;
-            Ok::<_, Error>(Stored { entry, digest })
-        };
         let made = make()?;
-        let data = store(made.data)?;
-        let answer = made.answer.map(store).transpose()?;
+        let data = self.store(made.data)?;
+        let answer = made.answer.map(|answer| self.store(answer)).transpose()?;
         cache.write_note(recipe, &(&data.digest, answer.as_ref().map(|answer| &answer.digest)));
         Ok(Products { data, answer })
     }

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::Evaluator;
 use crate::host::Host;
 use crate::model::{CaseResult, Event, Problem, Program, Settings, TimeSource};
+use crate::spec::Spec;
 use crate::sync::Memo;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub struct Session<'a> {
     /// The submissions' results, by name, if they were just run to infer the time limit.
     pub measured: HashMap<String, Vec<CaseResult>>,
     helpers: Memo<Program, Helper>,
+    descriptions: Memo<Program, Arc<Spec>>,
     /// Builds the problem's own programs, where `builder` must not.
     helper_builder: Option<ProblemBuilder<'a>>,
 }
@@ -104,6 +106,7 @@ impl<'a> Session<'a> {
             warnings: Vec::new(),
             measured: HashMap::new(),
             helpers: Memo::default(),
+            descriptions: Memo::default(),
             helper_builder: None,
         })
     }
@@ -120,6 +123,12 @@ impl<'a> Session<'a> {
     /// One of the problem's own programs. Its failing to compile is the problem's fault.
     pub fn helper(&self, program: &Program) -> Result<Arc<Runnable>> {
         self.try_helper(program)?.map_err(|CompileFailure(text)| Error::new(text))
+    }
+
+    /// What stands in for `helper` where the program is a description. It is read once.
+    pub fn description(&self, program: &Program) -> Result<Arc<Spec>> {
+        let path = program.path().ok_or_else(|| Error::new("a command is not a description"))?;
+        self.descriptions.get(program, || Spec::load(&self.label(program), path).map(Arc::new))
     }
 
     /// Lets the programs that the cache has lost be built again. Returns whether there were any.

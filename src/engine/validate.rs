@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::evaluate::{BatchRun, CaseFile, exceeded, files_in_folders};
 use crate::exec::{Completed, Exit};
 use crate::model::{CaseOptions, Data, Limits};
+use crate::spec::Spacing;
 
 const VALIDATOR_LIMITS: Limits = Limits::new(60, 2048, 64);
 const MAX_MESSAGE_BYTES: u64 = 2000;
@@ -31,6 +32,13 @@ impl Session<'_> {
         let input = CaseFile::open(input, self.settings.cleans_under(case_options))?.blob()?;
         let files = files_in_folders(case_options.files.as_slice())?;
         for (index, arguments) in calls {
+            if validators[index].is_description() {
+                let description = self.description(&validators[index])?;
+                match description.validate(&input.to_vec()?, Spacing::Strict) {
+                    Ok(()) => continue,
+                    Err(refusal) => return Ok(Some(refusal.to_string())),
+                }
+            }
             let validator = self.helper(&validators[index])?;
             let run = BatchRun::new(&validator, arguments, VALIDATOR_LIMITS);
             let (completed, _) =

@@ -72,6 +72,25 @@ impl Coprocess<'_> {
 
     /// Waits for its next line, until its clock reaches `deadline`.
     pub fn listen(&mut self, deadline: Duration, cancel: &Cancel) -> Result<Heard> {
+        self.listen_until(|clock| clock >= deadline, cancel)
+    }
+
+    /// Waits for its next line, until its clock has gone on by `timeout`.
+    pub fn listen_for(&mut self, timeout: Duration, cancel: &Cancel) -> Result<Heard> {
+        // The clock is read only during long waits, so its first new reading is the start.
+        let stale = self.clock();
+        let mut start = None;
+        self.listen_until(
+            |clock| clock > stale && clock >= *start.get_or_insert(clock) + timeout,
+            cancel,
+        )
+    }
+
+    fn listen_until(
+        &mut self,
+        mut is_late: impl FnMut(Duration) -> bool,
+        cancel: &Cancel,
+    ) -> Result<Heard> {
         let _slot = self.workspace.executor.slots.acquire(cancel)?;
         let mut last_look = Instant::now();
         loop {
@@ -86,7 +105,7 @@ impl Coprocess<'_> {
                 let completed = self.workspace.finish(&self.invocation, None, cancel)?;
                 return Ok(Heard::Ended(Box::new(completed)));
             }
-            if self.clock() >= deadline {
+            if is_late(self.clock()) {
                 return Ok(Heard::DeadlinePassed);
             }
             self.nap(is_open, cancel).doing(TALKING)?;

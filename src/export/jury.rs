@@ -61,7 +61,15 @@ impl Writer<'_> {
     pub(super) fn write_jury(&mut self) -> Result<()> {
         let problem = self.session.problem;
         let settings = &self.session.settings;
-        for (index, validator) in problem.validators.iter().enumerate() {
+        let (descriptions, validators): (Vec<&Program>, Vec<&Program>) =
+            problem.validators.iter().partition(|validator| validator.is_description());
+        for description in descriptions {
+            let label = self.session.label(description);
+            self.warn(format!(
+                "{label} is left out, since other judges cannot run it as a validator"
+            ));
+        }
+        for (index, &validator) in validators.iter().enumerate() {
             let number = if index == 0 { String::new() } else { (index + 1).to_string() };
             let run = "validator \"$@\"\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac\n";
             self.write_scripted(
@@ -70,7 +78,7 @@ impl Writer<'_> {
                 run,
             )?;
         }
-        if problem.validators.is_empty() {
+        if validators.is_empty() {
             self.warn("there is no input validator, which the format requires");
         }
         let roles = [("interactor", &settings.interactor), ("checker", &settings.checker)];

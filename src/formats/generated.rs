@@ -15,7 +15,8 @@ const GENERATOR_FOLDER: &str = "generators";
 #[serde(deny_unknown_fields)]
 pub struct GeneratedCases {
     name: String,
-    /// A path, or the stem of a source in generators/. By default, the problem's `generator.*`.
+    /// A path, or the stem of a source or a description in generators/. By default, the problem's
+    /// `generator.*`, or else its `input.spec`.
     generator: Option<PathBuf>,
     /// That of the first case. Each further one takes the next.
     seed: Option<u64>,
@@ -53,7 +54,8 @@ impl GeneratedCases {
             }
             None => problem.generator.clone(),
         };
-        let missing = || "[[generated]] needs a generator, such as generator.py".to_owned();
+        let missing =
+            || "[[generated]] needs a generator, such as generator.py or input.spec".to_owned();
         let added =
             generator.ok_or_else(missing).and_then(|generator| self.add_cases(problem, generator));
         added.map_err(|cause| Error::at(&marker, cause))
@@ -64,6 +66,12 @@ impl GeneratedCases {
         problem: &mut Problem,
         generator: Program,
     ) -> std::result::Result<(), String> {
+        if generator.is_description() && !self.args.is_empty() {
+            return Err(format!(
+                "{} has args, but a description takes none; put one for this kind of input in {GENERATOR_FOLDER}/",
+                self.name
+            ));
+        }
         let sizes = match &self.size {
             Sizes::One(size) => std::slice::from_ref(size),
             Sizes::Several(sizes) => sizes,
@@ -125,7 +133,8 @@ fn find_generator(loader: &Loader, root: &Path, name: &Path) -> Option<PathBuf> 
     let by_path = folders.iter().map(|folder| folder.join(name));
     let files = folders.iter().flat_map(|folder| entries(folder).unwrap_or_default());
     let by_stem = files.filter(|path| path.file_stem() == Some(name.as_os_str()));
-    by_path.chain(by_stem).find(|path| loader.is_source(path))
+    let is_description = |path: &Path| Program::source(path).is_description() && path.is_file();
+    by_path.chain(by_stem).find(|path| loader.is_source(path) || is_description(path))
 }
 
 fn pinned(

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     About, CasePattern, Difficulty, Expectation, Problem, Program, ReferenceSolution, Verdict,
 };
+use crate::spec;
 use crate::standard_checkers::StandardChecker;
 use crate::text::{natural_order, read_toml};
 use std::path::{Path, PathBuf};
@@ -68,6 +69,7 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
     // Among loose files, a `checker.cpp` may be anything.
     let helper = |stem: &str| if is_laid_out { program(stem) } else { None };
     let document = |name: &str| Some(root.join(name)).filter(|path| entries.contains(path));
+    let description = document(spec::FILE_NAME).map(Program::source);
     let mut problem = Problem {
         name: super::name_of(root),
         root: root.to_owned(),
@@ -84,8 +86,8 @@ pub fn load(loader: &Loader, root: &Path, loose: Depth, boundary: Boundary) -> R
         cases: found.cases,
         warnings: found.warnings,
         solution: program("main").or_else(|| program("solution")),
-        generator: helper("generator"),
-        validators: helper("validator").into_iter().collect(),
+        generator: helper("generator").or(description.clone()),
+        validators: helper("validator").into_iter().chain(description).collect(),
         ..Problem::default()
     };
     problem.settings.checker = problem.settings.checker.or_else(|| helper("checker"));

@@ -42,6 +42,14 @@ impl Program {
         }
     }
 
+    /// Whether it is a description of inputs, which the judge itself follows as a generator or a validator.
+    #[doc(hidden)]
+    pub fn is_description(&self) -> bool {
+        self.path()
+            .and_then(Path::extension)
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+    }
+
     /// The path or command, for reports.
     pub fn label(&self) -> String {
         match self {

@@ -19,6 +19,8 @@ pub struct SetupFault {
     pub message: String,
     /// Whether a smaller input might not have caused it.
     pub may_be_due_to_size: bool,
+    /// Whether leaving out the reference would avoid it.
+    pub is_references: bool,
 }
 
 impl From<Error> for StressError {
@@ -30,7 +32,12 @@ impl From<Error> for StressError {
 impl StressError {
     pub(super) fn compile_error(message: String) -> Self {
         let verdict = Verdict::CompileError;
-        Self::Fault(SetupFault { verdict, message, may_be_due_to_size: false })
+        Self::Fault(SetupFault {
+            verdict,
+            message,
+            may_be_due_to_size: false,
+            is_references: false,
+        })
     }
 
     /// The generator, the reference, a validator, the checker or the interactor is at fault.
@@ -40,7 +47,24 @@ impl StressError {
 
     pub(super) fn of_helper_at_size(message: impl Into<String>, may_be_due_to_size: bool) -> Self {
         let message = message.into();
-        Self::Fault(SetupFault { verdict: Verdict::JudgeError, message, may_be_due_to_size })
+        Self::Fault(SetupFault {
+            verdict: Verdict::JudgeError,
+            message,
+            may_be_due_to_size,
+            is_references: false,
+        })
+    }
+
+    pub(super) fn of_reference(self) -> Self {
+        match self {
+            Self::Fault(fault) => Self::Fault(SetupFault { is_references: true, ..fault }),
+            error => error,
+        }
+    }
+
+    /// For a command that gives no verdicts.
+    pub fn into_error(self) -> Error {
+        self.into_fault().map_or_else(|error| error, |fault| Error::new(fault.message))
     }
 
     pub fn into_fault(self) -> Result<SetupFault> {

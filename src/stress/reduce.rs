@@ -1,9 +1,10 @@
 //! Shrinks a failure by running the shrinker's candidates.
 
 use super::error::unless_fault;
-use super::runner::{Bytes, FailingInput, StressRunner};
+use super::helper::Start;
+use super::runner::{Bytes, FailingInput, StressRunner, Trial};
 use super::schedule::Schedule;
-use super::shrink::{Candidates, Oracle, shrink};
+use super::shrink::{Candidates, Oracle, shrink, shrink_by};
 use crate::cancel::Cancel;
 use crate::engine::in_order;
 use crate::error::{Error, ErrorKind, Result};
@@ -72,7 +73,7 @@ pub fn reduce(
     }
     let started = Instant::now();
     let input = failure.input.clone();
-    let mut evaluator = runner.evaluator.clone();
+    let mut evaluator = runner.evaluator(failure.uses_reference).clone();
     if failure.result.verdict == Verdict::TimeLimit {
         let limit = evaluator.settings.limits().cpu.as_secs_f64();
         evaluator.settings.time_limit = Some(limit * TIME_MARGIN);
@@ -88,9 +89,16 @@ pub fn reduce(
         hasher: RandomState::new(),
         progress,
     };
-    let mut examples = if uses_cases { case_examples(runner) } else { Vec::new() };
-    let shrunk = add_generated_examples(&mut examples, runner, schedule, started + budget / 3)
-        .and_then(|()| shrink(&input, &examples, runner.is_validated(), &mut tester));
+    let shrunk = match &runner.description {
+        Some(description) => shrink_by(description, &input, &mut tester),
+        None => {
+            let mut examples = if uses_cases { case_examples(runner) } else { Vec::new() };
+            add_generated_examples(&mut examples, runner, schedule, started + budget / 3)
+                .and_then(|()| shrink(&input, &examples, runner.is_validated(), &mut tester))
+        }
+    };
+    let cancel = runner.session.cancel;
+    let shrunk = shrunk.and_then(|()| runner.add_answer(&mut tester.reduction.best, cancel));
     let mut reduction = tester.reduction;
     match shrunk {
         Ok(()) => {}
@@ -138,8 +146,12 @@ fn add_generated_examples(
     let work = |index: usize, cancel: &Cancel| {
         // Small and large sizes take turns, in case there is time for only a few.
         let size = MAX_EXAMPLE_SIZE - (index as u64 * 5 + 6) % MAX_EXAMPLE_SIZE;
-        let generated =
-            runner.generate(schedule.seed(index), size.min(schedule.largest_size), cancel);
+        let generated = runner.generate(
+            schedule.seed(index),
+            size.min(schedule.largest_size),
+            Start::Quick,
+            cancel,
+        );
         Ok(unless_fault(generated)?.map(|generated| generated.output))
     };
     let mut total_bytes: usize = examples.iter().map(Vec::len).sum();
@@ -157,9 +169,9 @@ fn add_generated_examples(
     in_order(MAX_EXAMPLES, session.host.config.job_count(), session.cancel, work, deliver)
 }
 
-struct CandidateTester<'a> {
-    runner: &'a StressRunner<'a>,
-    evaluator: Evaluator<'a>,
+struct CandidateTester<'a, 'session> {
+    runner: &'a StressRunner<'session>,
+    evaluator: Evaluator<'session>,
     reduction: Reduction,
     deadline: Instant,
     /// Hashes of the candidates that did not fail in the same way.
@@ -177,18 +189,20 @@ enum CandidateResult {
     Failed(Box<FailingInput>),
 }
 
-impl Oracle for CandidateTester<'_> {
+impl Oracle for CandidateTester<'_, '_> {
     fn first_failing(&mut self, count: usize, candidates: &Candidates) -> Result<Option<usize>> {
         let Self { runner, evaluator, reduction, deadline, passing, hasher, progress } = self;
         let passing = &*passing;
         let original = reduction.original.clone();
+        let trial =
+            Trial { evaluator, uses_reference: original.uses_reference, start: Start::Quick };
         let work = |index: usize, cancel: &Cancel| {
             let Some(input) = candidates(index) else { return Ok(CandidateResult::NotRun) };
             let hash = hasher.hash_one(&input);
             if lock(passing).contains(&hash) {
                 return Ok(CandidateResult::NotRun);
             }
-            let tried = runner.try_input_under(evaluator, &input.into(), cancel);
+            let tried = runner.try_input_under(trial, &input.into(), cancel);
             Ok(match unless_fault(tried)?.flatten() {
                 Some(failure) if failure.fails_like(&original) => {
                     CandidateResult::Failed(Box::new(failure))

@@ -54,8 +54,13 @@ pub fn build_validators(
     for (index, validator) in session.problem.validators.iter().enumerate() {
         let label = session.label(validator);
         emit(Event::Working(format!("compiling {label}")));
-        match session.helper(validator) {
-            Ok(built) => validators.identities.push(built.identity.clone()),
+        let identity = if validator.is_description() {
+            session.description(validator).map(|description| description.text().to_owned())
+        } else {
+            session.helper(validator).map(|built| built.identity.clone())
+        };
+        match identity {
+            Ok(identity) => validators.identities.push(identity),
             Err(error)
                 if error.kind() == ErrorKind::MissingToolchain
                     && session.settings.is_foreign_package =>

@@ -1,5 +1,6 @@
 //! `judge stress`.
 
+mod generate;
 mod shrinking;
 
 pub use shrinking::seconds;
@@ -10,6 +11,7 @@ use super::subject::Subject;
 use crate::app::{App, Status};
 use crate::options::{Rules, TextOrJson, flag};
 use clap::Args;
+use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::host::Host;
 use judge::internal::model::Data;
@@ -17,8 +19,8 @@ use judge::internal::os::files::is_executable;
 use judge::internal::report::stress::{self as text, FailureJson, StressJson};
 use judge::internal::report::{self, Line, failure};
 use judge::internal::stress::{
-    self, Counterexample, FailingInput, Saved, Schedule, Search, SearchOutcome, SetupFault,
-    StressPrograms, StressRunner,
+    self, Counterexample, Description, FailingInput, Generator, Saved, Schedule, Search,
+    SearchOutcome, SetupFault, StressPrograms, StressRunner,
 };
 use judge::internal::text::{count, pasteable_line};
 use judge::{Problem, Program};
@@ -28,17 +30,26 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
+/// Samples say little about limits, so a guess keeps its counts modest unless more is asked for.
+const GUESSED_LARGEST_SIZE: u64 = 100;
+const NO_INPUTS: &str = "there is no description of the input, no generator, and no sample to guess from; \
+    describe it as in --spec 'n: 1..100; a[n]: 1..1e9', or name a --generator that prints one input for a seed and a size";
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
     /// Search generated inputs for one that fails, then shrink and save it
-    Stress(Arguments),
+    Stress(Box<Arguments>),
+    /// Print one input from a description or a generator, or draft a description from the samples
+    Generate(generate::Arguments),
 }
 
 impl Command {
     pub fn run(self, app: &App) -> Result<Status> {
-        let Self::Stress(mut arguments) = self;
+        let mut arguments = match self {
+            Self::Stress(arguments) => arguments,
+            Self::Generate(arguments) => return arguments.run(app),
+        };
         let host = app.host_with(|config| config.explain &= !arguments.no_explain)?;
         arguments.solution = arguments.subject().resolved(app, host)?.solution;
         arguments.run(app)
@@ -61,7 +72,7 @@ pub struct Arguments {
     /// Build the solution with sanitizers and assertions
     #[arg(long)]
     debug: bool,
-    /// Prints an input when called with SEED SIZE [default: the problem's, or gen.*]
+    /// Prints an input when called with SEED SIZE [default: the problem's, gen.*, or the description]
     #[arg(short, long, value_name = "FILE")]
     generator: Option<PathBuf>,
     /// Look only for crashes, time-outs and what a checker refuses
@@ -79,9 +90,12 @@ pub struct Arguments {
     /// Stop after this long [default: 10, or none with --runs]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
-    /// The largest size to ask the generator for [default: 500, or the problem's largest if less]
+    /// The largest size, which is also tried early [default: the description's or the problem's, or 500]
     #[arg(long, value_name = "SIZE", value_parser = clap::value_parser!(u64).range(1..))]
     max_size: Option<u64>,
+    /// Make every input of this size
+    #[arg(long, conflicts_with_all = ["max_size", "input"], value_parser = clap::value_parser!(u64).range(1..))]
+    size: Option<u64>,
     /// Keep the failing input as it was generated
     #[arg(long, conflicts_with = "shrink_budget")]
     no_shrink: bool,
@@ -109,6 +123,25 @@ fn program_at(host: &Host, path: &Path) -> Program {
     }
 }
 
+/// Unlike `judge test`, these commands need no cases.
+fn problem_for(subject: &Subject, app: &App, host: &Host) -> Result<Problem> {
+    match subject.problem(app, host) {
+        Err(error) if error.kind() == judge::ErrorKind::NoCases => {
+            let mut problem = Problem::default();
+            problem.root =
+                subject.solution.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
+            let folder = Path::new(".").join(&problem.root).canonicalize().unwrap_or_default();
+            problem.name = folder.file_name().unwrap_or_default().to_string_lossy().into();
+            // They count as the problem's own as soon as a case is saved.
+            problem.validators.extend(StressPrograms::named(host, &problem, &["validator"]));
+            problem.settings.checker = StressPrograms::named(host, &problem, &["checker"]);
+            problem.settings.interactor = StressPrograms::named(host, &problem, &["interactor"]);
+            Ok(problem)
+        }
+        found => found,
+    }
+}
+
 impl Arguments {
     fn subject(&self) -> Subject {
         Subject {
@@ -121,49 +154,75 @@ impl Arguments {
         }
     }
 
-    /// Unlike `judge test`, this needs no cases.
     fn problem(&self, app: &App, host: &Host) -> Result<Problem> {
-        let found = self.subject().problem(app, host);
-        let mut problem = match found {
-            Err(error) if error.kind() == judge::ErrorKind::NoCases => {
-                let mut problem = Problem::default();
-                problem.root =
-                    self.solution.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
-                let folder = Path::new(".").join(&problem.root).canonicalize().unwrap_or_default();
-                problem.name = folder.file_name().unwrap_or_default().to_string_lossy().into();
-                // They count as the problem's own as soon as a case is saved.
-                problem.validators.extend(StressPrograms::named(host, &problem, &["validator"]));
-                problem.settings.checker = StressPrograms::named(host, &problem, &["checker"]);
-                problem.settings.interactor =
-                    StressPrograms::named(host, &problem, &["interactor"]);
-                problem
-            }
-            found => found?,
-        };
+        let mut problem = problem_for(&self.subject(), app, host)?;
         self.shrinking.adjust(host, &mut problem);
         Ok(problem)
     }
 
-    fn programs(&self, host: &Host, problem: &Problem) -> Result<StressPrograms> {
+    fn programs(&self, session: &Session) -> Result<StressPrograms> {
+        let Session { host, problem, .. } = *session;
         if self.solution.is_none() && self.command.is_none() && problem.solution.is_none() {
             return Err(Error::new(
                 "name a solution, as in `judge stress a.cpp --generator gen.py --reference brute.py`",
             ));
         }
         let mut programs =
-            self.shrinking.programs(host, problem, self.subject().program(problem)?, self.debug);
+            self.shrinking.programs(host, problem, self.subject().program(problem)?, self.debug)?;
         programs.generator =
             self.generator.as_ref().map(|path| program_at(host, path)).or(programs.generator);
         if self.no_reference {
             programs.reference = None;
         }
         programs.arguments.extend_from_slice(&self.arguments);
-        if programs.generator.is_none() && self.input.is_none() {
+        if let Some(generator) = programs
+            .generator
+            .take_if(|program| program.is_description() && programs.description.is_none())
+        {
+            programs.description = Some(Description::File(generator));
+        }
+        if programs.generator.is_none() && !self.arguments.is_empty() {
             return Err(Error::new(
-                "there is no generator; name one with --generator. It is called with a seed and a size, and prints one input",
+                "the arguments after -- are for a generator, and there is none",
             ));
         }
+        if programs.generator.is_none() && programs.description.is_none() && self.input.is_none() {
+            let largest_size = self.size.or(self.max_size).unwrap_or(0).max(GUESSED_LARGEST_SIZE);
+            programs.description = Some(
+                Description::guess(session, largest_size)?.ok_or_else(|| Error::new(NO_INPUTS))?,
+            );
+        }
         Ok(programs)
+    }
+
+    fn schedule(&self, runner: &StressRunner) -> Schedule {
+        let problem = runner.session.problem;
+        let (usual_size, known_size) = match (runner.generator(), &runner.programs.generator) {
+            (Ok(Generator::Description(spec)), _) => {
+                let usual = spec
+                    .largest_size()
+                    .unwrap_or(u64::MAX)
+                    .clamp(Schedule::TINY, Schedule::USUAL_LARGEST_SIZE);
+                (usual, spec.largest_size().filter(|_| runner.programs.guess().is_none()))
+            }
+            (_, generator) => {
+                let generator = generator.as_ref().filter(|_| self.arguments.is_empty());
+                (
+                    Schedule::usual_largest_size(problem),
+                    generator
+                        .and_then(|program| Schedule::largest_generated_size(problem, program)),
+                )
+            }
+        };
+        let default_budget = if self.runs.is_some() { None } else { Some(DEFAULT_BUDGET) };
+        Schedule {
+            first_seed: self.seed,
+            largest_size: self.size.or(self.max_size).unwrap_or(usual_size),
+            probe_size: self.max_size.or(known_size),
+            is_size_fixed: self.size.is_some(),
+            runs: self.runs,
+            budget: self.budget.or(default_budget),
+        }
     }
 
     fn show(&self, app: &App, lines: impl IntoIterator<Item = Line>) {
@@ -175,35 +234,33 @@ impl Arguments {
     fn run(&self, app: &App) -> Result<Status> {
         let host = app.host()?;
         let problem = self.problem(app, host)?;
-        let programs = self.programs(host, &problem)?;
         let session = app.session(host, &problem, &self.rules.settings(), &app.cancel)?;
+        let programs = self.programs(&session)?;
         for warning in host.isolation_warning()?.iter().chain(&session.warnings) {
             app.console.warn(warning);
         }
         if self.format == TextOrJson::Text {
             app.console.print(text::heading(&session, &programs)?);
         }
-        let default_budget = if self.runs.is_some() { None } else { Some(DEFAULT_BUDGET) };
-        let schedule = Schedule {
-            first_seed: self.seed,
-            largest_size: self.max_size.unwrap_or(Schedule::usual_largest_size(&problem)),
-            is_size_fixed: false,
-            runs: self.runs,
-            budget: self.budget.or(default_budget),
-        };
+        if let Some(draft) = programs.guess() {
+            self.show(app, text::guess(draft));
+            if self.format == TextOrJson::Json {
+                app.console.remark(text::guess(draft));
+            }
+        }
         app.console.set_step("building");
         let outcome = match (StressRunner::build(&session, &programs), &self.input) {
             (Err(error), _) => {
                 let failure = Some(self.show_fault(app, &error.into_fault()?, None));
                 self.show_verdict(app, failure.as_ref());
-                StressJson { tried: 0, failure }
+                StressJson { tried: 0, failure, draft: None }
             }
             (Ok(runner), Some(path)) => {
-                let failure = self.try_input(app, &runner, &schedule, path)?;
+                let failure = self.try_input(app, &runner, &self.schedule(&runner), path)?;
                 self.show_verdict(app, failure.as_ref());
-                StressJson { tried: 1, failure }
+                StressJson { tried: 1, failure, draft: None }
             }
-            (Ok(runner), None) => self.search(app, &runner, &schedule)?,
+            (Ok(runner), None) => self.search(app, &runner, &self.schedule(&runner))?,
         };
         if self.format == TextOrJson::Json {
             app.console.write(&report::json::document(&outcome));
@@ -238,7 +295,8 @@ impl Arguments {
         app.console.end_progress();
         let verdict = failure.as_ref().map(FailureJson::verdict);
         self.show(app, [text::summary(&search, verdict, runner.checks_output())]);
-        Ok(StressJson { tried: search.tried, failure })
+        let draft = runner.programs.guess().map(|draft| draft.text().into());
+        Ok(StressJson { tried: search.tried, failure, draft })
     }
 
     fn show_counterexample(
@@ -251,7 +309,9 @@ impl Arguments {
         let mut json = match found.failure.clone() {
             Ok(failure) => self.show_failure(app, runner, schedule, failure, Origin::Generated)?,
             Err(mut fault) => {
-                if found.size > Schedule::TINY {
+                if runner.programs.guess().is_some() {
+                    fault.message += "\nthe description is a guess, so this input may be invalid";
+                } else if found.size > Schedule::TINY && self.size.is_none() {
                     fault.message += &format!(
                         "\nif size {} is beyond the problem's limits, pass --max-size",
                         found.size

@@ -11,7 +11,8 @@ use judge::internal::model::Case;
 use judge::internal::report::Line;
 use judge::internal::report::stress::{self as text, FailureJson};
 use judge::internal::stress::{
-    self, FailingInput, Reduction, Saved, Schedule, ShrinkOutcome, StressPrograms, StressRunner,
+    self, Description, FailingInput, Reduction, Saved, Schedule, ShrinkOutcome, StressPrograms,
+    StressRunner,
 };
 use judge::{ErrorKind, Problem, Program, Run, Verdict};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,9 @@ pub struct Shrinking {
     /// Reads an input, and exits with 0 or 42 if it is valid [default: the problem's]
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
+    /// A description of the input, which makes, validates and shrinks inputs [default: input.spec]
+    #[arg(long, value_name = "FILE_OR_TEXT", allow_hyphen_values = true)]
+    pub(super) spec: Option<String>,
     /// Stop shrinking after this long [default: 20]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     shrink_budget: Option<Duration>,
@@ -56,13 +60,20 @@ pub struct FailureReport {
 
 impl Shrinking {
     pub fn is_given(&self) -> bool {
-        self.reference.is_some() || self.validator.is_some() || self.shrink_budget.is_some()
+        self.reference.is_some()
+            || self.validator.is_some()
+            || self.spec.is_some()
+            || self.shrink_budget.is_some()
     }
 
     pub fn flags(&self) -> Vec<String> {
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
-        [flag("--reference", path(&self.reference)), flag("--validator", path(&self.validator))]
-            .concat()
+        [
+            flag("--reference", path(&self.reference)),
+            flag("--validator", path(&self.validator)),
+            flag("--spec", self.spec.clone()),
+        ]
+        .concat()
     }
 
     pub fn adjust(&self, host: &Host, problem: &mut Problem) {
@@ -82,11 +93,19 @@ impl Shrinking {
         problem: &Problem,
         solution: Program,
         debug: bool,
-    ) -> StressPrograms {
+    ) -> Result<StressPrograms> {
         let mut programs = StressPrograms::find(host, problem, solution, debug);
         programs.reference =
             self.reference.as_ref().map(|path| program_at(host, path)).or(programs.reference);
-        programs
+        if let Some(argument) = &self.spec {
+            programs.description = Some(Description::given(argument)?);
+            programs.generator = None;
+        } else if let Some(validator) =
+            self.validator.as_ref().map(Program::source).filter(Program::is_description)
+        {
+            programs.description = Some(Description::File(validator));
+        }
+        Ok(programs)
     }
 
     /// After Ctrl-C, the best input so far is still saved and shown.
@@ -141,8 +160,7 @@ impl Shrinking {
         if let Origin::File(path) = origin {
             json.was_read_from(path);
         }
-        let lines =
-            text::reduction(&reduction, saved.as_ref(), runner.is_validated(), console.view);
+        let lines = text::reduction(&reduction, saved.as_ref(), runner, console.view);
         Ok(FailureReport { lines, json, saved })
     }
 }
@@ -193,9 +211,7 @@ pub fn shrink_failing_case(
         Ok(None) => return give_up("the solution did not fail on it again"),
         Err(error) => return give_up(&error.into_fault()?.message),
     };
-    let largest_size = Schedule::usual_largest_size(session.problem);
-    let schedule =
-        Schedule { first_seed: 1, largest_size, is_size_fixed: false, runs: None, budget: None };
+    let schedule = Schedule::up_to(Schedule::usual_largest_size(session.problem));
     let origin = case.input.path().map_or(Origin::Case, Origin::File);
     shrinking.shrink_and_save(app, &runner, &schedule, failure, origin, true).map(Some)
 }

@@ -69,4 +69,7 @@ impl FailureJson {
 pub struct StressJson {
     pub tried: u64,
     pub failure: Option<FailureJson>,
+    /// The description that was guessed from the samples, if one was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<String>,
 }

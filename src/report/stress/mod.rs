@@ -9,9 +9,10 @@ use crate::diff;
 use crate::engine::Session;
 use crate::error::Result;
 use crate::model::{Program, Verdict};
+use crate::spec::Spec;
 use crate::stress::{
-    Counterexample, MAX_SHRINKABLE_BYTES, Reduction, Saved, Search, SetupFault, ShrinkOutcome,
-    StressPrograms, StressRunner,
+    Counterexample, Description, MAX_SHRINKABLE_BYTES, Reduction, Saved, Search, SetupFault,
+    ShrinkOutcome, StressPrograms, StressRunner,
 };
 use crate::text::{count, shell_line};
 
@@ -33,15 +34,26 @@ pub fn heading(session: &Session, programs: &StressPrograms) -> Result<Vec<Line>
         .with(Tone::Plain, " on ")
         .with(Tone::Strong, &problem.name)
         .with(Tone::Plain, bundled);
-    let roles = [
-        ("generator", programs.generator.as_ref()),
-        ("reference", programs.reference.as_ref()),
-        ("validator", problem.validators.first()),
-    ];
-    let roles = roles.map(|(role, program)| match program {
+    let role = |role: &str, program: Option<&Program>| match program {
         Some(program) => format!("{role} {}", label(session, program)),
         None => format!("no {role}"),
+    };
+    let description = programs.description.as_ref().map(|description| match description {
+        Description::File(program) => role("description", Some(program)),
+        Description::Given { spec, .. } => format!("description {}", spec.origin()),
+        Description::Guess(_) => "guessed description".into(),
     });
+    let validator = problem.validators.iter().find(|program| !program.is_description());
+    // A description does the work of both, so neither is missed.
+    let mut roles = Vec::from_iter(description);
+    let is_described = !roles.is_empty();
+    if programs.generator.is_some() || !is_described {
+        roles.push(role("generator", programs.generator.as_ref()));
+    }
+    roles.push(role("reference", programs.reference.as_ref()));
+    if validator.is_some() || !is_described {
+        roles.push(role("validator", validator));
+    }
     let rules = [run::rules(&session.settings), run::isolation(&session.host.protections()?)];
     Ok(vec![
         title,
@@ -50,11 +62,23 @@ pub fn heading(session: &Session, programs: &StressPrograms) -> Result<Vec<Line>
     ])
 }
 
+/// A description that was drafted from the samples, and what the user should do about it.
+pub fn guess(draft: &Spec) -> Vec<Line> {
+    let opening = "There is no description or generator, so this is a guess from the samples:";
+    let mut lines = vec![Line::new(Tone::Caution, opening), Line::default()];
+    lines.extend(draft.text().lines().map(|line| Line::new(Tone::Strong, format!("    {line}"))));
+    lines.push(Line::default());
+    lines.push(Line::new(
+        Tone::Plain,
+        "Correct it against the statement: judge generate --draft > input.spec",
+    ));
+    lines
+}
+
 /// Its verdict, and the generator's call that makes it. It was the search's `number`th input.
 pub fn counterexample(runner: &StressRunner, found: &Counterexample, number: u64) -> Line {
-    let generator = runner.programs.generator.iter().map(|program| label(runner.session, program));
-    let argv: Vec<String> =
-        generator.chain(runner.generator_arguments(found.seed, found.size)).collect();
+    let argv =
+        runner.generator_command(found.seed, found.size, |program| label(runner.session, program));
     let verdict = match &found.failure {
         Ok(failure) => failure.result.verdict,
         Err(fault) => fault.verdict,
@@ -82,7 +106,7 @@ pub fn fault(fault: &SetupFault, input: Option<&[u8]>, view: View) -> Vec<Line> 
 pub fn reduction(
     reduction: &Reduction,
     saved: Option<&Saved>,
-    is_validated: bool,
+    runner: &StressRunner,
     view: View,
 ) -> Vec<Line> {
     let mut case = reduction.best.result.clone();
@@ -95,7 +119,16 @@ pub fn reduction(
     if let Some(text) = how_far_shrunk(reduction) {
         lines.push(failure::labelled("shrunk", &text));
     }
-    if reduction.is_smaller() && !is_validated {
+    if !reduction.best.uses_reference && reduction.best.answer.is_none() {
+        lines.push(Line::new(
+            Tone::Faint,
+            "  it has no answer: the reference is not run on an input this large",
+        ));
+    }
+    if runner.programs.guess().is_some() && !runner.is_validated() {
+        let note = "  validity is unchecked: the description is a guess, so compare the input with the statement";
+        lines.push(Line::new(Tone::Caution, note));
+    } else if reduction.is_smaller() && !runner.is_validated() {
         let note = "  validity is unchecked: there is no validator, so compare the input with the statement";
         lines.push(Line::new(Tone::Caution, note));
     }
@@ -130,7 +163,7 @@ fn how_far_shrunk(reduction: &Reduction) -> Option<String> {
 
 /// The last line, for a search that ended in `verdict` or, without one, found nothing.
 pub fn summary(search: &Search, verdict: Option<Verdict>, checks_output: bool) -> Line {
-    let effort = format!(
+    let mut effort = format!(
         "{} in {:.1} s · sizes up to {}",
         count(search.tried, "input"),
         search.elapsed.as_secs_f64(),
@@ -138,6 +171,9 @@ pub fn summary(search: &Search, verdict: Option<Verdict>, checks_output: bool) -
     );
     if verdict.is_some() {
         return verdict_line(verdict).with(Tone::Plain, format!(" · {effort}"));
+    }
+    if search.largest_compared_size < search.largest_size {
+        effort += &format!(" (answers compared up to {})", search.largest_compared_size);
     }
     let finding = if checks_output { "No failure" } else { "No crash or time-out" };
     let rest = format!(" · {effort} · go on with --seed {}", search.next_seed);

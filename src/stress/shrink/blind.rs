@@ -1,8 +1,9 @@
 //! Edits that know nothing of the format. They are tried only where a validator can refuse them.
 
 use super::Oracle;
-use super::document::{Cell, Document, Token, is_simpler};
+use super::plainness::is_simpler;
 use crate::error::Result;
+use crate::spec::{Cell, Document, Token};
 use std::ops::Range;
 
 /// How many places an edit of each size is tried at.

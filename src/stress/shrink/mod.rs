@@ -1,29 +1,36 @@
 //! Reduces a failing input while it keeps failing. It runs nothing itself: an `Oracle` does.
 //!
-//! The input's format is worked out from examples (`format`), which tells what each count counts
-//! (`layout`). Elements are then taken out (`sizes`) and values lowered (`values`). With no
-//! validator, what the examples have in common stands in for one (`constraints`).
+//! Say that a solution fails whenever two neighbours in a tree have equal values, on this input:
+//!
+//! ```text
+//! description       input          cut vertex 1    cut vertex 3    lower the values
+//! n: 1..100         4              3               2               2
+//! a[n]: 1..1e9      70 52 52 9     52 52 9         52 52           1 1
+//! tree(n)           1 2            1 2             1 2             1 2
+//!                   2 3            2 3
+//!                   3 4
+//! ```
+//!
+//! Reading the input by its description gives a `Layout`. That says that `n` is a *dimension*: it
+//! counts the items of `a` and the edges, and bounds the edges' ends. So `remove` can cut a vertex:
+//! it lowers `n`, drops the vertex's item, merges the vertex into a neighbour and renumbers the rest.
+//! `sizes` chooses what to cut, and `values` then makes numbers and letters plainer. A candidate is
+//! run only if the description accepts it, and kept only if it still fails.
+//!
+//! Where the user has no description, `Spec::draft` makes one from examples. Where there is a
+//! validator, the draft gives only the shape, and `blind` edits are tried as well.
 
 mod blind;
-mod bounds;
-mod constraints;
-mod document;
-mod format;
-mod invariants;
-mod layout;
-mod outline;
+mod plainness;
 mod remove;
-mod shape;
 mod sizes;
-mod spelling;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use crate::error::Result;
-use constraints::InferredConstraints;
-use document::{Blanks, Document, is_simpler};
-use layout::Layout;
+use crate::spec::{Blanks, Document, Layout, Purpose, Reading, Spacing, Spec, Token};
+use plainness::is_simpler;
 
 /// Rounds go from a few large pieces to many small ones, so that a short budget is spent well.
 const MOST_PIECES: [usize; 3] = [8, 64, 2048];
@@ -37,7 +44,13 @@ pub trait Oracle {
     fn first_failing(&mut self, count: usize, candidates: &Candidates) -> Result<Option<usize>>;
 }
 
-/// `examples` are other valid inputs. `is_validated` says that `oracle` refuses invalid ones.
+/// Shrinks an input that `spec` accepts, and tries none that it does not.
+pub fn shrink_by(spec: &Spec, input: &[u8], oracle: &mut dyn Oracle) -> Result<()> {
+    Shrinker::run(spec, true, input, oracle).map(drop)
+}
+
+/// Shrinks an input that has no description. `examples` are other valid inputs. `is_validated` says
+/// that `oracle` refuses invalid ones.
 pub fn shrink(
     input: &[u8],
     examples: &[Vec<u8>],
@@ -45,78 +58,97 @@ pub fn shrink(
     oracle: &mut dyn Oracle,
 ) -> Result<()> {
     let blanks = Blanks::in_inputs(examples.iter().map(Vec::as_slice).chain([input]));
-    let mut examples: Vec<Document> = examples
-        .iter()
-        .filter(|example| *example != input)
-        .map(|text| Document::parse(text, blanks))
-        .collect();
-    let mut document = Document::parse(input, blanks);
+    let mut examples: Vec<Vec<u8>> =
+        examples.iter().filter(|example| *example != input).cloned().collect();
+    let mut best = input.to_vec();
     loop {
-        let constraints = InferredConstraints::learn(
-            &std::iter::once(&document).chain(&examples).collect::<Vec<_>>(),
-        );
-        let before = document.clone();
-        if let Some(layout) = constraints.read(&document) {
-            let state =
-                State { text: document.render(), document, layout, constraints, is_validated };
-            let mut shrinker = Shrinker { state, oracle };
-            shrinker.run()?;
-            document = shrinker.state.document;
+        let before = best.clone();
+        let inputs: Vec<&[u8]> =
+            std::iter::once(&before).chain(&examples).map(Vec::as_slice).collect();
+        if let Some(draft) = Spec::draft(&inputs, Purpose::Shrinking) {
+            log::debug!("shrinking by this draft:\n{}", draft.text());
+            best = Shrinker::run(&draft, !is_validated, &before, oracle)?;
         }
         if !is_validated {
             return Ok(());
         }
+        let document = Document::parse(&best, blanks);
         let blindly = blind::shrink(document.clone(), oracle)?;
         if blindly == document {
             return Ok(());
         }
         examples.push(before);
-        document = blindly;
+        best = blindly.render();
     }
 }
 
 /// The best input so far.
-struct State {
-    document: Document,
+struct State<'a> {
+    spec: &'a Spec,
+    /// Whether candidates must keep the description's rules, and not only its shape.
+    keeps_rules: bool,
+    /// An input that was strictly spaced stays so, since it may be saved among a problem's cases.
+    spacing: Spacing,
     text: Vec<u8>,
+    document: Document,
     layout: Layout,
-    constraints: InferredConstraints,
-    is_validated: bool,
 }
 
-impl State {
-    /// `document` as text and by its format, if it is worth running.
-    fn consider(&self, document: &Document) -> Option<(Vec<u8>, Layout)> {
-        let text = Some(document.render()).filter(|text| is_simpler(text, &self.text))?;
-        let layout = self.constraints.read(document)?;
-        (self.is_validated || self.constraints.admits(document, &layout)).then_some((text, layout))
+impl State<'_> {
+    /// `document` as text, if it is worth running. Numbers that an edit left outside their ranges
+    /// are first brought back inside.
+    fn consider(&self, document: &Document) -> Option<Vec<u8>> {
+        let mut text = document.render();
+        let mut findings = self.spec.examine(&text, self.spacing).ok()?;
+        if self.keeps_rules && !findings.repairs.is_empty() {
+            let repairs = findings.repairs.iter();
+            let repairs =
+                repairs.map(|(cell, number)| (*cell, Token::new(number.to_string().as_bytes())));
+            text = self.spec.read(&text)?.document.with(repairs).render();
+            findings = self.spec.examine(&text, self.spacing).ok()?;
+        }
+        let is_allowed = findings.refusal.is_none() || !self.keeps_rules;
+        (is_allowed && is_simpler(&text, &self.text)).then_some(text)
     }
 }
 
 struct Shrinker<'a> {
-    state: State,
+    state: State<'a>,
     oracle: &'a mut dyn Oracle,
 }
 
 impl Shrinker<'_> {
-    fn run(&mut self) -> Result<()> {
+    /// Returns the best input.
+    fn run(
+        spec: &Spec,
+        keeps_rules: bool,
+        input: &[u8],
+        oracle: &mut dyn Oracle,
+    ) -> Result<Vec<u8>> {
+        let Some(Reading { document, layout }) = spec.read(input) else {
+            return Ok(input.to_vec());
+        };
+        let is_strict = spec.validate(input, Spacing::Strict).is_ok();
+        let spacing = if is_strict { Spacing::Strict } else { Spacing::Loose };
+        let state = State { spec, keeps_rules, spacing, text: input.to_vec(), document, layout };
+        let mut shrinker = Shrinker { state, oracle };
         let mut effort = 0;
         loop {
-            let before = self.state.text.clone();
+            let before = shrinker.state.text.clone();
             match MOST_PIECES.get(effort) {
                 Some(&most_pieces) => {
-                    self.cut_pieces(most_pieces)?;
-                    if self.state.text == before {
-                        self.simplify_in_bulk(most_pieces)?;
+                    shrinker.cut_pieces(most_pieces)?;
+                    if shrinker.state.text == before {
+                        shrinker.simplify_in_bulk(most_pieces)?;
                     }
                 }
                 None if effort == MOST_PIECES.len() => {
-                    self.cut_pairs()?;
-                    self.lower_each()?;
+                    shrinker.cut_pairs()?;
+                    shrinker.lower_each()?;
                 }
-                None => return Ok(()),
+                None => return Ok(before),
             }
-            effort = if self.state.text == before { effort + 1 } else { 0 };
+            effort = if shrinker.state.text == before { effort + 1 } else { 0 };
         }
     }
 
@@ -127,12 +159,12 @@ impl Shrinker<'_> {
         edit: impl Fn(&State, usize) -> Option<Document> + Sync,
     ) -> Result<Option<usize>> {
         let state = &self.state;
-        let candidate = |attempt| Some(state.consider(&edit(state, attempt)?)?.0);
+        let candidate = |attempt| state.consider(&edit(state, attempt)?);
         let found = self.oracle.first_failing(count, &candidate)?;
-        if let Some(document) = found.and_then(|attempt| edit(state, attempt))
-            && let Some((text, layout)) = state.consider(&document)
+        if let Some(text) = found.and_then(candidate)
+            && let Some(Reading { document, layout }) = state.spec.read(&text)
         {
-            (self.state.document, self.state.text, self.state.layout) = (document, text, layout);
+            self.state = State { text, document, layout, ..self.state };
         }
         Ok(found)
     }

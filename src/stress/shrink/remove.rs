@@ -1,9 +1,6 @@
 //! Takes elements out of a dimension, and keeps counts and indices right.
 
-use super::constraints::InferredConstraints;
-use super::document::{Cell, Document, Token};
-use super::invariants::Invariants;
-use super::layout::{Dimension, Group, Items, Layout, Pairing};
+use crate::spec::{Cell, Dimension, Document, Group, Items, Layout, Number, Pairing, Token};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ops::Range;
 
@@ -41,8 +38,7 @@ pub enum Repair {
 }
 
 /// A document, with marks on what is to go.
-struct Draft<'a> {
-    constraints: &'a InferredConstraints,
+struct Cutter<'a> {
     original: &'a Document,
     layout: &'a Layout,
     document: Document,
@@ -53,14 +49,12 @@ struct Draft<'a> {
 
 /// `original` without the selected elements of each dimension.
 pub fn remove(
-    constraints: &InferredConstraints,
     original: &Document,
     layout: &Layout,
     cuts: &[(&Dimension, Selection)],
     repair: Repair,
 ) -> Option<Document> {
-    let mut draft = Draft {
-        constraints,
+    let mut cutter = Cutter {
         original,
         layout,
         document: original.clone(),
@@ -69,12 +63,12 @@ pub fn remove(
         letters: HashMap::new(),
     };
     for (dimension, selection) in cuts {
-        draft.cut(dimension, selection, repair)?;
+        cutter.cut(dimension, selection, repair)?;
     }
-    Some(draft.finish())
+    Some(cutter.finish())
 }
 
-impl Draft<'_> {
+impl Cutter<'_> {
     fn cut(&mut self, dimension: &Dimension, selection: &Selection, repair: Repair) -> Option<()> {
         let removed = selection.count_before(dimension.length);
         let left = dimension.length - removed;
@@ -90,6 +84,13 @@ impl Draft<'_> {
                 // A tree loses the edges that were touched, not those in the same positions.
                 self.mark(items, |item| elements.contains(&item));
                 by_content.push(items);
+            } else if owner
+                .uses
+                .iter()
+                .any(|(used, pairing)| *used == items && !matches!(pairing, Pairing::Extra(0)))
+            {
+                // Its items are not one to an element, so some cannot go by themselves.
+                return None;
             } else {
                 self.shorten(owner, elements.len(), &|element| elements.contains(&element), &[]);
             }
@@ -99,7 +100,7 @@ impl Draft<'_> {
         {
             let part = |uses| Dimension { uses, ..dimension.clone() };
             self.shorten(
-                &part(vec![(*rows, *pairing)]),
+                &part(vec![(*rows, pairing.clone())]),
                 removed,
                 &|element| selection.contains(element),
                 &[],
@@ -108,7 +109,7 @@ impl Draft<'_> {
             return Some(());
         }
         self.shorten(dimension, removed, &|element| selection.contains(element), &by_content);
-        groups.iter().for_each(|group| self.fit(group, left));
+        groups.iter().for_each(|group| self.fit(group, dimension.length, left));
         Some(())
     }
 
@@ -119,12 +120,13 @@ impl Draft<'_> {
         goes: &dyn Fn(usize) -> bool,
         except: &[Items],
     ) {
+        let left = dimension.length.saturating_sub(removed);
         if let Some(cell) = dimension.cell() {
-            self.document[cell] = Token::Number((dimension.length - removed) as i64);
+            self.document[cell] = Token::Number(left as i64);
         }
-        for &(items, pairing) in dimension.uses.iter().filter(|(items, _)| !except.contains(items))
-        {
-            match pairing {
+        for (items, pairing) in dimension.uses.iter().filter(|(items, _)| !except.contains(items)) {
+            let items = *items;
+            match *pairing {
                 Pairing::Extra(-1) => {
                     // The first element that stays is the one without an item.
                     let first = (0..dimension.length).find(|&element| !goes(element));
@@ -133,8 +135,12 @@ impl Draft<'_> {
                 Pairing::Extra(extra) => {
                     self.mark(items, |item| item.checked_sub(extra as usize).is_some_and(goes))
                 }
-                Pairing::Blocks(size) => self.mark(items, |item| goes(item / size)),
+                Pairing::Blocks(size) => self.mark(items, |item| goes(item / size.max(1))),
                 Pairing::Cyclic => self.mark(items, |item| goes(item % dimension.length)),
+                Pairing::Formula(ref count) => {
+                    let kept = count.at(Number::of_count(left)).to_count();
+                    self.mark(items, |item| item >= kept)
+                }
             }
         }
     }
@@ -142,15 +148,15 @@ impl Draft<'_> {
     fn mark(&mut self, items: Items, goes: impl Fn(usize) -> bool) {
         let marks = match items {
             Items::Rounds(index) => {
-                let rounds = self.layout.outline.repetitions[index].bounds.windows(2).enumerate();
+                let rounds = self.layout.repetitions[index].windows(2).enumerate();
                 for (_, lines) in rounds.filter(|(round, _)| goes(*round)) {
                     self.lines[lines[0]..lines[1]].fill(true);
                 }
                 return;
             }
-            Items::Tokens(first) => {
+            Items::Tokens(first, count) => {
                 let unmarked = || vec![false; self.original.line(first.line).len()];
-                &mut self.tokens.entry(first.line).or_insert_with(unmarked)[first.column..]
+                &mut self.tokens.entry(first.line).or_insert_with(unmarked)[first.column..][..count]
             }
             Items::Letters(cell) => self
                 .letters
@@ -178,7 +184,7 @@ impl Draft<'_> {
         };
         let mut doomed = Vec::new();
         for group in groups {
-            let base = self.constraints.bounds[&group.field].base;
+            let base = group.base;
             for &cell in &group.cells {
                 let element = self.original[cell].number()?.checked_sub(base)?;
                 let Ok(element) = usize::try_from(element) else { continue };
@@ -191,10 +197,8 @@ impl Draft<'_> {
             }
         }
         // Only the first pairs are edges: later ones may be queries, which can name a vertex twice.
-        if let (Repair::Merge, Some([from, to])) =
-            (repair, self.layout.edges(&dimension.indices).first())
-        {
-            let is_simple = self.invariants(from).has(Invariants::NO_REPEATED_EDGE);
+        if let (Repair::Merge, Some([from, to])) = (repair, self.layout.edges(&dimension.indices)) {
+            let is_simple = from.is_distinct;
             let mut present = HashSet::new();
             for (&from, &to) in from.cells.iter().zip(&to.cells) {
                 let (a, b) = (self.document[from].number()?, self.document[to].number()?);
@@ -219,16 +223,14 @@ impl Draft<'_> {
                 followers.entry(to).or_default().push(from);
             }
         };
-        if let Some([from, to]) = self.layout.edges(&dimension.indices).first() {
-            let base = self.constraints.bounds[&from.field].base;
+        if let Some([from, to]) = self.layout.edges(&dimension.indices) {
+            let base = from.base;
             for (a, b) in from.numbers(self.original).into_iter().zip(to.numbers(self.original)) {
                 link(a.saturating_sub(base), b.saturating_sub(base));
                 link(b.saturating_sub(base), a.saturating_sub(base));
             }
         } else {
-            let targets = groups
-                .iter()
-                .find_map(|group| self.constraints.pointers(self.original, group, dimension))?;
+            let targets = groups.iter().find_map(|group| self.pointers(group, dimension))?;
             let first = (dimension.length - targets.len()) as i64;
             (first..).zip(targets).for_each(|(from, to)| link(from, to));
         }
@@ -247,13 +249,17 @@ impl Draft<'_> {
         Some(heirs)
     }
 
-    fn invariants(&self, group: &Group) -> Invariants {
-        self.constraints.field(group.field).map_or(Invariants::ALL, |facts| facts.invariants)
+    /// A list that names an element for each element, or for all but the first; numbered from 0.
+    fn pointers(&self, group: &Group, dimension: &Dimension) -> Option<Vec<i64>> {
+        let fits = matches!(dimension.length.checked_sub(group.cells.len()), Some(0 | 1));
+        let numbers = group.numbers(self.original).into_iter();
+        (group.is_alone && fits)
+            .then(|| numbers.map(|number| number.saturating_sub(group.base)).collect())
     }
 
-    /// Brings what is left of `group` within a dimension of `length`.
-    fn fit(&mut self, group: &Group, length: usize) {
-        let base = self.constraints.bounds[&group.field].base;
+    /// Brings what is left of `group` within a dimension that has gone from `old_length` to `length`.
+    fn fit(&mut self, group: &Group, old_length: usize, length: usize) {
+        let base = group.base;
         let last = length as i64 - 1 + base;
         let cells: Vec<Cell> =
             group.cells.iter().copied().filter(|&cell| !self.is_gone(cell)).collect();
@@ -262,12 +268,13 @@ impl Draft<'_> {
         let mut ranked = numbers.clone();
         ranked.sort_unstable();
         ranked.dedup();
-        let is_permutation =
-            group.cells.len() > 1 && self.invariants(group).has(Invariants::PERMUTATION);
-        let is_alone =
-            self.constraints.format.shapes[group.field.step][group.field.shape].kinds.len() == 1;
-        let overflows =
-            is_alone && group.cells.len() > 1 && ranked.last().is_some_and(|&most| most > last);
+        let is_permutation = group.is_distinct
+            && group.is_alone
+            && old_length > 1
+            && group.cells.len() == old_length;
+        let overflows = group.is_alone
+            && group.cells.len() > 1
+            && ranked.last().is_some_and(|&most| most > last);
         for (cell, number) in cells.into_iter().zip(numbers) {
             let rank = || ranked.partition_point(|&other| other < number) as i64 + base;
             let fitted = if is_permutation || overflows { rank() } else { number };
@@ -298,7 +305,7 @@ impl Draft<'_> {
     }
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Cutter<'a> {
     /// The innermost lists and runs that hold `cells`: each with its dimension and the items' positions.
     fn owners(&self, cells: &[Cell]) -> Vec<(&'a Dimension, Items, BTreeSet<usize>)> {
         let mut pending: BTreeSet<Cell> = cells.iter().copied().collect();
@@ -307,14 +314,16 @@ impl<'a> Draft<'a> {
         let mut uses: Vec<(&Dimension, Items)> = dimensions
             .flat_map(|dimension| dimension.uses.iter().map(move |(items, _)| (dimension, *items)))
             .collect();
-        uses.sort_by_key(|(_, items)| !matches!(items, Items::Tokens(_)));
+        uses.sort_by_key(|(_, items)| !matches!(items, Items::Tokens(..)));
         for (dimension, items) in uses {
             let (first, end) = match items {
-                Items::Tokens(first) => (first, Cell { line: first.line + 1, column: 0 }),
+                Items::Tokens(first, count) => {
+                    (first, Cell { column: first.column + count, ..first })
+                }
                 Items::Rounds(index) => {
-                    let run = &self.layout.outline.repetitions[index];
-                    let (line, end) = (run.bounds[0], run.bounds[run.bounds.len() - 1]);
-                    if end - line + 1 != run.bounds.len() {
+                    let bounds = &self.layout.repetitions[index];
+                    let (line, end) = (bounds[0], bounds[bounds.len() - 1]);
+                    if end - line + 1 != bounds.len() {
                         continue;
                     }
                     (Cell { line, column: 0 }, Cell { line: end, column: 0 })
@@ -325,7 +334,7 @@ impl<'a> Draft<'a> {
             let positions: BTreeSet<usize> = held
                 .iter()
                 .map(|cell| match items {
-                    Items::Tokens(_) => cell.column - first.column,
+                    Items::Tokens(..) => cell.column - first.column,
                     _ => cell.line - first.line,
                 })
                 .collect();

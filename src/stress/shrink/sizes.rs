@@ -1,9 +1,9 @@
 //! Makes each dimension smaller: large pieces first, as in delta debugging.
 
-use super::layout::Dimension;
 use super::remove::{Repair, Selection, remove};
 use super::{Shrinker, State};
 use crate::error::Result;
+use crate::spec::Dimension;
 
 /// Up to this length, every two elements are tried together.
 const SHORT: usize = 10;
@@ -28,11 +28,7 @@ impl Shrinker<'_> {
 
     /// How many elements `dimension` could lose.
     fn slack(&self, dimension: &Dimension) -> usize {
-        match self.state.is_validated {
-            true => dimension.length,
-            false if self.state.constraints.is_frozen(dimension.class) => 0,
-            false => dimension.length.saturating_sub(self.state.constraints.least(dimension.class)),
-        }
+        dimension.length.saturating_sub(if self.state.keeps_rules { dimension.least } else { 0 })
     }
 
     /// Cuts no dimension into more than `most_pieces`, nor looks at more dimensions than that.
@@ -66,7 +62,7 @@ impl Shrinker<'_> {
                 let selection = Selection::of(last(attempt).saturating_sub(piece)..last(attempt));
                 let cuts = [(state.layout.dimensions.values().nth(index)?, selection)];
                 let repair = repairs[attempt % repairs.len()];
-                remove(&state.constraints, &state.document, &state.layout, &cuts, repair)
+                remove(&state.document, &state.layout, &cuts, repair)
             };
             match self.attempt(end.div_ceil(piece) * repairs.len(), candidate)? {
                 Some(attempt) => end = last(attempt).saturating_sub(piece),
@@ -105,7 +101,7 @@ impl Shrinker<'_> {
                 }
                 // Only counts on one line, such as a grid's sides: neither is inside the other.
                 let beside =
-                    open[rank + 1..].iter().filter(|(_, other)| other.line == dimension.line);
+                    open[rank + 1..].iter().filter(|(_, other)| other.key.0 == dimension.key.0);
                 for &(other_index, other) in beside {
                     for ours in singles(length) {
                         let one =
@@ -123,7 +119,7 @@ impl Shrinker<'_> {
                     Some((state.layout.dimensions.values().nth(*index)?, selection.clone()))
                 };
                 let cuts: Vec<_> = cuts.iter().map(resolve).collect::<Option<_>>()?;
-                remove(&state.constraints, &state.document, &state.layout, &cuts, *repair)
+                remove(&state.document, &state.layout, &cuts, *repair)
             };
             if self.attempt(plans.len(), candidate)?.is_none() {
                 return Ok(());

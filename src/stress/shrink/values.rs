@@ -1,38 +1,42 @@
 //! Makes numbers smaller and words plainer, leaving every size as it is.
 
-use super::constraints::class_of;
-use super::document::{Cell, Letter, Token};
-use super::layout::Field;
-use super::shape::Kind;
+use super::plainness::plainness;
 use super::{Shrinker, State};
 use crate::error::Result;
+use crate::spec::{Cell, Document, Kind, Letter, Number, Token, VariableId};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 /// With more numbers than this, lowering them one by one would not help a reader.
 const MOST_SINGLES: usize = 200;
 
+/// The tokens of one variable that may be edited.
+struct Field {
+    cells: Vec<Cell>,
+    /// The number nearest to 0 that its range allows.
+    plainest: Number,
+}
+
+impl Field {
+    fn plainest_integer(&self) -> i64 {
+        self.plainest.to_i64().unwrap_or(0)
+    }
+}
+
 impl Shrinker<'_> {
-    /// The tokens that may be edited, by field.
-    fn editable(&self, wanted: fn(Kind) -> bool) -> BTreeMap<Field, Vec<Cell>> {
-        let State { layout, constraints, is_validated, .. } = &self.state;
+    /// All the tokens of this kind, but for those that count something.
+    fn editable(&self, kind: Kind) -> BTreeMap<VariableId, Field> {
+        let layout = &self.state.layout;
         let counting = layout.dimensions.values().filter(|dimension| !dimension.uses.is_empty());
         let counts: HashSet<Cell> = counting.filter_map(|dimension| dimension.cell()).collect();
-        let mut fields: BTreeMap<Field, Vec<Cell>> = BTreeMap::new();
-        for group in layout.groups.iter().filter(|group| wanted(group.kind)) {
-            if *is_validated || group.is_list || !constraints.is_frozen(class_of(group.field)) {
-                let cells = group.cells.iter().filter(|cell| !counts.contains(cell));
-                fields.entry(group.field).or_default().extend(cells);
-            }
+        let mut fields: BTreeMap<VariableId, Field> = BTreeMap::new();
+        for group in layout.groups.iter().filter(|group| group.kind == kind) {
+            let new = || Field { cells: Vec::new(), plainest: group.plainest };
+            let cells = group.cells.iter().filter(|cell| !counts.contains(cell));
+            fields.entry(group.variable).or_insert_with(new).cells.extend(cells);
         }
-        fields.retain(|_, cells| !cells.is_empty());
+        fields.retain(|_, field| !field.cells.is_empty());
         fields
-    }
-
-    /// The number nearest to 0 in the range that `field` was seen in.
-    fn plainest(&self, field: Field) -> i64 {
-        let span = self.state.constraints.field(field).map(|facts| facts.numbers);
-        span.map_or(0, |span| 0.max(span.least).min(span.most))
     }
 
     fn number(&self, cell: Cell) -> i64 {
@@ -41,24 +45,41 @@ impl Shrinker<'_> {
 
     /// Changes many numbers or letters at once.
     pub(super) fn simplify_in_bulk(&mut self, most_pieces: usize) -> Result<()> {
-        let fields = self.editable(|kind| kind == Kind::Number);
-        for (&field, cells) in &fields {
-            let targets = [0, 1, self.plainest(field)];
-            self.in_pieces(cells.len(), most_pieces, targets.len(), |state, piece, target| {
-                let target = Token::Number(targets[target]);
-                Some(state.document.with(cells[piece].iter().map(|&cell| (cell, target.clone()))))
-            })?;
+        let fields = self.editable(Kind::Integer);
+        for field in fields.values() {
+            let targets = [0, 1, field.plainest_integer()].map(Token::Number);
+            self.fill_pieces(&field.cells, &targets, most_pieces)?;
         }
-        let together: Vec<Cell> = fields.values().flatten().copied().collect();
-        let lowest = fields.keys().map(|&field| self.plainest(field)).max().unwrap_or(0);
+        let together: Vec<Cell> = fields.values().flat_map(|field| &field.cells).copied().collect();
+        let lowest = fields.values().map(Field::plainest_integer).max().unwrap_or(0);
         self.rescale(&together, lowest)?;
-        for (&field, cells) in &fields {
-            self.rescale(cells, self.plainest(field))?;
+        for field in fields.values() {
+            self.rescale(&field.cells, field.plainest_integer())?;
         }
-        for (field, cells) in self.editable(|kind| matches!(kind, Kind::Word(_))) {
-            self.simplify_words(field, &cells, most_pieces)?;
+        for (variable, field) in self.editable(Kind::Text) {
+            self.simplify_words(variable, &field.cells, most_pieces)?;
+        }
+        for (variable, field) in self.editable(Kind::Choice) {
+            let shortest =
+                self.state.spec.choices_of(variable).iter().min_by_key(|word| (word.len(), *word));
+            self.fill_pieces(
+                &field.cells,
+                &Vec::from_iter(shortest.map(|word| Token::new(word))),
+                most_pieces,
+            )?;
         }
         Ok(())
+    }
+
+    /// Sets all of `cells` to one of `targets`, then halves of them, and so on.
+    fn fill_pieces(&mut self, cells: &[Cell], targets: &[Token], most_pieces: usize) -> Result<()> {
+        self.in_pieces(cells.len(), most_pieces, targets.len(), |state, piece, target| {
+            Some(
+                state
+                    .document
+                    .with(cells[piece].iter().map(|&cell| (cell, targets[target].clone()))),
+            )
+        })
     }
 
     /// Tries each of `variants` edits on all of `length` things, then on halves, quarters and so on.
@@ -67,7 +88,7 @@ impl Shrinker<'_> {
         length: usize,
         most_pieces: usize,
         variants: usize,
-        edit: impl Fn(&State, Range<usize>, usize) -> Option<super::Document> + Sync,
+        edit: impl Fn(&State, Range<usize>, usize) -> Option<Document> + Sync,
     ) -> Result<()> {
         let mut size = length;
         while size > 0 && length / size <= most_pieces {
@@ -120,13 +141,14 @@ impl Shrinker<'_> {
         }
     }
 
-    fn simplify_words(&mut self, field: Field, cells: &[Cell], most_pieces: usize) -> Result<()> {
-        let alphabet = self
-            .state
-            .constraints
-            .field(field)
-            .map(|facts| facts.spelling.alphabet())
-            .unwrap_or_default();
+    fn simplify_words(
+        &mut self,
+        variable: VariableId,
+        cells: &[Cell],
+        most_pieces: usize,
+    ) -> Result<()> {
+        let mut alphabet = self.state.spec.alphabet_of(variable).to_vec();
+        alphabet.sort_by_cached_key(|letter| letter.bytes().map(plainness).collect::<Vec<_>>());
         // `change` is given each letter's position among all of the field's.
         let respell = |state: &State, change: &dyn Fn(usize, Letter) -> Letter| {
             let mut positions = 0..;
@@ -140,6 +162,21 @@ impl Shrinker<'_> {
         self.in_pieces(length, most_pieces, alphabet.len().min(2), |state, piece, plain| {
             respell(state, &|at, letter| if piece.contains(&at) { alphabet[plain] } else { letter })
         })?;
+        if let [open, close, ..] = alphabet[..] {
+            // Balanced brackets cannot be changed a piece at a time.
+            self.attempt(1, |state, _| {
+                let nested = |&cell: &Cell| {
+                    let length = state.document[cell].length();
+                    (
+                        cell,
+                        Token::spelled(
+                            (0..length).map(|at| if at < length / 2 { open } else { close }),
+                        ),
+                    )
+                };
+                Some(state.document.with(cells.iter().map(nested)))
+            })?;
+        }
         let present: HashSet<Letter> =
             cells.iter().flat_map(|&cell| self.state.document[cell].letters()).collect();
         for (rank, old) in
@@ -159,26 +196,29 @@ impl Shrinker<'_> {
 
     /// Lowers equal numbers together, then each alone.
     pub(super) fn lower_each(&mut self) -> Result<()> {
-        let fields = self.editable(|kind| kind == Kind::Number);
-        if fields.values().map(Vec::len).sum::<usize>() > MOST_SINGLES {
+        let fields = self.editable(Kind::Integer);
+        let together: Vec<Cell> = fields.values().flat_map(|field| &field.cells).copied().collect();
+        if together.len() > MOST_SINGLES {
             return Ok(());
         }
-        let together: Vec<Cell> = fields.values().flatten().copied().collect();
         let mut tried = HashSet::new();
-        for (&field, cells) in &fields {
-            for &cell in cells {
-                for among in [&together[..], cells, &[cell]] {
+        for field in fields.values() {
+            for &cell in &field.cells {
+                for among in [&together[..], &field.cells, &[cell]] {
                     let is_equal = |other: &Cell| self.number(*other) == self.number(cell);
                     let equal: Vec<Cell> = among.iter().copied().filter(is_equal).collect();
                     if tried.insert(equal.clone()) {
-                        self.lower(&equal, self.plainest(field))?;
+                        self.lower(&equal, field.plainest_integer())?;
                     }
                 }
             }
         }
-        let reals = self.editable(|kind| kind == Kind::Real);
-        for (field, cells) in reals {
-            cells.iter().take(MOST_SINGLES).try_for_each(|&cell| self.round(field, cell))?;
+        for field in self.editable(Kind::Real).values() {
+            field
+                .cells
+                .iter()
+                .take(MOST_SINGLES)
+                .try_for_each(|&cell| self.round(cell, field.plainest))?;
         }
         Ok(())
     }
@@ -200,13 +240,15 @@ impl Shrinker<'_> {
         if self.set(cells, &choices)?.is_some_and(|choice| choice + 1 < choices.len()) {
             return Ok(());
         }
-        let mut passing = i128::from(if self.state.is_validated { 0 } else { plainest });
+        let mut passing = i128::from(if self.state.keeps_rules { plainest } else { 0 });
         let mut failing = i128::from(self.number(cells[0]));
         while (failing - passing).abs() > 1 {
             let middle = (failing + passing) / 2;
             // The neighbour keeps the parity, on which much depends.
             let alike = middle + (failing - middle) % 2;
             match self.set(cells, &[middle, alike].map(|choice| Token::Number(choice as i64)))? {
+                // A repair may have changed other numbers in place of this one.
+                Some(_) if i128::from(self.number(cells[0])) == failing => break,
                 Some(_) => failing = self.number(cells[0]).into(),
                 None => passing = middle,
             }
@@ -215,28 +257,20 @@ impl Shrinker<'_> {
     }
 
     /// Brings a real number nearer to 0 or to a round one, with as many decimals as it had.
-    fn round(&mut self, field: Field, cell: Cell) -> Result<()> {
-        let (least, most) =
-            self.state.constraints.field(field).map_or((0.0, 0.0), |facts| facts.reals);
-        loop {
-            let token = &self.state.document[cell];
-            let (value, text) = (token.real().unwrap_or(0.0), token.text());
-            let decimals =
-                text.iter().rposition(|&byte| byte == b'.').map_or(0, |at| text.len() - at - 1);
-            let plainest = 0.0_f64.max(least.ceil()).min(most.floor());
-            let choices = [
-                0.0,
-                1.0,
-                plainest,
-                (value / 2.0).trunc(),
-                value.trunc(),
-                (value * 10.0).trunc() / 10.0,
-            ];
+    fn round(&mut self, cell: Cell, plainest: Number) -> Result<()> {
+        while let Some(value) = self.state.document[cell].value() {
+            let decimals = value.decimals;
+            let one = Number::ONE.floor_units(decimals);
+            let cut_to = |step: i128| value.units / step.max(1) * step.max(1);
+            let half = value.units / 2 / one * one;
             let choices =
-                choices.map(|choice| Token::new(format!("{:.decimals$}", choice + 0.0).as_bytes()));
+                [0, one, plainest.ceiling_units(decimals), half, cut_to(one), cut_to(one / 10)];
+            let choices =
+                choices.map(|units| Token::new(Number { units, decimals }.to_string().as_bytes()));
             if self.set(&[cell], &choices)?.is_none() {
-                return Ok(());
+                break;
             }
         }
+        Ok(())
     }
 }

@@ -77,9 +77,8 @@ pub fn attack(
         tried += search.tried;
         let SearchOutcome::Found(found) = search.outcome else { continue };
         let Counterexample { seed, size, failure, .. } = *found;
-        let command = shell_line(
-            &[vec![session.label(&call.program)], runner.generator_arguments(seed, size)].concat(),
-        );
+        let command =
+            shell_line(&runner.generator_command(seed, size, |program| session.label(program)));
         match failure {
             Ok(failure) => {
                 emit(Event::Working(format!("shrinking the case against {name}")));
@@ -108,14 +107,16 @@ fn plan(session: &Session, is_slow: bool) -> Vec<(GeneratorCall, Schedule)> {
         && calls.iter().all(|call| call.program != program)
     {
         let arguments = vec![GeneratorCall::SEED.into(), GeneratorCall::SIZE.into()];
-        calls.push(GeneratorCall { program, arguments, largest_size: Some(usual_size) });
+        let description =
+            program.is_description().then(|| session.description(&program).ok()).flatten();
+        let largest_size =
+            description.and_then(|description| description.largest_size()).or(Some(usual_size));
+        calls.push(GeneratorCall { program, arguments, largest_size });
     }
     let schedule = |largest_size, is_size_fixed| Schedule {
         first_seed: FIRST_SEED,
-        largest_size,
         is_size_fixed,
-        runs: None,
-        budget: None,
+        ..Schedule::up_to(largest_size)
     };
     let sized = calls.iter().filter(|call| call.largest_size.is_some() && !is_slow);
     let small = sized.map(|call| (call.clone(), schedule(usual_size, false)));

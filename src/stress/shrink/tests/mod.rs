@@ -1,6 +1,7 @@
 //! Shrinks inputs of many forms with no validator. The forms' real rules are known only to the
 //! test, which fails if the shrinker so much as tries an input that breaks them.
 
+mod described;
 mod graphs;
 mod lists;
 mod oddities;

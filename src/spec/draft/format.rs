@@ -3,11 +3,11 @@
 //! It is a best-first search for the cheapest steps that read every example to its end. Each step has
 //! a price, and so has each irregularity among the lines that one step reads.
 
-use super::document::{Document, Token};
 use super::outline::{
-    Count, MOST_STEPS, Measure, Outline, Quantity, Step, extra_sources, is_in_run,
+    Count, MOST_STEPS, Measure, Outline, Quantity, Step, is_in_run, lines_and_open_repeats,
 };
 use super::shape::{Fitter, Instance, Shape, counts_from};
+use crate::spec::document::{Document, Token};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -23,6 +23,8 @@ pub struct Format {
     pub steps: Vec<Step>,
     /// For each step; empty unless it is a line.
     pub shapes: Vec<Vec<Shape>>,
+    /// For each of the examples that have this format, which are the first one or all.
+    pub outlines: Vec<Outline>,
     cost: f64,
 }
 
@@ -48,7 +50,7 @@ impl Format {
         let outlines = outlines(&steps, examples, false, &mut 0).unwrap_or_default();
         let mut format = Self::fit(steps, examples, &outlines, true);
         format.settle_counts(examples, &outlines);
-        format
+        Self { outlines, ..format }
     }
 
     fn fit(
@@ -65,7 +67,7 @@ impl Format {
                 instances[place.step].push(Instance { document, line, scope, position });
             }
         }
-        let mut format = Self { steps, shapes: Vec::new(), cost: 0.0 };
+        let mut format = Self { steps, shapes: Vec::new(), outlines: Vec::new(), cost: 0.0 };
         for (step, lines) in instances.iter().enumerate() {
             let known = format.known_at(step);
             let (shapes, cost) = match format.steps[step] {
@@ -114,7 +116,7 @@ impl Format {
     fn oddity(&self, step: usize, shapes: &[Shape], lines: &[Instance]) -> f64 {
         // Two lines for each of `n`, each `n` wide, are more likely two squares.
         let is_interleaved = !is_in_run(&self.steps, step)
-            && extra_sources(&self.steps, step).1.last().is_some_and(|&open| {
+            && lines_and_open_repeats(&self.steps, step).1.last().is_some_and(|&open| {
                 let Step::Repeat(count) = self.steps[open] else { return false };
                 let is_square = |line: &Instance| {
                     let (tokens, side) = (line.document.line(line.line), line.read(count, step));
@@ -132,7 +134,7 @@ impl Format {
             _ => Vec::new(),
         };
         let mut known: Vec<Quantity> =
-            extra_sources(&self.steps, step).0.into_iter().flat_map(offered).collect();
+            lines_and_open_repeats(&self.steps, step).0.into_iter().flat_map(offered).collect();
         let used = self.counters(step);
         known.sort_by_key(|quantity| {
             let is_value = matches!(quantity.measure, Measure::Value(_));
@@ -147,7 +149,8 @@ impl Format {
             return None;
         };
         let is_alone = self.shapes[0].iter().all(|shape| shape.kinds.len() == 1);
-        (is_alone && extra_sources(&self.steps, self.steps.len() - 1).1 == [1]).then_some(count)
+        (is_alone && lines_and_open_repeats(&self.steps, self.steps.len() - 1).1 == [1])
+            .then_some(count)
     }
 
     /// The quantities that count something in the steps before `end`.
@@ -180,7 +183,7 @@ impl Format {
 
     /// The steps that could come next.
     fn continuations(&self, examples: &[&Document]) -> Vec<Vec<Step>> {
-        let open = extra_sources(&self.steps, self.steps.len()).1;
+        let open = lines_and_open_repeats(&self.steps, self.steps.len()).1;
         let mut repeats: Vec<Step> = counts_from(&self.known_at(self.steps.len()))
             .into_iter()
             .filter(|count| !matches!(count, Count::Twice(_)))
@@ -254,12 +257,13 @@ fn unread(examples: &[&Document], outlines: &[Outline]) -> f64 {
 /// Searches with `searched`, and accepts only what reads `all` too.
 fn search(searched: &[&Document], all: &[&Document]) -> Vec<Step> {
     let (mut work, mut best) = (0, (f64::INFINITY, ANY_LINES.to_vec()));
-    let mut formats = vec![Format { steps: Vec::new(), shapes: Vec::new(), cost: 0.0 }];
+    let mut formats =
+        vec![Format { steps: Vec::new(), shapes: Vec::new(), outlines: Vec::new(), cost: 0.0 }];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     while let Some(Reverse((_, index))) = queue.pop().filter(|_| work < WORK) {
         // Whatever comes next, but for an `End`, costs at least this much more.
         let is_open =
-            !extra_sources(&formats[index].steps, formats[index].steps.len()).1.is_empty();
+            !lines_and_open_repeats(&formats[index].steps, formats[index].steps.len()).1.is_empty();
         if formats[index].cost + if is_open { 0.0 } else { 1.0 } >= best.0 {
             continue;
         }
@@ -271,7 +275,7 @@ fn search(searched: &[&Document], all: &[&Document]) -> Vec<Step> {
             work += read.iter().map(|outline| outline.places.len()).sum::<usize>();
             let (format, left) =
                 (Format::fit(steps, searched, &read, false), unread(searched, &read));
-            let is_closed = extra_sources(&format.steps, format.steps.len()).1.is_empty();
+            let is_closed = lines_and_open_repeats(&format.steps, format.steps.len()).1.is_empty();
             if format.cost >= best.0 {
                 continue;
             }

@@ -1,5 +1,6 @@
 //! An input as lines of tokens.
 
+use super::number::Number;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -24,13 +25,17 @@ impl Token {
         }
     }
 
-    /// The value of an integer, or of a number with a decimal point.
-    pub fn real(&self) -> Option<f64> {
+    /// The value of any number: also a real one, or an integer beyond 64 bits.
+    pub fn value(&self) -> Option<Number> {
         match self {
-            Self::Number(number) => Some(*number as f64),
-            Self::Word(text) if text.contains(&b'.') => str::from_utf8(text).ok()?.parse().ok(),
-            Self::Word(_) => None,
+            Self::Number(number) => Some(Number::from(*number)),
+            Self::Word(text) => Number::parse(text),
         }
+    }
+
+    /// The value of a 64-bit integer, or of a number with a decimal point.
+    pub fn real(&self) -> Option<Number> {
+        self.value().filter(|value| value.decimals > 0 || self.number().is_some())
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -45,12 +50,12 @@ impl Token {
     }
 
     pub fn letters(&self) -> Vec<Letter> {
-        split_letters(&self.text()).map(Letter::new).collect()
+        letters_of(&self.text()).collect()
     }
 
     /// In letters.
     pub fn length(&self) -> usize {
-        split_letters(&self.text()).count()
+        letters_of(&self.text()).count()
     }
 
     pub fn spelled(letters: impl IntoIterator<Item = Letter>) -> Self {
@@ -58,9 +63,12 @@ impl Token {
     }
 }
 
-fn split_letters(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.chunk_by(|before, byte| !before.is_ascii() && byte & 0xC0 == 0x80)
-        .flat_map(|letter| letter.chunks(4))
+/// The characters of `text`. A byte that is not UTF-8 is a letter by itself.
+pub fn letters_of(text: &[u8]) -> impl Iterator<Item = Letter> {
+    text.utf8_chunks().flat_map(|chunk| {
+        let stray_bytes = chunk.invalid().iter().map(|&byte| Letter::new(&[byte]));
+        chunk.valid().chars().map(Letter::from).chain(stray_bytes)
+    })
 }
 
 /// The bytes of one character, so that no cut falls inside it.
@@ -81,31 +89,29 @@ impl Letter {
     pub fn first_byte(self) -> u8 {
         self.0[0]
     }
-}
 
-/// Orders bytes from the plainest: an empty cell, digits, small letters, capitals, the rest.
-pub fn plainness(byte: u8) -> (u8, u8) {
-    match byte {
-        b'.' => (0, byte),
-        b'0'..=b'9' => (1, byte),
-        b'a'..=b'z' => (2, byte),
-        b'A'..=b'Z' => (3, byte),
-        _ => (4, byte),
+    /// `None` for a byte that is not UTF-8.
+    pub fn to_char(self) -> Option<char> {
+        str::from_utf8(&self.0[..self.1.into()]).ok()?.chars().next()
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.first_byte().is_ascii_whitespace()
     }
 }
 
-/// Shorter, or as long and plainer. Every step of shrinking must be this, so shrinking ends.
-pub fn is_simpler(candidate: &[u8], current: &[u8]) -> bool {
-    let first_difference = candidate.iter().zip(current).find(|(new, old)| new != old);
-    candidate.len() < current.len()
-        || (candidate.len() == current.len()
-            && first_difference.is_some_and(|(new, old)| plainness(*new) < plainness(*old)))
+impl From<char> for Letter {
+    fn from(character: char) -> Self {
+        let mut bytes = [0; 4];
+        let length = character.encode_utf8(&mut bytes).len();
+        Self(bytes, length as u8)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Row {
     pub tokens: Vec<Token>,
-    ends_in_blank: bool,
+    pub(super) ends_in_blank: bool,
 }
 
 /// Where a token is.
@@ -118,7 +124,7 @@ pub struct Cell {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Document {
     pub rows: Vec<Row>,
-    ends_in_newline: bool,
+    pub(super) ends_in_newline: bool,
 }
 
 /// What blanks mean in the lines that are not all numbers.
@@ -170,11 +176,13 @@ impl Document {
     pub fn render(&self) -> Vec<u8> {
         let mut text = Vec::new();
         for row in &self.rows {
-            for token in &row.tokens {
-                text.extend_from_slice(&token.text());
+            let start = text.len();
+            // An empty string is a token too, but takes no room.
+            for token in row.tokens.iter().map(Token::text).filter(|token| !token.is_empty()) {
+                text.extend_from_slice(&token);
                 text.push(b' ');
             }
-            if !row.tokens.is_empty() && !row.ends_in_blank {
+            if text.len() > start && !row.ends_in_blank {
                 text.pop();
             }
             text.push(b'\n');

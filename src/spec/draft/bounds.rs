@@ -1,8 +1,7 @@
 //! Finds the counts that bound other numbers, as `n` does the ends of an edge.
 
-use super::document::Document;
+use super::fields::{Examples, Field};
 use super::format::Format;
-use super::layout::{Field, Layout};
 use super::outline::{Measure, Quantity, Step, is_in_run};
 use super::shape::{Extent, Kind};
 use std::collections::BTreeMap;
@@ -35,30 +34,31 @@ struct Tally {
     comparisons: Vec<(Quantity, Comparison)>,
 }
 
-pub fn find(format: &Format, examples: &[(&Document, Layout)]) -> BTreeMap<Field, Bound> {
+pub fn find(examples: &Examples) -> BTreeMap<Field, Bound> {
+    let format = examples.format;
     let counters = format.counters(format.steps.len());
     let mut tallies: BTreeMap<Field, Tally> = BTreeMap::new();
-    for (document, layout) in examples {
-        for group in layout.groups.iter().filter(|group| group.kind == Kind::Number) {
-            let numbers = group.numbers(document);
+    let holds_numbers = |field: &Field| examples.shape(*field).kinds[field.column] == Kind::Number;
+    for (&field, groups) in examples.fields.iter().filter(|(field, _)| holds_numbers(field)) {
+        for group in groups {
+            let numbers = group.numbers();
             let (Some(&least), Some(&most)) = (numbers.iter().min(), numbers.iter().max()) else {
                 continue;
             };
-            let tally = tallies.entry(group.field).or_insert_with(|| {
+            let tally = tallies.entry(field).or_insert_with(|| {
                 let blank = Comparison {
                     excess: i64::MIN,
                     least_quantity: i64::MAX,
                     highest_ratio: 0.0,
                     summed_ratio: 0.0,
                 };
-                let offered = candidates(format, group.field, &counters).into_iter();
+                let offered = candidates(format, field, &counters).into_iter();
                 let comparisons = offered.map(|quantity| (quantity, blank)).collect();
-                Tally { is_list: group.is_list, least, most, comparisons }
+                Tally { is_list: examples.is_list(field), least, most, comparisons }
             });
             (tally.least, tally.most) = (tally.least.min(least), tally.most.max(most));
             for (quantity, seen) in &mut tally.comparisons {
-                let limit =
-                    quantity.read(document, &layout.outline.scopes[group.scope]).unwrap_or(-1);
+                let limit = group.read(*quantity).unwrap_or(-1);
                 let ratio = (most as f64 + 1.0) / (limit.max(0) as f64 + 1.0);
                 seen.excess = seen.excess.max(most.saturating_sub(limit));
                 seen.least_quantity = seen.least_quantity.min(limit);
@@ -68,17 +68,33 @@ pub fn find(format: &Format, examples: &[(&Document, Layout)]) -> BTreeMap<Field
         }
     }
     // A number that bounds many others, such as a graph's `n`, is a size and not itself an index.
-    let is_lone = |field: &Field| !tallies[field].is_list && !is_in_run(&format.steps, field.step);
     let (lone, repeated): (Vec<Field>, Vec<Field>) =
-        tallies.keys().partition(|field| is_lone(field));
+        tallies.keys().partition(|field| examples.is_lone(**field));
     let bound_of =
         |field, sizes: &[Quantity]| Some((field, choose(format, field, &tallies[&field], sizes)?));
     let mut bounds: BTreeMap<Field, Bound> =
         repeated.into_iter().filter_map(|field| bound_of(field, &counters)).collect();
     let sizes: Vec<Quantity> =
         bounds.values().flat_map(|bound| bound.quantities.clone()).chain(counters).collect();
-    let others = lone.into_iter().filter(|&field| !sizes.contains(&value_of(field)));
+    let others = lone.into_iter().filter(|&field| !sizes.contains(&field.value()));
     bounds.extend(others.filter_map(|field| bound_of(field, &sizes)));
+    // The two ends of an edge or a range have one bound, though only one of them may come near it.
+    for (field, bound) in bounds.clone().into_iter().filter(|(field, _)| !tallies[field].is_list) {
+        let holds = |(quantity, seen): &(Quantity, Comparison)| {
+            *quantity == bound.quantities[0] && seen.excess < bound.base
+        };
+        let other = Field { column: field.column ^ 1, ..field };
+        let fits = |tally: &Tally| {
+            !tally.is_list && tally.least >= bound.base && tally.comparisons.iter().any(holds)
+        };
+        if field.column < 2
+            && !examples.is_lone(field)
+            && examples.shape(field).tag.is_none()
+            && tallies.get(&other).is_some_and(fits)
+        {
+            bounds.entry(other).or_insert(bound);
+        }
+    }
     // `u < v` from 0 hides the 0 from `v`, and `n` from `u`.
     for (field, bound) in bounds.clone() {
         let beside = bounds
@@ -97,18 +113,14 @@ pub fn find(format: &Format, examples: &[(&Document, Layout)]) -> BTreeMap<Field
     bounds
 }
 
-pub fn value_of(field: Field) -> Quantity {
-    Quantity { step: field.step, measure: Measure::Value(field.column) }
-}
-
 fn candidates(format: &Format, field: Field, counters: &[Quantity]) -> Vec<Quantity> {
     let shape = &format.shapes[field.step][field.shape];
-    if field.column < shape.head && counters.contains(&value_of(field)) {
+    if field.column < shape.head && counters.contains(&field.value()) {
         return Vec::new();
     }
     let mut quantities = format.known_at(field.step);
     if !is_in_run(&format.steps, field.step) {
-        let is_other = |quantity: &Quantity| *quantity != value_of(field);
+        let is_other = |quantity: &Quantity| *quantity != field.value();
         let is_value = |quantity: &Quantity| quantity.measure != Measure::Width;
         quantities
             .extend(shape.quantities(field.step).into_iter().filter(is_other).filter(is_value));

@@ -1,6 +1,6 @@
 //! The order of an input's lines, as a small program, and the running of it over an input.
 
-use super::document::Document;
+use crate::spec::document::Document;
 
 pub const MOST_STEPS: usize = 24;
 /// A brief outline has this many rounds from each end of a repetition.
@@ -101,7 +101,7 @@ pub fn is_in_run(steps: &[Step], step: usize) -> bool {
 }
 
 /// The lines before `step` that it can refer to, and the repetitions that it is inside.
-pub fn extra_sources(steps: &[Step], step: usize) -> (Vec<usize>, Vec<usize>) {
+pub fn lines_and_open_repeats(steps: &[Step], step: usize) -> (Vec<usize>, Vec<usize>) {
     let (mut lines, mut open) = (Vec::new(), Vec::new());
     for (index, step) in steps[..step].iter().enumerate() {
         match step {
@@ -135,7 +135,7 @@ pub struct Repetition {
     pub bounds: Vec<usize>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Outline {
     pub places: Vec<Place>,
     pub scopes: Vec<Scope>,

@@ -1,7 +1,7 @@
 //! What is on the lines that one step reads: single values, perhaps followed by a list.
 
-use super::document::{Document, Token};
 use super::outline::{Count, Measure, Quantity, Scope};
+use crate::spec::document::{Document, Token};
 use std::collections::HashSet;
 
 /// A line that always has at most this many tokens is a record, not a list.
