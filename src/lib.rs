@@ -50,10 +50,12 @@ mod judge;
 mod language;
 mod model;
 mod os;
+#[cfg(feature = "server")]
+mod remote;
 mod report;
 mod score;
 mod screen;
-#[cfg(feature = "server")]
+#[cfg(all(feature = "server", target_os = "linux"))]
 mod server;
 mod spec;
 mod standard_checkers;
@@ -95,10 +97,12 @@ pub mod internal {
     expose!(language);
     expose!(model);
     expose!(os);
+    #[cfg(feature = "server")]
+    expose!(remote);
     expose!(report);
     expose!(score);
     expose!(screen);
-    #[cfg(feature = "server")]
+    #[cfg(all(feature = "server", target_os = "linux"))]
     expose!(server);
     expose!(spec);
     expose!(statement);

@@ -5,6 +5,8 @@ mod bench;
 mod classroom;
 mod judging;
 mod practice;
+#[cfg(feature = "server")]
+mod server;
 mod stress;
 mod watching;
 
@@ -12,13 +14,15 @@ use bench::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: &[(&str, Section)] = &[
     ("judging", judging::run),
     ("watching", watching::run),
     ("classroom", classroom::run),
     ("practice", practice::run),
     ("archives", archives::run),
     ("stress", stress::run),
+    #[cfg(feature = "server")]
+    ("server", server::run),
 ];
 
 fn main() {

@@ -52,7 +52,7 @@ impl Arguments {
         let file = self.file.as_deref().map(|name| solution_called(app, host, name));
         #[cfg(feature = "server")]
         if self.server {
-            let request = judge::internal::server::client::SubmitRequest {
+            let request = judge::internal::remote::SubmitRequest {
                 path: file.transpose()?,
                 contest: self.contest.clone(),
                 problem: self.problem.as_ref().map(|name| name.to_string_lossy().into_owned()),

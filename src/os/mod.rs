@@ -8,7 +8,6 @@ pub mod terminal;
 
 use std::io;
 use std::net::{IpAddr, UdpSocket};
-use std::process::Command;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 /// Makes this process yield the processor to all others.
@@ -26,11 +25,6 @@ pub fn network_address() -> Option<IpAddr> {
     let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
     socket.connect("192.0.2.1:9").ok()?;
     Some(socket.local_addr().ok()?.ip())
-}
-
-/// Runs `command` in place of this program. It returns only if that fails.
-pub fn become_program(command: &mut Command) -> io::Error {
-    std::os::unix::process::CommandExt::exec(command)
 }
 
 /// As `Scope::spawn`, which panics when the system refuses a thread.

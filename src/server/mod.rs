@@ -3,12 +3,10 @@
 //! All state is in the [`store`], a database. Each [`Server`] keeps a [`mirror`] of its records in
 //! memory, from which [`pages`] and the [`api`] are drawn; [`viewer`] says who may see what. The
 //! actions in [`contests`] and [`accounts`] change the store. Workers, in this process or in others,
-//! take submissions from its queue ([`judging`]). Only [`http`] is asynchronous. [`client`] is the
-//! other end, for the command line.
+//! take submissions from its queue ([`judging`]). Only [`http`] is asynchronous.
 
 mod accounts;
 mod api;
-pub mod client;
 mod contests;
 mod http;
 mod judging;
@@ -24,7 +22,6 @@ mod viewer;
 pub use accounts::file::{AccountFile, WayIn};
 pub use contests::setup::{ContestRequest, Prepared, Remark};
 pub use http::routes::route_patterns;
-pub use judging::report::Report;
 pub use start::{Storage, WorkerNews, work};
 pub use store::Location;
 

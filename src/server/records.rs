@@ -5,6 +5,7 @@ use super::problems::PackageFacts;
 use super::store::{json_columns, record};
 use crate::contest::{Scoring, clock};
 use crate::model::Verdict;
+use crate::remote::CaseSummary;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -180,9 +181,6 @@ pub enum JudgingState {
     Done,
     Cancelled,
 }
-
-/// A case's verdict, and its CPU time in milliseconds.
-pub type CaseSummary = (Verdict, u32);
 
 record! {
     /// One submission on one package. It is a record of its own, so a rejudge loses nothing.

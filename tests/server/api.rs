@@ -8,12 +8,11 @@ use std::collections::BTreeMap;
 
 on_both_databases!(the_feed_always_adds_up_to_the_endpoints, a_real_client_archives_the_contest);
 
-const COLLECTIONS: [&str; 9] = [
+const COLLECTIONS: [&str; 8] = [
     "judgement-types",
     "languages",
     "problems",
     "teams",
-    "accounts",
     "submissions",
     "judgements",
     "runs",

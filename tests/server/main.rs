@@ -1,5 +1,5 @@
 //! `judge serve`, through HTTP. Most tests run twice: on SQLite, and on a PostgreSQL of their own.
-#![cfg(feature = "server")]
+#![cfg(all(feature = "server", target_os = "linux"))]
 
 #[macro_use]
 #[path = "../common/mod.rs"]

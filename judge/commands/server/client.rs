@@ -5,10 +5,9 @@ use crate::commands::shared::{StarterChoice, suggestion};
 use crate::options::TextOrJson;
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::os::terminal;
+use judge::internal::remote::{self, Report, SubmitRequest};
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone, json};
-use judge::internal::server::Report;
-use judge::internal::server::client::{self, SubmitRequest};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub struct Login {
 
 impl Login {
     pub fn run(self, app: &App) -> Result<Status> {
-        let (address, in_address) = client::split_address(&self.address);
+        let (address, in_address) = remote::split_address(&self.address);
         let mut given = in_address.iter().flat_map(|text| text.splitn(2, ':')).map(String::from);
         let ask = |question: &str, is_secret| {
             let answer = terminal::ask(question, is_secret, || app.cancel.is_cancelled())
@@ -35,7 +34,7 @@ impl Login {
         let username = given.next().or(self.username).map_or_else(|| ask("Username", false), Ok)?;
         let password = given.next().map_or_else(|| ask("Password", true), Ok)?;
         let login =
-            client::log_in(&app.config()?, &address, username.trim(), &password, &app.cancel)?;
+            remote::log_in(&app.config()?, &address, username.trim(), &password, &app.cancel)?;
         app.console.print([
             plain(format!("signed in to {} as {}", login.address, login.username)),
             suggestion("get the problems", &["judge", "fetch"]),
@@ -46,7 +45,7 @@ impl Login {
 }
 
 pub fn log_out(app: &App) -> Result<Status> {
-    let login = client::log_out(&app.config()?, &app.cancel)?;
+    let login = remote::log_out(&app.config()?, &app.cancel)?;
     app.console.print([plain(format!("signed out of {}", login.address))]);
     Ok(Status::Passed)
 }
@@ -67,9 +66,9 @@ impl Fetch {
     pub fn run(self, app: &App) -> Result<Status> {
         let host = app.host()?;
         let starter = self.starter.starter(host)?;
-        let login = client::Login::read(&host.config)?;
+        let login = remote::Login::read(&host.config)?;
         let parent = self.into.unwrap_or_default();
-        let (contest, outcomes) = client::fetch_problems(
+        let (contest, outcomes) = remote::fetch_problems(
             &login,
             self.contest.as_deref(),
             &parent,
@@ -117,7 +116,7 @@ struct Document<'a> {
 
 pub fn submit(app: &App, request: &SubmitRequest, format: TextOrJson) -> Result<Status> {
     let console = &app.console;
-    let sent = client::send(app.host()?, request, &app.cancel)?;
+    let sent = remote::send(app.host()?, request, &app.cancel)?;
     if format == TextOrJson::Text {
         let what = Line::new(Tone::Strong, sent.file_names.join(", ")).clipped(60);
         let problem = format!("{}. {}", sent.problem.label, sent.problem.name);
@@ -128,7 +127,7 @@ pub fn submit(app: &App, request: &SubmitRequest, format: TextOrJson) -> Result<
     }
     console.begin_progress(0);
     console.set_step("waiting for the verdict");
-    let report = client::await_report(&sent)?;
+    let report = remote::await_report(&sent)?;
     console.end_progress();
     let verdict = report.verdict();
     if format == TextOrJson::Json {

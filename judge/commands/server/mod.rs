@@ -1,27 +1,22 @@
 //! The commands for holding a contest or a course on a server, and for taking part in one.
 
 mod client;
-mod serve;
-mod worker;
+#[cfg_attr(not(target_os = "linux"), path = "no_hosting.rs")]
+mod hosting;
 
 pub use client::submit;
 
 use crate::app::{App, Status};
-use judge::internal::error::{Context, Result};
-use judge::internal::os;
-use judge::internal::server::Location;
-
-/// Holds the address of `--database`, where other programs cannot see it.
-const DATABASE_VARIABLE: &str = "JUDGE_DATABASE";
+use judge::internal::error::Result;
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
     /// Hold a contest or an assignment, for people to take part in from a browser or a terminal
     #[command(after_help = "The same command on the same data resumes.")]
-    Serve(Box<serve::Arguments>),
+    Serve(Box<hosting::Serve>),
     /// Judge submissions from the queue of a `judge serve --database`, on any machine
-    Worker(worker::Arguments),
+    Worker(hosting::Worker),
     /// Sign in to a server, for `judge fetch` and `judge submit --server`
     Login(client::Login),
     /// Sign out of the server
@@ -40,28 +35,4 @@ impl Command {
             Self::Fetch(arguments) => arguments.run(app),
         }
     }
-}
-
-/// The database that the flag or the variable names, if either does.
-///
-/// On some systems a submission can read every process's command line. So if the flag has a
-/// password, the judge starts itself again with the address in the variable.
-fn database(flag: Option<&str>) -> Result<Option<Location>> {
-    let Some(url) = flag else {
-        let url = std::env::var(DATABASE_VARIABLE).ok().filter(|url| !url.is_empty());
-        return url.map(|url| Location::of_url(&url)).transpose();
-    };
-    let location = Location::of_url(url)?;
-    if !location.has_password() {
-        return Ok(Some(location));
-    }
-    let joined = format!("--database={url}");
-    let others = std::env::args_os()
-        .skip(1)
-        .filter(|word| word != "--database" && word != url && *word != *joined);
-    let mut command =
-        std::process::Command::new(std::env::current_exe().doing("find the judge's own file")?);
-    command.args(others).env(DATABASE_VARIABLE, url);
-    Err(os::become_program(&mut command))
-        .doing("start again without the password on the command line")
 }

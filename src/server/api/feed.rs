@@ -221,7 +221,7 @@ fn begin_pass(lens: &Lens, known: &Position, events: &mut Vec<Event>) -> Pass {
     let has_changes = lens.mirror.revision > known.revision;
     let mut closing = Vec::new();
     if has_changes {
-        events.extend(changed(Endpoint::Teams).chain(changed(Endpoint::Accounts)));
+        events.extend(changed(Endpoint::Teams));
         closing.extend(changed(Endpoint::Clarifications));
     }
     if is_state_new {

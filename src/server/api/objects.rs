@@ -6,10 +6,11 @@ use super::time::{absolute, relative};
 use crate::contest::Scoring;
 use crate::contest::clock::{self, MINUTE};
 use crate::model::Verdict;
+use crate::remote::terms::{FILES, api_id};
 use crate::server::Server;
 use crate::server::contests::schedule::Phase;
 use crate::server::contests::submit::size_limit;
-use crate::server::judging::languages::{self, FILES, api_id};
+use crate::server::judging::languages;
 use crate::server::mirror::Mirror;
 use crate::server::problems::PackageFacts;
 use crate::server::records::{
@@ -216,21 +217,11 @@ impl<'a> Lens<'a> {
                 .collect(),
             Endpoint::Teams => self.teams(since).map(team_object).collect(),
             Endpoint::Accounts if self.viewer.is_admin() => {
-                let staff = self
-                    .mirror
-                    .accounts
-                    .values()
-                    .filter(|one| one.role != Role::Team && one.revision > since);
+                let staff = self.mirror.accounts.values().filter(|one| one.role != Role::Team);
                 let teams = self.teams(since).filter(|one| one.role == Role::Team);
                 staff.chain(teams).map(|account| self.account(account)).collect()
             }
-            Endpoint::Accounts => self
-                .viewer
-                .0
-                .iter()
-                .filter(|own| own.revision > since)
-                .map(|own| self.account(own))
-                .collect(),
+            Endpoint::Accounts => self.viewer.0.iter().map(|own| self.account(own)).collect(),
             Endpoint::Clarifications => {
                 let messages = self.mirror.messages_of(self.contest);
                 messages

@@ -1,7 +1,7 @@
 //! The judge's own additions to the API, for `judge login` and `judge submit --server`.
 
 use crate::server::http::{Reply, Request};
-use crate::server::judging::report::load_report;
+use crate::server::judging::queue::load_report;
 use crate::server::refusal::Outcome;
 use hyper::StatusCode;
 use serde_json::json;

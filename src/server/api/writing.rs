@@ -3,11 +3,10 @@
 use super::objects::{Lens, account_id};
 use super::show;
 use crate::archive::{self, UnpackLimits};
+use crate::remote::terms::SourceFiles;
 use crate::server::contests::control::{Control, control};
 use crate::server::contests::messages::{self, Draft};
-use crate::server::contests::submit::{
-    self, Delivery, MAX_FILES, SourceFiles, past_size_limit, size_limit,
-};
+use crate::server::contests::submit::{self, Delivery, MAX_FILES, past_size_limit, size_limit};
 use crate::server::http::{Reply, Request};
 use crate::server::refusal::{Outcome, Refusal};
 use base64::Engine;

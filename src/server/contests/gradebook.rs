@@ -4,8 +4,9 @@ use crate::classroom::term::whole_days_late;
 use crate::classroom::{Gradebook, Marking, Outcome, Person, Shard, Sheet};
 use crate::error::Result;
 use crate::model::Protection;
+use crate::remote::Report;
 use crate::server::Server;
-use crate::server::judging::report::{Report, load_report};
+use crate::server::judging::queue::load_report;
 use crate::server::mirror::Mirror;
 use crate::server::records::{Account, Contest, Role, ServedProblem, Submission, SubmissionKind};
 

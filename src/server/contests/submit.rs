@@ -5,8 +5,9 @@ use super::schedule::Phase;
 use crate::contest::clock::MINUTE;
 use crate::error::Result;
 use crate::language::Language;
+use crate::remote::terms::{FILES, MAX_UPLOAD_BYTES, SourceFiles, api_id, own_id};
 use crate::server::Server;
-use crate::server::judging::languages::{self, FILES};
+use crate::server::judging::languages;
 use crate::server::judging::queue;
 use crate::server::problems::PackageFacts;
 use crate::server::records::{
@@ -14,17 +15,11 @@ use crate::server::records::{
 };
 use crate::server::refusal::{Outcome, Refusal};
 use crate::server::store::{Transaction, take, values};
-use std::collections::BTreeMap;
 use std::path::Path;
 
 pub const MAX_SOURCE_BYTES: usize = 256 << 10;
-/// For an assignment, or a problem that takes answers in place of a program.
-pub const MAX_UPLOAD_BYTES: usize = 8 << 20;
 pub const MAX_FILES: usize = 200;
 const HEADER_EXTENSIONS: [&str; 3] = ["h", "hpp", "hh"];
-
-/// Contents, by relative paths.
-pub type SourceFiles = BTreeMap<String, Vec<u8>>;
 
 pub struct Delivery {
     pub problem: ServedProblem,
@@ -84,11 +79,10 @@ fn choose_language<'a>(
         return Ok(None);
     }
     let offered = server.offered_languages(&server.mirror(), facts);
-    let list =
-        || offered.iter().map(|one| languages::api_id(&one.id)).collect::<Vec<_>>().join(", ");
+    let list = || offered.iter().map(|one| api_id(&one.id)).collect::<Vec<_>>().join(", ");
     let by_extension = || delivery.files.keys().find_map(|name| table.of_path(Path::new(name)));
     let language = match chosen {
-        Some(name) => table.named(languages::own_id(name)).ok(),
+        Some(name) => table.named(own_id(name)).ok(),
         None if facts.takes_answers && by_extension().is_none() => return Ok(None),
         None => Some(by_extension().ok_or_else(|| {
             Refusal::invalid(format!("choose the language, which no file's name tells: {}", list()))

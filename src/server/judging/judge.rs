@@ -1,7 +1,5 @@
 //! Judges one submission on one package, with the engine that `judge test` and `judge check` use.
 
-use super::languages::FILES;
-use super::report::Report;
 use crate::build::write_all;
 use crate::cache::{Entry, Key};
 use crate::cancel::Cancel;
@@ -10,7 +8,9 @@ use crate::engine::{Session, TestOptions};
 use crate::error::{Context, Error, Result};
 use crate::host::Host;
 use crate::model::{Program, Settings};
-use crate::server::contests::submit::SourceFiles;
+use crate::remote::Report;
+use crate::remote::terms::FILES;
+use crate::remote::terms::SourceFiles;
 use crate::server::problems::{FetchedProblem, PackageFacts};
 use std::path::{Path, PathBuf};
 

@@ -1,23 +1,10 @@
-//! The languages that a server takes, and their ids in the Contest API.
+//! The languages that a server takes.
 
 use crate::host::Host;
 use crate::language::Language;
 use crate::server::Server;
 use crate::server::mirror::Mirror;
 use crate::server::problems::PackageFacts;
-
-/// Stands for the language of a submission that is not one program: a hand-in, or answers.
-pub const FILES: &str = "files";
-/// The judge's ids and the API's, where they differ.
-const API_IDS: [(&str, &str); 1] = [("python", "python3")];
-
-pub fn api_id(own: &str) -> &str {
-    API_IDS.iter().find(|(known, _)| *known == own).map_or(own, |(_, api)| api)
-}
-
-pub fn own_id(api: &str) -> &str {
-    API_IDS.iter().find(|(_, known)| *known == api).map_or(api, |(own, _)| own)
-}
 
 /// The ids of those whose tools this machine has.
 pub fn installed(host: &Host) -> Vec<String> {

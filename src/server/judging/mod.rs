@@ -1,10 +1,8 @@
 //! Judging on a server: workers take whole submissions from a queue, which is a table of the store.
 
-mod details;
 mod judge;
 pub mod languages;
 pub mod queue;
-pub mod report;
 pub mod worker;
 
 use crate::config::Config;

@@ -1,10 +1,10 @@
 //! The queue is the judgings that are not done. The database's transactions keep it right:
 //! a judging is queued with its submission, and gets its verdict at most once.
 
-use super::languages::FILES;
-use super::report::Report;
 use crate::contest::clock::{self, MINUTE};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::remote::Report;
+use crate::remote::terms::FILES;
 use crate::report::json;
 use crate::server::records::{Judging, JudgingState, Standing, Submission};
 use crate::server::store::{Column, Store, Transaction, take, values};
@@ -168,4 +168,15 @@ pub fn finish(transaction: &mut Transaction, claimed: &Judging, report: &Report)
     transaction.update(&mut judging)?;
     transaction
         .execute("INSERT INTO reports VALUES ($1, $2)", &values![judging.id, json::compact(report)])
+}
+
+/// `None` until the judging is done.
+pub fn load_report(store: &Store, judging: i64) -> Result<Option<Report>> {
+    let sql = "SELECT report FROM reports WHERE judging = $1";
+    let text: Option<String> =
+        store.read(|transaction| transaction.value(sql, &values![judging]))?;
+    let report = text.map(|text| serde_json::from_str(&text)).transpose();
+    report.map_err(|error| {
+        Error::new(format!("the report of judging {judging} cannot be read: {error}"))
+    })
 }

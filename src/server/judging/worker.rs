@@ -2,7 +2,6 @@
 
 use super::judge::Task;
 use super::queue::{self, WorkerInfo};
-use super::report::Report;
 use super::{isolated_host, languages};
 use crate::build::Builder;
 use crate::cancel::Cancel;
@@ -10,6 +9,7 @@ use crate::config::Config;
 use crate::error::{Context, ErrorKind, Result};
 use crate::host::Host;
 use crate::os;
+use crate::remote::Report;
 use crate::server::accounts::secrets;
 use crate::server::contests::submit::files_of;
 use crate::server::problems::{FetchedProblem, fetch};

@@ -3,10 +3,11 @@
 use super::layout::Page;
 use super::parts::{self, problem_path, submission_path};
 use super::submissions;
+use crate::remote::terms::FILES;
+use crate::remote::terms::SourceFiles;
 use crate::server::contests::schedule::Phase;
-use crate::server::contests::submit::{self, Delivery, SourceFiles, size_limit};
+use crate::server::contests::submit::{self, Delivery, size_limit};
 use crate::server::http::{Reply, Request};
-use crate::server::judging::languages::FILES;
 use crate::server::mirror::Mirror;
 use crate::server::problems::PackageFacts;
 use crate::server::records::{Contest, ServedProblem};

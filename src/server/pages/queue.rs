@@ -2,8 +2,8 @@
 
 use super::layout::Page;
 use super::parts::{self, ROWS_PER_PAGE, moment, name, submission_path};
+use crate::remote::terms::FILES;
 use crate::server::http::{Reply, Request};
-use crate::server::judging::languages::FILES;
 use crate::server::mirror::Mirror;
 use crate::server::records::{Judging, JudgingState, Submission};
 use crate::server::refusal::Outcome;

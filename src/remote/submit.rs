@@ -2,6 +2,8 @@
 
 use super::connection::Connection;
 use super::fetch::{MARKER, origin_of};
+use super::report::Report;
+use super::terms::{FILES, MAX_UPLOAD_BYTES, SourceFiles, api_id};
 use super::{Login, RemoteContest, RemoteProblem, is_plain_id};
 use crate::archive::ZipBuilder;
 use crate::build::{Builder, files_under};
@@ -11,9 +13,6 @@ use crate::error::{Context, Error, ErrorKind, Result};
 use crate::formats::Loader;
 use crate::host::Host;
 use crate::os::files::is_program;
-use crate::server::contests::submit::{MAX_UPLOAD_BYTES, SourceFiles};
-use crate::server::judging::languages::{FILES, api_id};
-use crate::server::judging::report::Report;
 use base64::Engine;
 use serde_json::{Value, json};
 use std::io::Cursor;

@@ -1,12 +1,17 @@
 //! The other end of a server: what `judge login`, `judge fetch` and `judge submit --server` do.
+//! The server itself shares [`terms`] and [`Report`] with it.
 
 mod connection;
+mod details;
 mod fetch;
 mod login;
+mod report;
 mod submit;
+pub mod terms;
 
 pub use fetch::{Fetched, fetch_problems};
 pub use login::{Login, log_in, log_out, split_address};
+pub use report::{CaseSummary, Report};
 pub use submit::{Sent, SubmitRequest, await_report, send};
 
 use crate::error::{Error, Result};

@@ -1,10 +1,7 @@
 //! All that judging found, and the part of it that a contestant may see.
 
-use crate::classroom::{CheckResult, Heading, Outcome, Sheet, total_points};
-use crate::error::{Error, Result};
+use crate::classroom::{CheckResult, Heading, Outcome, Sheet};
 use crate::model::{CaseResult, Evidence, Problem, Run, Verdict};
-use crate::server::records::CaseSummary;
-use crate::server::store::{Store, values};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +10,9 @@ const MAX_CASES_WITH_EVIDENCE: usize = 10;
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
 const NOT_YOUR_FAULT: &str =
     "The judge failed, and the organisers have been told. This costs no penalty.";
+
+/// A case's verdict, and its CPU time in milliseconds.
+pub type CaseSummary = (Verdict, u32);
 
 /// This is a stored format.
 #[derive(Serialize, Deserialize)]
@@ -92,14 +92,6 @@ impl Report {
         }
     }
 
-    pub fn max_score(&self) -> Option<f64> {
-        match self {
-            Self::Cases { run, .. } => run.groups.first()?.max_score,
-            Self::Checks { headings, .. } => Some(total_points(headings)),
-            Self::Failure(_) => None,
-        }
-    }
-
     /// Without the cases at the end that were skipped.
     pub fn case_summaries(&self) -> Vec<CaseSummary> {
         let Self::Cases { run, .. } = self else { return Vec::new() };
@@ -146,15 +138,4 @@ impl Report {
             Self::Failure(_) => self,
         }
     }
-}
-
-/// `None` until the judging is done.
-pub fn load_report(store: &Store, judging: i64) -> Result<Option<Report>> {
-    let sql = "SELECT report FROM reports WHERE judging = $1";
-    let text: Option<String> =
-        store.read(|transaction| transaction.value(sql, &values![judging]))?;
-    let report = text.map(|text| serde_json::from_str(&text)).transpose();
-    report.map_err(|error| {
-        Error::new(format!("the report of judging {judging} cannot be read: {error}"))
-    })
 }
