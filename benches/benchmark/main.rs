@@ -5,7 +5,7 @@ mod bench;
 mod classroom;
 mod judging;
 mod practice;
-#[cfg(feature = "server")]
+#[cfg(all(feature = "server", target_os = "linux"))]
 mod server;
 mod stress;
 mod watching;
@@ -21,7 +21,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("practice", practice::run),
     ("archives", archives::run),
     ("stress", stress::run),
-    #[cfg(feature = "server")]
+    #[cfg(all(feature = "server", target_os = "linux"))]
     ("server", server::run),
 ];
 

@@ -29,12 +29,9 @@ fn timestamp(moment: i64) -> Timestamp {
     Timestamp::from_millisecond(moment).unwrap_or_default()
 }
 
-/// Reads `now`, a time with its offset, a date and time in the user's zone, or a time of today.
+/// Reads a time with its offset, a date and time in the user's zone, or a time of today.
 pub fn parse_moment(text: &str) -> Result<i64, String> {
     let text = text.trim();
-    if text.eq_ignore_ascii_case("now") {
-        return Ok(now());
-    }
     let local = || {
         let today = || timestamp(now()).to_zoned_datetime(TimeZone::system()).date();
         let time = text
@@ -43,7 +40,7 @@ pub fn parse_moment(text: &str) -> Result<i64, String> {
         TimeZone::system().to_timestamp(time.ok()?).ok()
     };
     let moment = text.parse::<Timestamp>().ok().or_else(local).map(Timestamp::as_millisecond);
-    moment.ok_or_else(|| format!("{text:?} is not a time such as now, 17:00, \"2026-03-01 17:00\" or 2026-03-01T17:00:00+01:00"))
+    moment.ok_or_else(|| format!("{text:?} is not a time such as 17:00, \"2026-03-01 17:00\" or 2026-03-01T17:00:00+01:00"))
 }
 
 /// As in `1:05:09`.
@@ -98,6 +95,16 @@ mod tests {
         for text in ["", "h", "0", "-5", "1h30", "2:00", "1h-5m", "5ms", "nan", "inf", "400d"] {
             assert!(parse_length(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_moment_is_in_the_users_zone_unless_it_has_an_offset() {
+        assert_eq!(parse_moment("1970-01-01T01:00:01+01:00"), Ok(1000));
+        for text in ["2026-03-01 17:00", "2026-03-01T17:00"] {
+            assert_eq!(parse_moment(text).map(local).as_deref(), Ok("2026-03-01 17:00"));
+        }
+        assert!(local(parse_moment("9:05").unwrap()).ends_with(" 09:05"));
+        assert!(parse_moment("1/3/2026").is_err());
     }
 
     #[test]

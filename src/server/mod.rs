@@ -20,7 +20,7 @@ mod store;
 mod viewer;
 
 pub use accounts::file::{AccountFile, WayIn};
-pub use contests::setup::{ContestRequest, Prepared, Remark};
+pub use contests::setup::{ContestRequest, Prepared, Remark, Start};
 pub use http::routes::route_patterns;
 pub use start::{Storage, WorkerNews, work};
 pub use store::Location;

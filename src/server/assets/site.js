@@ -147,6 +147,11 @@ document.querySelector("#submit #file")?.addEventListener("change", (event) => {
   if (fitting) fitting.selected = true;
 });
 
+// Pasted text has no file name to tell its language, which is better said before it is sent.
+document.querySelector("#source")?.addEventListener("input", (event) => {
+  document.querySelector("#language").required = event.target.value.trim() !== "";
+});
+
 document.documentElement.classList.add("scripted");
 for (const part of all("[data-live]")) lastSent.set(part.id, part.outerHTML);
 showTimes();

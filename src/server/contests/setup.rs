@@ -21,13 +21,32 @@ pub struct ContestRequest {
     /// Problems, or one contest; see [`Plan::of`].
     pub references: Vec<PathBuf>,
     pub rules: RuleChoices,
-    pub start_ms: Option<i64>,
+    pub start: Option<Start>,
     /// How long before the end.
     pub freeze_ms: Option<i64>,
     /// With this it is an assignment, and its problems are graded by their checks.
     pub deadline_ms: Option<i64>,
     /// The files are temporary, so the contest can never be one that was added before.
     pub is_uploaded: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Start {
+    /// As soon as the problems are ready, which may take minutes.
+    Now,
+    At(i64),
+}
+
+impl std::str::FromStr for Start {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("now") {
+            Ok(Self::Now)
+        } else {
+            clock::parse_moment(text).map(Self::At)
+        }
+    }
 }
 
 pub struct Prepared {
@@ -122,11 +141,11 @@ fn find_earlier(
 }
 
 fn schedule_of(request: &ContestRequest, plan: &Plan) -> Result<Schedule> {
-    let mut schedule = Schedule {
-        start_ms: request.start_ms,
-        duration_ms: plan.duration_ms,
-        ..Schedule::default()
-    };
+    let start_ms = request.start.map(|start| match start {
+        Start::Now => clock::now(),
+        Start::At(moment) => moment,
+    });
+    let mut schedule = Schedule { start_ms, duration_ms: plan.duration_ms, ..Schedule::default() };
     if let Some(deadline) = request.deadline_ms {
         let start = *schedule.start_ms.get_or_insert_with(clock::now);
         schedule.duration_ms = deadline + 1 - start;

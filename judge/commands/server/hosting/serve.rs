@@ -7,7 +7,7 @@ use judge::internal::contest::clock;
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::report::{Line, Tone};
 use judge::internal::server::{
-    AccountFile, ContestRequest, Options, Prepared, Remark, Server, Storage, WayIn,
+    AccountFile, ContestRequest, Options, Prepared, Remark, Server, Start, Storage, WayIn,
 };
 use judge::internal::text::count;
 use std::net::{SocketAddr, TcpListener};
@@ -25,8 +25,8 @@ pub struct Arguments {
     #[command(flatten)]
     rules: ContestRules,
     /// `now`, or such as "2026-03-01 17:00" [default: when the organiser presses Start]
-    #[arg(long, value_name = "TIME", value_parser = clock::parse_moment, requires = "problems")]
-    start: Option<i64>,
+    #[arg(long, value_name = "TIME", requires = "problems")]
+    start: Option<Start>,
     /// Hide new results from the scoreboard for this long before the end [default: no freeze]
     #[arg(long, value_name = "DURATION", value_parser = clock::parse_length, requires = "problems")]
     freeze: Option<i64>,
@@ -96,11 +96,12 @@ impl Arguments {
 
         let server = opened.server.clone();
         console.begin_progress(0);
+        console.set_step("making the accounts");
+        accounts.iter().try_for_each(|file| server.load_accounts(file))?;
+        // Last, since it may start the clock.
         let prepared = self.prepare(app, &server)?;
-        if let Some(file) = &accounts {
-            console.set_step("making the accounts");
-            server.load_accounts(file)?;
-            prepared.iter().try_for_each(|prepared| server.enter_teams(file, &prepared.contest))?;
+        if let (Some(file), Some(prepared)) = (&accounts, &prepared) {
+            server.enter_teams(file, &prepared.contest)?;
         }
         let way_in = server.way_in()?;
         console.end_progress();
@@ -129,7 +130,7 @@ impl Arguments {
         let request = ContestRequest {
             references: self.problems.clone(),
             rules: self.rules.clone().into(),
-            start_ms: self.start,
+            start: self.start,
             freeze_ms: self.freeze,
             deadline_ms: self.deadline,
             is_uploaded: false,
