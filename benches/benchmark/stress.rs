@@ -1,6 +1,6 @@
 //! What a round of `judge stress` costs, and how well it finds and shrinks planted bugs.
 
-use crate::bench::{Bench, ratio};
+use crate::bench::{Bench, is_installed, ratio};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -31,10 +31,33 @@ int main(void) {
 }
 "#;
 
+/// Inputs like those of the two generators.
+const DESCRIPTION: &str = "n: 1..10; a[n]: 1..1e5";
+
+const PYTHON_GENERATOR: &str = "import random, sys
+random.seed(int(sys.argv[1]))
+n = random.randint(1, 10)
+print(n)
+print(*(random.randint(1, 10**5) for _ in range(n)))
+";
+
+/// What contestants write when they have no tool. Its argument is the number of rounds.
+const SHELL_LOOP: &str = r#"for ((seed = 1; seed <= $1; seed++)); do
+    "$2" gen.py $seed > in
+    ./right < in > out
+    "$2" sum.py < in > answer
+    cmp -s out answer || exit 1
+done
+"#;
+
 pub fn run(bench: &Bench) {
     bench.write("right.c", SUM.replace("BUG", "0"));
     bench.write("reference.c", SUM.replace("BUG", "0"));
     cost_of_a_round(bench);
+    described_rounds(bench);
+    if is_installed("python3") {
+        python_rounds(bench);
+    }
     two_equal_numbers(bench);
     planted_bugs(bench);
 }
@@ -53,6 +76,48 @@ fn cost_of_a_round(bench: &Bench) {
     };
     ratio(&format!("{ROUNDS} rounds, one job / three process starts each"), 5, || stress(1), floor);
     ratio(&format!("{ROUNDS} rounds, two jobs / one job"), 3, || stress(2), || stress(1));
+}
+
+fn described_rounds(bench: &Bench) {
+    let inputs = " input".repeat(ROUNDS);
+    let floor = || {
+        ["reference", "right"]
+            .iter()
+            .map(|name| bench.time(&format!("./floor ./{name} scratch{inputs}")))
+            .sum()
+    };
+    let stress =
+        || bench.time(&format!("judge stress right.c --spec '{DESCRIPTION}' --runs {ROUNDS} -j 1"));
+    ratio(
+        &format!("{ROUNDS} described rounds, one job / two process starts each"),
+        9,
+        stress,
+        floor,
+    );
+}
+
+fn python_rounds(bench: &Bench) {
+    const PYTHON_ROUNDS: usize = 300;
+    bench.write("gen.py", PYTHON_GENERATOR);
+    bench.write("sum.py", "input()\nprint(sum(map(int, input().split())))\n");
+    bench.write("loop.sh", SHELL_LOOP);
+    // The loop gets the interpreter itself, as the judge does, and not a version manager's slow stand-in.
+    let python = bench
+        .command("python3 -c 'import sys; print(sys.executable)'")
+        .output()
+        .expect("Python starts");
+    let python = String::from_utf8_lossy(&python.stdout).trim().to_owned();
+    let shell_loop = || bench.time(&format!("bash loop.sh {PYTHON_ROUNDS} '{python}'"));
+    for (inputs, flag) in [
+        ("Python generator", "-g gen.py".to_owned()),
+        ("description", format!("--spec '{DESCRIPTION}'")),
+    ] {
+        let stress = || {
+            bench
+                .time(&format!("judge stress right.c {flag} -r sum.py --runs {PYTHON_ROUNDS} -j 1"))
+        };
+        ratio(&format!("shell loop / one job, {inputs}, Python reference"), 3, shell_loop, stress);
+    }
 }
 
 /// The JSON of `judge stress`.

@@ -6,6 +6,8 @@ use crate::model::{CheckerScore, Verdict};
 use crate::os::signals;
 use std::sync::Arc;
 
+const MAX_COMPLAINT_LENGTH: usize = 200;
+
 /// A verdict and the message that goes with it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Judgement {
@@ -73,10 +75,27 @@ pub fn fault(completed: &Completed, program: &Runnable) -> Option<Judgement> {
     if program.reports_no_memory(&stderr) {
         return Some(out_of_memory(completed));
     }
-    if let Some(hint) = denial_hint(&stderr) {
+    if let Some(complaint) =
+        library_complaint(&stderr).filter(|_| completed.exit == Exit::Signalled(signals::SIGABRT))
+    {
+        cause = format!("SIGABRT from the C++ library: {complaint}");
+    } else if let Some(hint) = denial_hint(&stderr) {
         cause = format!("{cause}; {hint}");
     }
     Some(Judgement::new(Verdict::RuntimeError, cause))
+}
+
+/// What libstdc++ says, over several lines, when one of the checks of `-D_GLIBCXX_DEBUG` fails.
+pub fn library_complaint(stderr: &str) -> Option<String> {
+    let (before, report) = stderr.rsplit_once("\nError: ")?;
+    if !before.contains("/c++/") {
+        return None;
+    }
+    let paragraph = report
+        .lines()
+        .take_while(|line| !line.trim().is_empty() && !line.starts_with("AddressSanitizer"));
+    let words: Vec<&str> = paragraph.flat_map(str::split_whitespace).collect();
+    Some(words.join(" ").trim_end_matches('.').chars().take(MAX_COMPLAINT_LENGTH).collect())
 }
 
 /// Why a run that exited with status 0 gave a wrong output, if one of its threads died. Solutions

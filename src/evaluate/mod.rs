@@ -16,7 +16,7 @@ mod protocol;
 
 pub use batch_run::{BatchRun, files_in_folders};
 pub use case_file::CaseFile;
-pub use fault::{Judgement, exceeded, fault, thread_fault};
+pub use fault::{Judgement, exceeded, fault, library_complaint, thread_fault};
 
 use crate::build::Runnable;
 use crate::cancel::Cancel;

@@ -12,24 +12,27 @@ run, so nothing here has to explain a failure.
 
 import sys
 
-SCRIPT = sys.argv[1]
+# `-c` puts the working folder first on the path. An ordinary run has the script's folder there.
 if sys.path[0] == "":
     del sys.path[0]
 
-import atexit  # noqa: E402
-import gc  # noqa: E402
-import io  # noqa: E402
-import os  # noqa: E402
-import signal  # noqa: E402
-from importlib.machinery import PathFinder, SourceFileLoader  # noqa: E402
-from types import CodeType, ModuleType  # noqa: E402
+import atexit
+import gc
+import io
+import os
+import signal
+from importlib.machinery import PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
 
 # Importing these does nothing that a script could notice, and often takes longer than the script.
 # `random` seeds itself anew after a fork.
-PRELOADABLE = """array bisect cmath collections copy dataclasses datetime decimal enum fractions
-    functools graphlib heapq itertools json math numbers operator pprint queue random re statistics
-    string struct threading time typing""".split()
+PRELOADABLE = {
+    "array", "bisect", "cmath", "collections", "copy", "dataclasses", "datetime", "decimal", "enum",
+    "fractions", "functools", "graphlib", "heapq", "itertools", "json", "math", "numbers", "operator",
+    "pprint", "queue", "random", "re", "statistics", "string", "struct", "threading", "time", "typing",
+}  # fmt: skip
 MAX_OUTPUT_BYTES = 1 << 20
+SCRIPT = sys.argv[1]
 FOLDER = os.environ["TMPDIR"]
 
 
@@ -54,10 +57,20 @@ def nameless_file(flags: int, descriptor: int) -> int:
     return own
 
 
+def writable_files() -> "list[list[str]]":
+    """What is in the folders that a script can write to."""
+    listings = [os.listdir(FOLDER)]
+    try:
+        listings.append(os.listdir("/dev/shm"))
+    except OSError:
+        pass  # Then the script cannot use it either.
+    return listings
+
+
 def run_script(code: CodeType, main: ModuleType) -> int:
     """Runs it and ends as the interpreter would, but for freeing memory. Returns 0 if it succeeds."""
     try:
-        exec(code, main.__dict__)
+        exec(code, main.__dict__)  # noqa: S102
     except SystemExit as ending:
         if ending.code not in (None, 0):
             return 1
@@ -108,7 +121,7 @@ def serve() -> None:
     # The interpreter's own streams were made for pipes.
     for name, descriptor, mode in (("stdin", 0, "rb"), ("stdout", 1, "wb")):
         old = getattr(sys, name)
-        raw = open(descriptor, mode, closefd=False)
+        raw = open(descriptor, mode, closefd=False)  # noqa: SIM115
         stream = io.TextIOWrapper(raw, old.encoding, old.errors, newline="\n")
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
@@ -117,14 +130,14 @@ def serve() -> None:
     main.__dict__.update(__file__=SCRIPT, __cached__=None, __builtins__=sys.modules["builtins"])
     main.__loader__ = SourceFileLoader("__main__", SCRIPT)
     # This program's own module must outlive its place in the table.
-    own_module = sys.modules["__main__"]
+    sys.modules["__fork_server__"] = sys.modules["__main__"]
     sys.modules["__main__"] = main
-    files = os.listdir(FOLDER)
+    files = writable_files()
     if hasattr(gc, "freeze"):
         # The collector then leaves alone, and so does not copy, the pages that a child inherits.
         gc.freeze()
 
-    while own_module:
+    while True:
         # The child waits for the request itself, so that forking is done before it comes.
         child = os.fork()
         if child == 0:
@@ -150,7 +163,7 @@ def serve() -> None:
             return  # It left a process behind, which may have done anything.
         except ProcessLookupError:
             pass
-        if os.listdir(FOLDER) != files:
+        if writable_files() != files:
             return  # The next input would find its files.
         size = os.fstat(output_file).st_size
         if status != 0 or size > MAX_OUTPUT_BYTES:

@@ -124,3 +124,20 @@ fn the_html_report_has_the_explanation() {
         .says("</html>")
         .says("index out of range");
 }
+
+#[test]
+fn the_message_of_the_debug_library_is_kept() {
+    needs!("g++");
+    let folder = Folder::with_case("", "");
+    folder.write("a.cpp", "#define _GLIBCXX_DEBUG\n#include <vector>\nint main() {\n  return std::vector<int>(3)[5];\n}\n");
+    let complaint = "attempt to subscript container with out-of-bounds index 5, but container only holds 3 elements";
+    assert_eq!(
+        folder.expect("a.cpp --no-explain", "RE"),
+        format!("SIGABRT from the C++ library: {complaint}")
+    );
+    let explained = folder.expect("a.cpp", "RE");
+    assert!(
+        explained.contains(&format!("a.cpp:4: index out of range ({complaint})")),
+        "{explained}"
+    );
+}

@@ -5,10 +5,14 @@ mod common;
 
 mod blame;
 mod crashes;
+mod described;
 mod disturbed;
+mod forking;
 mod saving;
 mod searching;
+mod setting;
 mod shrinking;
+mod sizes;
 
 use common::{Folder, c_main};
 use serde_json::Value;

@@ -1,5 +1,6 @@
 //! Reads what sanitizers, assertions and panics print.
 
+use crate::evaluate::library_complaint;
 use regex::Regex;
 use std::path::PathBuf;
 
@@ -9,7 +10,9 @@ const OUT_OF_RANGE: &str = "index out of range";
 const STACK: &str = "stack exhausted";
 
 /// A phrase in a report, and the cause that it stands for. The first that is found decides.
-const CAUSES: [(&str, &str); 25] = [
+const CAUSES: [(&str, &str); 27] = [
+    ("out-of-bounds", OUT_OF_RANGE),
+    ("empty container", "the container is empty"),
     ("shift", "shift out of range"),
     ("divide by zero", "division by zero"),
     ("division by zero", "division by zero"),
@@ -117,7 +120,10 @@ fn memory_fault(kind: &str, before: &str, report: &str) -> String {
                     )
                 }
                 (None, Some(library)) => plain_cause(library.as_str(), "assertion failed"),
-                (None, None) => ABORTED.into(),
+                (None, None) => match library_complaint(before) {
+                    Some(complaint) => plain_cause(&complaint, "misuse of the library"),
+                    None => ABORTED.into(),
+                },
             }
         }
         "SEGV" if report.contains("zero page") => format!("null pointer ({access} through it)"),

@@ -40,7 +40,10 @@ pub fn heading(session: &Session, programs: &StressPrograms) -> Result<Vec<Line>
     };
     let description = programs.description.as_ref().map(|description| match description {
         Description::File(program) => role("description", Some(program)),
-        Description::Given { spec, .. } => format!("description {}", spec.origin()),
+        Description::Given { spec, argument } if spec.origin() == argument => {
+            format!("description {argument}")
+        }
+        Description::Given { .. } => "description from --spec".into(),
         Description::Guess(_) => "guessed description".into(),
     });
     let validator = problem.validators.iter().find(|program| !program.is_description());

@@ -200,7 +200,19 @@ impl Generator<'_> {
             return None;
         };
         let by_chance = [Order::Ascending, Order::Descending].get(self.random.below(10)).copied();
-        sort(&mut ranks, arrangement.order.or(by_chance));
+        sort(&mut ranks, by_chance);
+        if self.sizing.adds_blemishes
+            && !matches!(style, Style::Small(_) | Style::Low(1..))
+            && count > 1
+        {
+            let place = self.random.below(count);
+            if arrangement.is_distinct {
+                ranks.swap(place, self.random.below(count));
+            } else {
+                ranks[place] = self.random.rank(allowed.count());
+            }
+        }
+        sort(&mut ranks, arrangement.order);
         Some(ranks)
     }
 }

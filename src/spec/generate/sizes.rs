@@ -35,6 +35,9 @@ pub struct Sizing {
     /// The count that is to be the size, until it has been.
     leader: Option<VariableId>,
     pub keeps_values_small: bool,
+    /// One item of each array is out of line. Otherwise a problem's large cases would often be the
+    /// same: there is only one array that is all at its maximum.
+    pub adds_blemishes: bool,
 }
 
 impl Spec {
@@ -78,6 +81,7 @@ impl Sizing {
             division,
             leader: counts.get(leader).copied(),
             keeps_values_small,
+            adds_blemishes: size >= LARGE && seed % 4 != 2,
         }
     }
 

@@ -77,6 +77,11 @@ impl<'a> StressRunner<'a> {
             .map(|description| description.load(session))
             .transpose()?;
 
+        if let (Some(description), None) = (&description, &programs.generator) {
+            // One that cannot be satisfied is as much a mistake as one that cannot be parsed.
+            description.generate(1, 1)?;
+        }
+
         let generator = || match &programs.generator {
             Some(program) => Generator::build(session, program, &programs.arguments).map(Some),
             None => Ok(description.clone().map(Generator::Description)),
