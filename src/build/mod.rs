@@ -15,6 +15,7 @@ pub mod java;
 pub mod library;
 mod modules;
 mod opening;
+mod preload;
 mod reach;
 mod runnable;
 pub mod rust;

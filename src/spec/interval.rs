@@ -67,13 +67,13 @@ impl Interval {
 
 /// The variables, of which the first few have values.
 #[derive(Clone, Copy)]
-pub struct Outlook<'a> {
+pub struct Lookahead<'a> {
     variables: &'a [Variable],
     known: &'a [Value],
     depth: usize,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Lookahead<'a> {
     pub fn new(variables: &'a [Variable], known: &'a [Value]) -> Self {
         Self { variables, known, depth: if known.is_empty() { MAX_DEPTH } else { 0 } }
     }

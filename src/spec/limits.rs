@@ -1,11 +1,11 @@
 //! How large a generated input may be, and the refusal of one that cannot be small enough.
 
-use super::interval::Outlook;
+use super::interval::Lookahead;
 use super::mistake::{Mistake, Place};
 use super::model::{Block, Domain, Item, Statement, Variable};
 
 /// Numbers, letters and lines, all counted together.
-pub const MAX_VALUES: usize = 20_000_000;
+pub const MAX_VALUES: usize = 10_000_000;
 pub const MAX_BYTES: usize = 128 << 20;
 
 pub fn too_large(place: Place) -> Mistake {
@@ -20,7 +20,7 @@ pub fn too_large(place: Place) -> Mistake {
 pub fn fewest_values(
     block: &Block,
     variables: &[Variable],
-    outlook: Outlook,
+    lookahead: Lookahead,
 ) -> Result<usize, Mistake> {
     let within_limit =
         |values: usize, place| if values > MAX_VALUES { Err(too_large(place)) } else { Ok(values) };
@@ -32,7 +32,7 @@ pub fn fewest_values(
                 for item in items {
                     let Item::Variable(id) = item else { continue };
                     let variable = &variables[*id];
-                    let fewest = |extent| outlook.of_extent(extent).low.to_count();
+                    let fewest = |extent| lookahead.of_extent(extent).low.to_count();
                     let letters = if let Domain::Text(text) = &variable.domain {
                         fewest(&text.length)
                     } else {
@@ -43,16 +43,16 @@ pub fn fewest_values(
                 }
             }
             Statement::Repeat(repeat) => {
-                let rounds = outlook.of_extent(&repeat.count).low.to_count();
+                let rounds = lookahead.of_extent(&repeat.count).low.to_count();
                 if rounds > 0 {
                     let values =
-                        rounds.saturating_mul(fewest_values(&repeat.body, variables, outlook)?);
+                        rounds.saturating_mul(fewest_values(&repeat.body, variables, lookahead)?);
                     total = within_limit(values.saturating_add(total), repeat.place)?;
                 }
             }
             Statement::OneOf(alternatives) => {
                 let sizes =
-                    alternatives.iter().map(|block| fewest_values(block, variables, outlook));
+                    alternatives.iter().map(|block| fewest_values(block, variables, lookahead));
                 total += sizes.collect::<Result<Vec<_>, _>>()?.into_iter().min().unwrap_or(0);
             }
             Statement::Require(_) => {}

@@ -14,18 +14,18 @@ const UNBOUNDED: usize = 1_000_000;
 
 /// A letter of a quoted text. One that followed a backslash has no special meaning.
 #[derive(Clone, Copy)]
-struct Written {
+struct QuotedLetter {
     letter: Letter,
     is_escaped: bool,
 }
 
-impl Written {
+impl QuotedLetter {
     fn is(self, special: u8) -> bool {
         !self.is_escaped && self.letter == Letter::new(&[special])
     }
 }
 
-fn written_letters(quoted: &str) -> Result<Vec<Written>, String> {
+fn written_letters(quoted: &str) -> Result<Vec<QuotedLetter>, String> {
     let mut letters = Vec::new();
     let mut characters = quoted.chars();
     while let Some(character) = characters.next() {
@@ -43,7 +43,7 @@ fn written_letters(quoted: &str) -> Result<Vec<Written>, String> {
             Some(other) => Letter::from(other),
             None => Letter::from('\\'),
         };
-        letters.push(Written { letter, is_escaped });
+        letters.push(QuotedLetter { letter, is_escaped });
     }
     Ok(letters)
 }
@@ -68,9 +68,9 @@ pub fn alphabet(quoted: &str) -> Result<Vec<Letter>, String> {
 }
 
 /// A dash makes a range only between letters or digits, so `"+-*/"` is four letters.
-fn expand_ranges(mut rest: &[Written]) -> Result<Vec<Letter>, String> {
+fn expand_ranges(mut rest: &[QuotedLetter]) -> Result<Vec<Letter>, String> {
     let end_of_range =
-        |written: &Written| written.letter.to_char().filter(|end| end.is_alphanumeric());
+        |written: &QuotedLetter| written.letter.to_char().filter(|end| end.is_alphanumeric());
     let mut letters = Vec::new();
     while let [first, after @ ..] = rest {
         if let [dash, last, after @ ..] = after
@@ -116,7 +116,7 @@ impl Pattern {
         if rest.is_empty() { Ok(pattern) } else { Err("the pattern has a ) without a (".into()) }
     }
 
-    fn parse_either(rest: &mut &[Written], nesting: usize) -> Result<Self, String> {
+    fn parse_either(rest: &mut &[QuotedLetter], nesting: usize) -> Result<Self, String> {
         if nesting > MAX_NESTING {
             return Err(format!("a pattern's groups nest at most {MAX_NESTING} deep"));
         }
@@ -154,7 +154,7 @@ impl Pattern {
         Ok(if choices.len() == 1 { choices.remove(0) } else { Self::Either(choices) })
     }
 
-    fn with_repetition(self, rest: &mut &[Written]) -> Result<Self, String> {
+    fn with_repetition(self, rest: &mut &[QuotedLetter]) -> Result<Self, String> {
         let [next, after @ ..] = *rest else { return Ok(self) };
         if !b"*+?{".iter().any(|&special| next.is(special)) {
             return Ok(self);
@@ -304,7 +304,7 @@ fn sum_of_lengths(parts: &[Pattern]) -> (usize, usize) {
 }
 
 /// What comes before `close`, which is passed over too.
-fn take_until<'a>(rest: &mut &'a [Written], close: u8) -> Result<&'a [Written], String> {
+fn take_until<'a>(rest: &mut &'a [QuotedLetter], close: u8) -> Result<&'a [QuotedLetter], String> {
     let end = rest.iter().position(|written| written.is(close));
     let end = end.ok_or_else(|| format!("the pattern lacks a {}", char::from(close)))?;
     let inner = &rest[..end];

@@ -20,7 +20,7 @@ const MIN_HELPER_SECONDS: f64 = 5.0;
 const MIN_HELPER_MEMORY_MIB: u64 = 2048;
 const MIN_HELPER_OUTPUT_MIB: u64 = 64;
 
-/// Whether a Python program may be forked from an interpreter that is kept started.
+/// Whether a program may be forked from one that is kept started.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
     Quick,
@@ -54,9 +54,22 @@ pub struct Helper<'a> {
 }
 
 impl<'a> Helper<'a> {
-    pub fn new(session: &'a Session<'a>, role: &'static str, program: Arc<Runnable>) -> Self {
-        let forks = Forks::of(session, &program, helper_settings(&session.settings).limits());
+    fn new(session: &'a Session<'a>, role: &'static str, program: Arc<Runnable>) -> Self {
+        let forks =
+            Forks::of_script(session, &program, helper_settings(&session.settings).limits());
         Self { session, role, program, forks }
+    }
+
+    pub fn reference(session: &'a Session<'a>, program: Runnable) -> Result<Self> {
+        let mut helper = Self::new(session, "reference", Arc::new(program));
+        if helper.forks.is_none() {
+            helper.forks = Forks::of_compiled(
+                session,
+                &helper.program,
+                helper_settings(&session.settings).limits(),
+            )?;
+        }
+        Ok(helper)
     }
 
     /// `None` if it must be run in the ordinary way.

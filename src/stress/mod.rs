@@ -2,14 +2,14 @@
 //!
 //! `StressPrograms` names the programs, and a `StressRunner` builds them and tries one input.
 //! `search` plays `round`s on a `Schedule` until it has a `Counterexample`, which `reduce` makes
-//! smaller. Inputs come from a `Generator`: a program, or a description. Python programs are `forked`
+//! smaller. Inputs come from a `Generator`: a program, or a description. Python programs and references are `forked`
 //! where nothing goes wrong. The results are data, which `report::stress` draws.
 
+mod capacity;
 mod error;
 mod forked;
 mod helper;
 mod programs;
-mod reach;
 mod reduce;
 mod round;
 mod runner;

@@ -51,9 +51,15 @@ impl Description {
     /// `None` if the problem has no samples. Its counts go up to at least `largest_size`.
     pub fn guess(session: &Session, largest_size: u64) -> Result<Option<Self>> {
         let problem = session.problem;
-        // Secret cases stay secret, and one that a guess led to would only confirm the guess.
+        // In a plain folder no case may be marked as a sample. Secret ones stay secret, and one that
+        // a guess led to would only confirm the guess.
+        let takes_unmarked =
+            is_plain_folder(problem) && !problem.cases.iter().any(|case| case.is_sample);
         let is_sample = |case: &&Case| {
-            case.is_sample || (is_plain_folder(problem) && !case.name.contains("stress-"))
+            case.is_sample
+                || (takes_unmarked
+                    && !case.name.starts_with("secret/")
+                    && !case.name.contains("stress-"))
         };
         let mut samples = Vec::new();
         for case in problem.cases.iter().filter(is_sample).take(MAX_SAMPLES) {

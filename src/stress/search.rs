@@ -1,8 +1,8 @@
 //! Plays rounds until one fails, and keeps the generator and the reference within what they can do.
 
+use super::capacity::ReferenceCapacity;
 use super::error::{SetupFault, unless_fault};
 use super::helper::{Generator, Start};
-use super::reach::Reach;
 use super::round::Round;
 use super::runner::{Bytes, FailingInput, StressRunner};
 use super::schedule::Schedule;
@@ -65,7 +65,7 @@ struct Restrictions {
 struct Planner<'a, 'session> {
     runner: &'a StressRunner<'session>,
     schedule: &'a Schedule,
-    reach: Reach,
+    capacity: ReferenceCapacity,
     restrictions: Mutex<Restrictions>,
 }
 
@@ -85,8 +85,12 @@ pub fn search(
         warnings: Vec::new(),
         outcome: SearchOutcome::NothingFound,
     };
-    let planner =
-        Planner { runner, schedule, reach: Reach::new(schedule), restrictions: Mutex::default() };
+    let planner = Planner {
+        runner,
+        schedule,
+        capacity: ReferenceCapacity::new(schedule),
+        restrictions: Mutex::default(),
+    };
     let mut first_input = None;
     let mut inputs_vary = false;
     let mut least_time = Duration::MAX;
@@ -193,10 +197,10 @@ impl Planner<'_, '_> {
             } else if round.is_probe {
                 // A wrong answer is better found on one of the tiny inputs that are still to come.
                 round.uses_reference =
-                    !schedule.is_early(index) && self.reach.includes(round.size, runner)?;
+                    !schedule.is_early(index) && self.capacity.includes(round.size, runner)?;
             } else if is_sudden
                 && round.size > Schedule::TINY
-                && !self.reach.includes(round.size, runner)?
+                && !self.capacity.includes(round.size, runner)?
             {
                 return Ok(None);
             }
@@ -207,7 +211,7 @@ impl Planner<'_, '_> {
             && round.fault().is_some()
             && runner.programs.reference.is_some()
         {
-            self.reach.exclude(round.size);
+            self.capacity.exclude(round.size);
             round.uses_reference = false;
             round.play(runner, cancel)?;
         }

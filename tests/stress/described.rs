@@ -101,6 +101,7 @@ fn with_neither_it_shows_a_guess_and_says_so() {
     let folder = without_generator(PAIRS);
     folder.judge("stress a.c").exits(2).says("--spec").says("--generator");
     folder.write("tests/1.in", "3\n50 7 12\n").write("tests/1.out", "69\n");
+    folder.write("tests/secret/1.in", "1\n-5000\n").write("tests/secret/1.out", "-5000\n");
     let draft = "n: 1..100\na[n]: 1..100\n";
     let ran = folder.judge("stress a.c");
     ran.exits(1)

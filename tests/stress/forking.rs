@@ -1,4 +1,4 @@
-//! Python programs are forked from a started interpreter, which must never show in a result.
+//! Python programs and compiled references are forked from a started server, which must never show in a result.
 
 use crate::*;
 
@@ -113,6 +113,25 @@ fn a_failure_has_the_message_of_an_ordinary_run() {
         .write("brute.py", format!("{READ}print(sum(a))"))
         .write("a.py", format!("{READ}while len(a) > 1: pass\nprint(sum(a))"));
     assert_eq!(failure(&folder, "a.py -t 0.3 --no-shrink", 1)["verdict"], "TLE");
+}
+
+#[test]
+fn a_compiled_reference_is_started_once_and_a_compiled_solution_each_time() {
+    let folder = with_bug("static int runs; sum += runs++;");
+    let starts = |folder: &Folder| {
+        let ran = folder.judge("stress a.c --spec 'n: 1..6; a[n]: 1..9' -n 30 -j 1 --verbose");
+        ran.exits(0)
+            .stderr
+            .lines()
+            .filter(|line| {
+                line.contains(": run ") && line.ends_with("/main") && !line.contains(" -")
+            })
+            .count()
+    };
+    assert_eq!(starts(folder.write("brute.c", summing("static int runs; sum += 2 * runs++;"))), 31);
+    // One that leaves a file loses its server three times, and is then started like any other.
+    let marking = r#"sum += access("mark", F_OK) == 0; fclose(fopen("mark", "w"));"#;
+    assert_eq!(starts(folder.write("brute.c", summing(marking))), 63);
 }
 
 #[test]

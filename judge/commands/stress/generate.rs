@@ -53,7 +53,7 @@ impl Arguments {
         let guess = || Description::guess(&session, self.size.max(GUESSED_LARGEST_SIZE));
         if self.draft {
             let draft = guess()?
-                .ok_or_else(|| Error::new("there is no sample to draft a description from"))?;
+                .ok_or_else(|| Error::new("there is no sample whose format can be guessed"))?;
             app.console
                 .write_source([DRAFT_HEADING, draft.load(&session)?.text()].concat().as_bytes());
             return Ok(Status::Passed);

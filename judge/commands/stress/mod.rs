@@ -32,7 +32,7 @@ use std::time::Duration;
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 /// Samples say little about limits, so a guess keeps its counts modest unless more is asked for.
 const GUESSED_LARGEST_SIZE: u64 = 100;
-const NO_INPUTS: &str = "there is no description of the input, no generator, and no sample to guess from; \
+const NO_INPUTS: &str = "there is no description of the input, no generator, and no sample whose format can be guessed; \
     describe it as in --spec 'n: 1..100; a[n]: 1..1e9', or name a --generator that prints one input for a seed and a size";
 
 #[derive(clap::Subcommand)]

@@ -1,8 +1,9 @@
 //! Finds the counts that bound other numbers, as `n` does the ends of an edge.
 
+use super::Purpose;
 use super::fields::{Examples, Field};
 use super::format::Format;
-use super::outline::{Measure, Quantity, Step, is_in_run};
+use super::outline::{Count, Measure, Quantity, Step, is_in_run};
 use super::shape::{Extent, Kind};
 use std::collections::BTreeMap;
 
@@ -70,8 +71,9 @@ pub fn find(examples: &Examples) -> BTreeMap<Field, Bound> {
     // A number that bounds many others, such as a graph's `n`, is a size and not itself an index.
     let (lone, repeated): (Vec<Field>, Vec<Field>) =
         tallies.keys().partition(|field| examples.is_lone(**field));
-    let bound_of =
-        |field, sizes: &[Quantity]| Some((field, choose(format, field, &tallies[&field], sizes)?));
+    let bound_of = |field, sizes: &[Quantity]| {
+        Some((field, choose(examples, field, &tallies[&field], sizes)?))
+    };
     let mut bounds: BTreeMap<Field, Bound> =
         repeated.into_iter().filter_map(|field| bound_of(field, &counters)).collect();
     let sizes: Vec<Quantity> =
@@ -92,7 +94,11 @@ pub fn find(examples: &Examples) -> BTreeMap<Field, Bound> {
             && examples.shape(field).tag.is_none()
             && tallies.get(&other).is_some_and(fits)
         {
-            bounds.entry(other).or_insert(bound);
+            let is_own_count = |bound: &Bound| matches!(format.steps[field.step - 1], Step::Repeat(Count::Plus(count, 0)) if bound.quantities == [count]);
+            if bounds.get(&other).is_none_or(|theirs| is_own_count(theirs) && !is_own_count(&bound))
+            {
+                bounds.insert(other, bound);
+            }
         }
     }
     // `u < v` from 0 hides the 0 from `v`, and `n` from `u`.
@@ -129,7 +135,9 @@ fn candidates(format: &Format, field: Field, counters: &[Quantity]) -> Vec<Quant
     quantities
 }
 
-fn choose(format: &Format, field: Field, tally: &Tally, sizes: &[Quantity]) -> Option<Bound> {
+fn choose(examples: &Examples, field: Field, tally: &Tally, sizes: &[Quantity]) -> Option<Bound> {
+    let format = examples.format;
+    let is_cautious = examples.purpose == Purpose::Shrinking;
     let is_in_run = is_in_run(&format.steps, field.step);
     let is_lone = !tally.is_list && !is_in_run;
     let is_tight = |seen: &Comparison| {
@@ -139,7 +147,7 @@ fn choose(format: &Format, field: Field, tally: &Tally, sizes: &[Quantity]) -> O
         let is_size = sizes.contains(quantity) || !matches!(quantity.measure, Measure::Value(_));
         // A lone number under another lone number is a matter of order, which is kept anyway.
         let is_telling = match is_lone {
-            true => is_size || (is_tight(seen) && quantity.step != field.step),
+            true => is_size || (is_cautious && is_tight(seen) && quantity.step != field.step),
             false => is_tight(seen),
         };
         seen.excess <= 0 && tally.least >= -1 && is_telling

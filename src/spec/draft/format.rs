@@ -214,7 +214,11 @@ fn end_with_marker(examples: &[&Document]) -> bool {
     let Some(Some(marker)) = lasts.next() else { return false };
     let is_mark = |token: &Token| match token.number() {
         Some(number) => number == 0 || number == -1,
-        None => examples.len() > 1,
+        // An empty row at the foot of a grid is no mark.
+        None => {
+            examples.len() > 1
+                && (token.length() == 1 || token.text().iter().any(u8::is_ascii_alphabetic))
+        }
     };
     marker.iter().all(is_mark) && lasts.all(|last| last == Some(marker))
 }

@@ -44,14 +44,18 @@ impl Writer<'_> {
             return None;
         }
         let size = self.quantity(size, field);
-        match tables::permutation_base(self.examples, field).filter(|_| offset == 0) {
-            Some(0) => Some(format!("permutation({size}) from 0")),
-            Some(_) => Some(format!("permutation({size})")),
-            None => Some(format!(
+        let parents = || {
+            Some(format!(
                 "parents({size}){}",
                 tables::parents_words(self.examples, field, offset == 0)?
-            )),
-        }
+            ))
+        };
+        let permutation = || {
+            let from =
+                if tables::permutation_base(self.examples, field)? == 0 { " from 0" } else { "" };
+            Some(format!("permutation({size}{}){from}", if offset == 0 { "" } else { " - 1" }))
+        };
+        if offset == 0 { permutation().or_else(parents) } else { parents().or_else(permutation) }
     }
 
     /// A count or a range for these lengths, and " same_length" if a run's lines share theirs.
@@ -166,10 +170,25 @@ impl Writer<'_> {
         let Some(bound) = self.bounds.get(&field).cloned() else {
             if let Some(base) = permutation_base.filter(|_| examples.is_list(field)) {
                 let name = self.name(field);
-                conditions.push(format!("max({name}) < len({name}) + {base}"));
+                conditions.push(format!(
+                    "max({name}) <= max(0, len({name}){})",
+                    if base == 0 { " - 1" } else { "" }
+                ));
             }
             return numbers::value_range(&values, examples.purpose) + arrangement;
         };
+        let later_column = |size: &Quantity| match size.measure {
+            Measure::Value(column) | Measure::Length(column)
+                if size.step == field.step && column > field.column =>
+            {
+                Some(column)
+            }
+            _ => None,
+        };
+        let later_columns: Vec<usize> = bound.quantities.iter().filter_map(later_column).collect();
+        for &column in &later_columns {
+            self.name(Field { column, ..field });
+        }
         let sizes: Vec<String> =
             bound.quantities.iter().map(|&size| self.quantity(size, field)).collect();
         let mut last = if let [only] = &sizes[..] {
@@ -187,6 +206,15 @@ impl Writer<'_> {
             last += " - 1";
         }
         let (least, most) = numbers::span(&values);
+        if !later_columns.is_empty() {
+            // In `k n`, a range cannot mention `n` yet.
+            conditions.push(format!("{} <= {last}", self.name(field)));
+            last = if examples.purpose == Purpose::Shrinking {
+                most.to_string()
+            } else {
+                numbers::round_up(most.max(100).into())
+            };
+        }
         let starts_at_base = examples.purpose != Purpose::Shrinking
             || (bound.is_tight
                 && (examples.is_lone(field) || least <= most / 10 || bound.base == 0));
@@ -200,6 +228,7 @@ impl Writer<'_> {
             && examples.shape(field).list.is_none()
             && examples.shape(field).tag.is_none();
         is_column
+            && (examples.purpose == Purpose::Shrinking || examples.shape(field).head == 1)
             && examples.tokens(field).count() >= CONVINCING
             && groups.iter().any(|group| group.tokens.len() > 3)
             && groups.iter().all(|group| {

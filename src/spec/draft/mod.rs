@@ -25,7 +25,7 @@
 //! n: 1..100, m: 1..100
 //! a[n]: 1..100
 //! tree(n)
-//! repeat m { x: 1..n, y: 1..n }
+//! repeat m { x: 1..n, y: 1..n where x <= y }
 //! ```
 //!
 //! The text is then parsed like any other, so what follows cannot tell a draft from a user's description.
@@ -61,7 +61,7 @@ pub enum Purpose {
 
 impl Spec {
     /// A description that accepts the first of `inputs`, and the others unless they are laid out
-    /// differently. `None` if even a description of mere lines would be past the language's limits.
+    /// differently. `None` if no format is found that the language can express.
     pub fn draft(inputs: &[&[u8]], purpose: Purpose) -> Option<Self> {
         let first = *inputs.first()?;
         let blanks = Blanks::in_inputs(inputs.iter().copied());
@@ -78,7 +78,10 @@ impl Spec {
                 .ok()?;
             Some(spec)
         };
-        accepted(write::description(&examples))
-            .or_else(|| accepted(write::mere_lines(inputs, purpose)))
+        match accepted(write::description(&examples)) {
+            // Mere lines can be cut, but new ones made of their letters would be nonsense.
+            None if purpose == Purpose::Shrinking => accepted(write::mere_lines(inputs)),
+            draft => draft,
+        }
     }
 }

@@ -20,7 +20,7 @@ pub fn span(numbers: &[i64]) -> (i64, i64) {
 }
 
 /// The power of ten that is at least `number`, and at least 10, as a statement would write it.
-fn round_up(number: i128) -> String {
+pub fn round_up(number: i128) -> String {
     let digits = (number.max(10) - 1).ilog10() + 1;
     if digits <= 3 { 10_u32.pow(digits).to_string() } else { format!("1e{digits}") }
 }
@@ -129,10 +129,13 @@ pub fn arrangement(examples: &Examples, field: Field) -> Arrangement {
     let holds = |order, is_distinct| {
         lists.iter().all(|list| misplaced(list, Arrangement { order, is_distinct }).is_none())
     };
+    let changes =
+        lists.iter().flat_map(|list| list.windows(2)).filter(|pair| pair[0] != pair[1]).count();
+    let may_have_order =
+        examples.is_telling(neighbours, 1) && examples.is_telling(changes.max(1), 8);
     let mut orders = [Order::Ascending, Order::Descending].into_iter();
     Arrangement {
-        order: orders
-            .find(|&order| examples.is_telling(neighbours, 6) && holds(Some(order), false)),
+        order: orders.find(|&order| may_have_order && holds(Some(order), false)),
         // A few numbers from a wide range are distinct by chance.
         is_distinct: examples.is_telling(neighbours, 4 * CONVINCING) && holds(None, true),
     }
@@ -149,17 +152,23 @@ pub fn arrangement_word(arrangement: Arrangement) -> &'static str {
     }
 }
 
-/// The sign that always holds between two columns of a line, such as `<=`.
-pub fn comparison(examples: &Examples, left: Field, right: Field) -> Option<&'static str> {
+/// The sign that always holds between two columns of a line, such as `<=`. Between two indices into
+/// one size, that is likely enough to need only a few examples.
+pub fn comparison(
+    examples: &Examples,
+    left: Field,
+    right: Field,
+    are_indices: bool,
+) -> Option<&'static str> {
     let pairs = examples.tokens(left).zip(examples.tokens(right));
     let orders: Vec<Ordering> =
         pairs.map(|(left, right)| left.number().cmp(&right.number())).collect();
     let was = |order| orders.contains(&order);
     let (sign, needed) = match (was(Ordering::Less), was(Ordering::Equal), was(Ordering::Greater)) {
         (true, false, false) if examples.is_telling(orders.len(), CONVINCING) => ("<", 1),
-        (true, _, false) => ("<=", 4),
+        (true, _, false) => ("<=", if are_indices { 3 } else { CONVINCING }),
         (false, false, true) if examples.is_telling(orders.len(), CONVINCING) => (">", 1),
-        (false, _, true) => (">=", 6),
+        (false, _, true) => (">=", CONVINCING),
         (false, true, false) => ("=", CONVINCING),
         (true, false, true) => ("!=", 4 * CONVINCING),
         _ => return None,

@@ -212,7 +212,8 @@ impl Fitter<'_> {
                 // A width that never changes may match by chance, and the narrower the likelier.
                 let least = match (count.is_plain(), head, index < own_counts) {
                     (true, 0, _) => 2 + usize::from(self.is_run),
-                    (true, _, true) | (false, 0, _) => 4,
+                    (true, _, true) => (head + 2).max(4),
+                    (false, 0, _) => 4,
                     _ => WIDEST_RECORD,
                 };
                 // `n - 1` after one value is just `n`.

@@ -1,7 +1,7 @@
 //! Recognises what runs of lines and lists make as a whole: graphs, trees, permutations and symmetric tables.
 
 use super::fields::{Examples, Field, Run};
-use super::outline::Quantity;
+use super::outline::{Count, Quantity, Step};
 use super::{CONVINCING, Purpose};
 use crate::spec::document::Token;
 use crate::spec::model::GraphRules;
@@ -33,11 +33,13 @@ pub fn graph_rules(examples: &Examples, step: usize, vertices: Quantity) -> Opti
         is_ordered: holds(GraphRules { is_ordered: true, ..none }),
     };
     if examples.purpose != Purpose::Shrinking {
+        let is_one_edge_short =
+            examples.format.steps[step] == Step::Repeat(Count::Plus(vertices, -1));
         // A few pairs are edges only if they look like a simple graph, and not like ranges.
         let is_graph = rules.has_no_loops
             && rules.has_no_repeats
             && (rules.is_connected || (edges >= 4 && !rules.is_ordered));
-        rules.is_acyclic &= rules.is_connected;
+        rules.is_acyclic &= rules.is_connected && is_one_edge_short;
         rules.is_ordered &= edges >= 2 * CONVINCING;
         return is_graph.then_some(rules);
     }

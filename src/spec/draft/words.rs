@@ -61,7 +61,7 @@ impl<'a> Spelling<'a> {
         let mut alphabet: BTreeSet<Letter> = words.iter().flatten().copied().collect();
         if purpose != Purpose::Shrinking {
             // A few letters are an alphabet such as "LRUD". More are a part of the whole.
-            for (sort, enough) in [('a'..='z', 5), ('A'..='Z', 6), ('0'..='9', 4)] {
+            for (sort, enough) in [('a'..='z', 4), ('A'..='Z', 6), ('0'..='9', 4)] {
                 if sort.clone().filter(|&letter| alphabet.contains(&letter.into())).count()
                     >= enough
                 {

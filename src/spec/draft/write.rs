@@ -37,7 +37,8 @@ pub fn description(examples: &Examples) -> String {
 }
 
 /// For inputs whose format is not understood.
-pub fn mere_lines(inputs: &[&[u8]], purpose: Purpose) -> String {
+pub fn mere_lines(inputs: &[&[u8]]) -> String {
+    let purpose = Purpose::Shrinking;
     let lines_of = |input: &&[u8]| {
         let lines = input.strip_suffix(b"\n").unwrap_or(input).split(|&byte| byte == b'\n');
         lines.map(|line| letters_of(line).collect()).collect::<Vec<Word>>()
@@ -233,7 +234,11 @@ impl Writer<'_> {
             // A chain of neighbours says most of what a reader would want to see.
             let reach = if self.examples.purpose == Purpose::Shrinking { numbers.len() } else { 1 };
             for &right in numbers[index + 1..].iter().take(reach) {
-                if let Some(sign) = numbers::comparison(self.examples, left, right) {
+                let size_of = |field| self.bounds.get(&field).map(|bound| &bound.quantities);
+                let are_indices = size_of(left).is_some()
+                    && size_of(left) == size_of(right)
+                    && !self.examples.is_lone(left);
+                if let Some(sign) = numbers::comparison(self.examples, left, right, are_indices) {
                     conditions.push(format!("{} {sign} {}", self.name(left), self.name(right)));
                 }
             }

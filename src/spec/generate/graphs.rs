@@ -3,7 +3,7 @@
 //! Vertices are numbered from 0 in an order in which every edge of a tree or an acyclic graph runs
 //! forward. They get their real numbers last.
 
-use super::{Generator, Made, stuck};
+use super::{Generation, Made, stuck};
 use crate::spec::mistake::Place;
 use crate::spec::model::{Graph, GraphRules, Parents};
 use crate::spec::number::Number;
@@ -85,7 +85,7 @@ fn fill(
     }
 }
 
-impl Generator<'_> {
+impl Generation<'_> {
     pub(super) fn parents(&mut self, rules: &Parents, place: Place) -> Made<Vec<Number>> {
         let vertices = rules.vertices.evaluate(&self.values).to_count();
         if vertices == 0 {

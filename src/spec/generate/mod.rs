@@ -56,7 +56,7 @@ struct Plan {
     words: Vec<Vec<u8>>,
 }
 
-struct Generator<'a> {
+struct Generation<'a> {
     spec: &'a Spec,
     random: &'a mut Random,
     sizing: Sizing,
@@ -92,10 +92,10 @@ impl Spec {
         let mut attempt = 0;
         loop {
             let sizing = Sizing::new(self, seed, size, attempt, &mut random);
-            let mut generator = Generator::new(self, &mut random, sizing);
-            let mistake = match generator.write_block(&self.body) {
-                Ok(()) => match self.validate(&generator.text, Spacing::Strict) {
-                    Ok(()) => return Ok(generator.text),
+            let mut generation = Generation::new(self, &mut random, sizing);
+            let mistake = match generation.write_block(&self.body) {
+                Ok(()) => match self.validate(&generation.text, Spacing::Strict) {
+                    Ok(()) => return Ok(generation.text),
                     Err(refusal) => Place { line: 1, column: 1 }
                         .mistake(format!("an attempt failed at its {refusal}")),
                 },
@@ -107,7 +107,7 @@ impl Spec {
                 }
             };
             // Large attempts give way to smaller ones, so it is the small ones that must be bounded.
-            wasted += (generator.wasted + generator.produced).min(MAX_WASTED);
+            wasted += (generation.wasted + generation.produced).min(MAX_WASTED);
             attempt += 1;
             if attempt == MAX_ATTEMPTS || wasted > MAX_WASTED_IN_ALL {
                 return Err(mistake
@@ -118,7 +118,7 @@ impl Spec {
     }
 }
 
-impl<'a> Generator<'a> {
+impl<'a> Generation<'a> {
     fn new(spec: &'a Spec, random: &'a mut Random, sizing: Sizing) -> Self {
         let count = spec.variables.len();
         let mut sums_of = vec![Vec::new(); count];
@@ -163,9 +163,9 @@ impl<'a> Generator<'a> {
             match statement {
                 Statement::Line(items) => self.write_line(items)?,
                 Statement::Repeat(repeat) => self.write_repeat(repeat)?,
-                Statement::OneOf(alternatives) => self.retrying(|generator| {
-                    let choice = generator.choose_alternative(alternatives.len());
-                    generator.write_block(&alternatives[choice])
+                Statement::OneOf(alternatives) => self.retrying(|generation| {
+                    let choice = generation.choose_alternative(alternatives.len());
+                    generation.write_block(&alternatives[choice])
                 })?,
                 Statement::Require(requirement) if requirement.condition.holds(&self.values) => {}
                 Statement::Require(requirement) => {

@@ -1,9 +1,9 @@
 //! Chooses numbers and arrays of them, so that the conditions further on can still hold.
 
 use super::styles::Style;
-use super::{Generator, Made, stuck};
+use super::{Generation, Made, stuck};
 use crate::spec::expression::{Measure, Value, VariableId};
-use crate::spec::interval::Outlook;
+use crate::spec::interval::Lookahead;
 use crate::spec::model::{Arrangement, Numbers, Order, Role};
 use crate::spec::number::Number;
 use crate::spec::number_set::NumberSet;
@@ -11,7 +11,7 @@ use crate::spec::number_set::NumberSet;
 const RANDOM_TRIES: usize = 12;
 const ARRAY_TRIES: usize = 60;
 
-impl Generator<'_> {
+impl Generation<'_> {
     /// A column keeps one style for all its rounds.
     pub(super) fn style_of(&mut self, id: VariableId) -> Style {
         let variable = &self.spec.variables[id];
@@ -58,19 +58,22 @@ impl Generator<'_> {
     /// Whether the variable's conditions and sums can still hold, with the values up to its own.
     fn is_possible(&self, id: VariableId) -> bool {
         let variables = &self.spec.variables;
-        let outlook = Outlook::new(variables, &self.values[..=id]);
+        let lookahead = Lookahead::new(variables, &self.values[..=id]);
         let has_room = |&index: &usize| {
             let sum = &self.spec.sums[index];
             let later_rounds =
                 self.repeats.iter().skip(sum.depth).map(|open| open.rounds - open.round - 1);
-            let least_term = Outlook::new(variables, &[]).of(&sum.term).low.max(Number::ZERO);
+            let least_term = Lookahead::new(variables, &[]).of(&sum.term).low.max(Number::ZERO);
             let reserved = least_term.times(Number::of_count(later_rounds.sum()));
             sum.allows(
-                self.totals[index].plus(outlook.of(&sum.term).low).plus(reserved),
-                outlook.of(&sum.limit).high,
+                self.totals[index].plus(lookahead.of(&sum.term).low).plus(reserved),
+                lookahead.of(&sum.limit).high,
             )
         };
-        variables[id].conditions.iter().all(|&index| outlook.may_hold(&self.spec.conditions[index]))
+        variables[id]
+            .conditions
+            .iter()
+            .all(|&index| lookahead.may_hold(&self.spec.conditions[index]))
             && self.sums_of[id].iter().all(has_room)
     }
 
@@ -93,9 +96,9 @@ impl Generator<'_> {
     ) -> u128 {
         let last = allowed.count() - 1;
         let mut tries = 0;
-        let mut is_possible = |generator: &mut Self, rank: u128| {
+        let mut is_possible = |generation: &mut Self, rank: u128| {
             tries += 1;
-            generator.is_possible_with(id, measure, allowed.nth(rank))
+            generation.is_possible_with(id, measure, allowed.nth(rank))
         };
         if is_possible(self, wanted) {
             return wanted;

@@ -2,10 +2,10 @@
 
 use super::numbers::sort;
 use super::strings::bytes_of;
-use super::{Failure, Generator, Made, Plan, Progress, stuck};
+use super::{Failure, Generation, Made, Plan, Progress, stuck};
 use crate::spec::document::Letter;
 use crate::spec::expression::{Value, VariableId};
-use crate::spec::interval::Outlook;
+use crate::spec::interval::Lookahead;
 use crate::spec::limits::{MAX_VALUES, fewest_values, too_large};
 use crate::spec::model::{Domain, Repeat, Rows, Rules};
 use crate::spec::number::Number;
@@ -16,7 +16,7 @@ const ROUND_TRIES: usize = 100;
 /// With more rounds than this, it is worth asking first whether they can all fit.
 const MANY_ROUNDS: usize = 100;
 
-impl<'a> Generator<'a> {
+impl<'a> Generation<'a> {
     /// Calls `write` until it is not stuck, taking back what it wrote each time that it is.
     pub(super) fn retrying(&mut self, mut write: impl FnMut(&mut Self) -> Made<()>) -> Made<()> {
         let length = self.text.len();
@@ -76,14 +76,14 @@ impl<'a> Generator<'a> {
                     *total = Number::ZERO;
                 }
             }
-            self.retrying(|generator| {
-                let start = generator.text.len();
-                generator.write_block(&repeat.body)?;
-                let written = &generator.text[start..];
+            self.retrying(|generation| {
+                let start = generation.text.len();
+                generation.write_block(&repeat.body)?;
+                let written = &generation.text[start..];
                 if matches!(repeat.rows, Rows::Distinct) && !earlier_rounds.insert(written.to_vec())
                 {
                     // Once a style has run out of lines, it would fail in each round.
-                    generator.loosen_styles(repeat, rounds);
+                    generation.loosen_styles(repeat, rounds);
                     return stuck(
                         repeat.place,
                         format!("there are too few distinct lines for {rounds} of them"),
@@ -125,9 +125,9 @@ impl<'a> Generator<'a> {
             rounds = allowed.nth(allowed.rank_nearest(Number::of_count(wanted))).to_count();
         }
         if rounds > MANY_ROUNDS {
-            let outlook =
-                Outlook::new(&self.spec.variables, &self.values[..repeat.variables.start]);
-            let each = fewest_values(&repeat.body, &self.spec.variables, outlook)
+            let lookahead =
+                Lookahead::new(&self.spec.variables, &self.values[..repeat.variables.start]);
+            let each = fewest_values(&repeat.body, &self.spec.variables, lookahead)
                 .map_err(Failure::TooLarge)?;
             if rounds.saturating_mul(each.max(1)) > MAX_VALUES {
                 return Err(Failure::TooLarge(too_large(repeat.place)));

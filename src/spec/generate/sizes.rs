@@ -3,7 +3,7 @@
 //! In a small input one count is the size, and the others are anything up to it. In a large one,
 //! every count is. Tests share the size between them.
 
-use super::{Generator, Made, stuck};
+use super::{Generation, Made, stuck};
 use crate::spec::Spec;
 use crate::spec::expression::{Expression, Measure, Operator, VariableId};
 use crate::spec::model::{Extent, Repeat, Role, Variable};
@@ -96,7 +96,7 @@ impl Sizing {
     }
 }
 
-impl Generator<'_> {
+impl Generation<'_> {
     /// What a count should be, if its range and its conditions allow. `least` is the start of the range.
     pub(super) fn wanted_count(
         &mut self,

@@ -1,7 +1,7 @@
 //! Makes strings and grids: of one letter or a few, periodic, palindromic or balanced.
 
 use super::numbers::sort;
-use super::{Generator, Made, stuck};
+use super::{Generation, Made, stuck};
 use crate::spec::document::Letter;
 use crate::spec::expression::VariableId;
 use crate::spec::model::{Domain, Rules, Text};
@@ -16,7 +16,7 @@ pub(super) fn bytes_of(letters: &[Letter]) -> Vec<u8> {
     letters.iter().flat_map(|letter| letter.bytes()).collect()
 }
 
-impl Generator<'_> {
+impl Generation<'_> {
     /// One string, or one of the variable's words.
     pub(super) fn word(&mut self, id: VariableId) -> Made<Vec<u8>> {
         let variable = &self.spec.variables[id];

@@ -18,7 +18,7 @@ impl Parser<'_> {
             return Ok(Extent::exactly(low));
         }
         let extent = Extent { low, high: self.expression()? };
-        let interval = self.outlook().of_extent(&extent);
+        let interval = self.lookahead().of_extent(&extent);
         if interval.low > interval.high {
             return Err(place.mistake(format!("the range {} is empty", self.text_since(place))));
         }
@@ -32,7 +32,7 @@ impl Parser<'_> {
         if self.decimals_of(&count) > 0 {
             return Err(place.mistake("a count must be an integer"));
         }
-        if self.outlook().of_extent(&count).high < Number::ZERO {
+        if self.lookahead().of_extent(&count).high < Number::ZERO {
             return Err(place.mistake("this count is always negative"));
         }
         self.need_at_most(Expression::constant(0), count.high.clone());

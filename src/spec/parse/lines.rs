@@ -1,7 +1,7 @@
 //! Parses one line of a description: its names, and the range, choices or string that each holds.
 
 use super::lexer::Kind;
-use super::modifiers::Written;
+use super::modifiers::PlacedModifier;
 use super::{Parsed, Parser};
 use crate::spec::expression::{Expression, VariableId};
 use crate::spec::mistake::Place;
@@ -183,7 +183,7 @@ impl Parser<'_> {
         &mut self,
         id: VariableId,
         head: &Head,
-        modifiers: &[Written],
+        modifiers: &[PlacedModifier],
     ) -> Parsed<()> {
         if head.dimensions.len() == 2 {
             self.variables[id].rules.is_table = true;

@@ -12,7 +12,7 @@ mod shapes;
 mod statements;
 
 use super::expression::{Expression, Measure, Operator, VariableId};
-use super::interval::{Interval, Outlook};
+use super::interval::{Interval, Lookahead};
 use super::mistake::{Mistake, Place};
 use super::model::{Domain, Extent, Role, Rules, Sum, Variable};
 use super::number::Number;
@@ -75,7 +75,7 @@ pub fn parse(origin: &str, text: &str) -> Parsed<Spec> {
     statements::find_terminators(&mut body, true)?;
     let Parser { mut variables, conditions, sums, .. } = parser;
     let largest_size = roles::assign(&mut body, &mut variables, sums.is_empty());
-    limits::fewest_values(&body, &variables, Outlook::new(&variables, &[]))?;
+    limits::fewest_values(&body, &variables, Lookahead::new(&variables, &[]))?;
     Ok(Spec {
         origin: origin.into(),
         text: text.into(),
@@ -181,8 +181,8 @@ impl Parser<'_> {
         result
     }
 
-    fn outlook(&self) -> Outlook<'_> {
-        Outlook::new(&self.variables, &[])
+    fn lookahead(&self) -> Lookahead<'_> {
+        Lookahead::new(&self.variables, &[])
     }
 
     fn meaning_of(&self, name: &str) -> Option<Expression> {
@@ -212,7 +212,7 @@ impl Parser<'_> {
             place,
             array,
             position: None,
-            values: self.outlook().of_domain(&domain),
+            values: self.lookahead().of_domain(&domain),
             lengths: Interval::default(),
             domain,
             rules: Rules::default(),
@@ -224,7 +224,7 @@ impl Parser<'_> {
             conditions: Vec::new(),
         };
         if let Some(length) = variable.length() {
-            variable.lengths = self.outlook().of_extent(length);
+            variable.lengths = self.lookahead().of_extent(length);
         }
         self.variables.push(variable);
         self.repeats_around.push(self.open_repeats.clone());
@@ -238,7 +238,7 @@ impl Parser<'_> {
     /// Tells the generator to choose earlier values so that `condition` can hold. A statement's
     /// limits often leave such things unsaid: a simple graph of 3 vertices has at most 3 edges.
     fn need(&mut self, condition: Expression) {
-        if self.outlook().of(&condition).low > Number::ZERO {
+        if self.lookahead().of(&condition).low > Number::ZERO {
             return;
         }
         let mut affected = BTreeSet::new();

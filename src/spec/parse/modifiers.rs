@@ -36,13 +36,13 @@ pub enum Modifier {
 
 /// A modifier, as the user wrote it.
 #[derive(Clone)]
-pub struct Written {
+pub struct PlacedModifier {
     pub modifier: Modifier,
     word: String,
     place: Place,
 }
 
-impl Written {
+impl PlacedModifier {
     pub fn misplaced(&self, subject: &str) -> Mistake {
         self.place.mistake(format!("`{}` does not apply to {subject}", self.word))
     }
@@ -52,7 +52,7 @@ impl Parser<'_> {
     /// Adds to `modifiers` those that come next. Before an item, a variable's name is no modifier.
     pub(super) fn modifiers(
         &mut self,
-        modifiers: &mut Vec<Written>,
+        modifiers: &mut Vec<PlacedModifier>,
         is_before: bool,
     ) -> Parsed<()> {
         while let Some(word) = self.peek_word().map(String::from) {
@@ -71,7 +71,7 @@ impl Parser<'_> {
                     "a comma, the end of the line, or a word such as `sorted` or `distinct`",
                 ));
             };
-            modifiers.push(Written { modifier, word, place });
+            modifiers.push(PlacedModifier { modifier, word, place });
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl Parser<'_> {
     }
 
     /// Applies one that a variable can have.
-    pub(super) fn modify(&mut self, id: VariableId, written: &Written) -> Parsed<()> {
+    pub(super) fn modify(&mut self, id: VariableId, written: &PlacedModifier) -> Parsed<()> {
         let variable = &mut self.variables[id];
         let is_repeated = variable.array.is_some() || variable.depth > 0;
         let rules = &mut variable.rules;

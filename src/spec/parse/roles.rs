@@ -1,7 +1,7 @@
 //! Works out which variables are sizes, and which are indices into a size.
 
 use crate::spec::expression::{Expression, Measure, Operator, Quantity, VariableId};
-use crate::spec::interval::Outlook;
+use crate::spec::interval::Lookahead;
 use crate::spec::model::{Block, Domain, Extent, Item, Role, Rows, Statement, Variable};
 use crate::spec::number::Number;
 
@@ -12,13 +12,13 @@ const LARGE_ROUND: u64 = 1000;
 
 /// How large the counts of a block may be.
 #[derive(Default, Clone, Copy)]
-struct Reach {
+struct Largest {
     single: u64,
     /// With the counts of nested repeats multiplied.
     nested: u64,
 }
 
-impl Reach {
+impl Largest {
     fn of(size: u64) -> Self {
         Self { single: size, nested: size }
     }
@@ -32,14 +32,14 @@ impl Reach {
 /// Returns the size beyond which no input grows, or `None` if nothing is counted.
 pub fn assign(body: &mut Block, variables: &mut [Variable], has_no_sums: bool) -> Option<u64> {
     mark_counts(body, variables);
-    let reach = measure(body, variables, true);
+    let largest = measure(body, variables, true);
     for id in 0..variables.len() {
         variables[id].index_of = index_of(&variables[id], variables);
     }
     // Statements whose tests could not all be large at once say so with a sum.
-    let all_can_be_large = has_no_sums && reach.nested <= MAX_USUAL_SIZE;
-    let largest = if all_can_be_large { reach.nested } else { reach.single };
-    (largest > 0).then_some(largest.min(MAX_USUAL_SIZE))
+    let all_can_be_large = has_no_sums && largest.nested <= MAX_USUAL_SIZE;
+    let size = if all_can_be_large { largest.nested } else { largest.single };
+    (size > 0).then_some(size.min(MAX_USUAL_SIZE))
 }
 
 fn mark(count: &Expression, role: Role, variables: &mut [Variable]) {
@@ -109,39 +109,39 @@ fn to_size(number: Number) -> u64 {
 }
 
 /// Also tells each repeat what is inside it, and so whether its rounds share the size.
-fn measure(block: &mut Block, variables: &mut [Variable], is_top: bool) -> Reach {
-    let mut reach = Reach::default();
+fn measure(block: &mut Block, variables: &mut [Variable], is_top: bool) -> Largest {
+    let mut largest = Largest::default();
     let starts_with_one_number =
         matches!(block.first(), Some(Statement::Line(items)) if items.len() == 1);
     for (index, statement) in block.iter_mut().enumerate() {
         match statement {
             Statement::Line(items) => {
                 for variable in variables_of(items).map(|id| &variables[id]) {
-                    let outlook = Outlook::new(variables, &[]);
+                    let lookahead = Lookahead::new(variables, &[]);
                     match variable.role {
                         Role::Value => {}
                         Role::Exponent => {
-                            reach.include(Reach::of(1 << to_size(variable.values.high).min(40)))
+                            largest.include(Largest::of(1 << to_size(variable.values.high).min(40)))
                         }
-                        _ => reach.include(Reach::of(to_size(variable.values.high))),
+                        _ => largest.include(Largest::of(to_size(variable.values.high))),
                     }
                     for length in
                         lengths_of(variable).iter().filter(|length| length.exact().is_none())
                     {
-                        reach.include(Reach::of(to_size(outlook.of_extent(length).high)));
+                        largest.include(Largest::of(to_size(lookahead.of_extent(length).high)));
                     }
                 }
             }
             Statement::OneOf(alternatives) => {
                 alternatives
                     .iter_mut()
-                    .for_each(|block| reach.include(measure(block, variables, false)));
+                    .for_each(|block| largest.include(measure(block, variables, false)));
             }
             Statement::Repeat(repeat) => {
                 let mut inner = measure(&mut repeat.body, variables, false);
-                let rounds = to_size(Outlook::new(variables, &[]).of_extent(&repeat.count).high);
+                let rounds = to_size(Lookahead::new(variables, &[]).of_extent(&repeat.count).high);
                 if repeat.count.exact().is_none() {
-                    reach.include(Reach::of(rounds));
+                    largest.include(Largest::of(rounds));
                 }
                 if inner.single > 0 && !matches!(repeat.rows, Rows::Table(_)) {
                     repeat.largest_inner_size = inner.single;
@@ -156,12 +156,12 @@ fn measure(block: &mut Block, variables: &mut [Variable], is_top: bool) -> Reach
                     }
                     inner.nested = inner.nested.saturating_mul(rounds);
                 }
-                reach.include(inner);
+                largest.include(inner);
             }
             Statement::Require(_) => {}
         }
     }
-    reach
+    largest
 }
 
 /// A range that ends at about `n`, and starts at 0 or 1, names the elements of `n`.
@@ -172,7 +172,7 @@ fn index_of(variable: &Variable, variables: &[Variable]) -> Option<(Quantity, i6
         Domain::Position(count) => (count.exact()?, 1),
         Domain::Numbers(numbers) if numbers.decimals == 0 => {
             let high = &numbers.ranges.last()?.high;
-            let least = Outlook::new(variables, &[]).of(&numbers.ranges.last()?.low).low;
+            let least = Lookahead::new(variables, &[]).of(&numbers.ranges.last()?.low).low;
             let stops_short = bounding_size(high)?.1 < 0;
             if least < Number::from(-1) {
                 return None;

@@ -4,7 +4,7 @@
 
 use super::lexer::Kind;
 use super::lines::Head;
-use super::modifiers::{Modifier, Written};
+use super::modifiers::{Modifier, PlacedModifier};
 use super::{Parsed, Parser};
 use crate::spec::document::Letter;
 use crate::spec::expression::{Expression, Operator, VariableId};
@@ -34,7 +34,7 @@ impl Parser<'_> {
     }
 
     /// Modifiers may stand inside the parentheses, after commas, as well as after them.
-    fn close_call(&mut self, modifiers: &mut Vec<Written>) -> Parsed<()> {
+    fn close_call(&mut self, modifiers: &mut Vec<PlacedModifier>) -> Parsed<()> {
         while self.take_symbol(",") {
             self.modifiers(modifiers, false)?;
         }
@@ -61,7 +61,7 @@ impl Parser<'_> {
     pub(super) fn shaped_variable(
         &mut self,
         head: &Head,
-        modifiers: &mut Vec<Written>,
+        modifiers: &mut Vec<PlacedModifier>,
     ) -> Parsed<Option<VariableId>> {
         let place = self.place();
         if let Some(shape) = self.take_shape(&["grid", "tree", "graph", "dag"]) {
@@ -87,7 +87,7 @@ impl Parser<'_> {
         &mut self,
         shape: &str,
         head: &Head,
-        modifiers: &mut Vec<Written>,
+        modifiers: &mut Vec<PlacedModifier>,
     ) -> Parsed<VariableId> {
         self.expect_symbol("(")?;
         let mut array = head.dimensions.last().cloned();
@@ -125,7 +125,7 @@ impl Parser<'_> {
             Text { length, alphabet, pattern: None }
         };
         self.close_call(modifiers)?;
-        if array.is_some() && self.outlook().of_extent(&text.length).low < Number::ONE {
+        if array.is_some() && self.lookahead().of_extent(&text.length).low < Number::ONE {
             return Err(head
                 .place
                 .mistake("the strings of an array need at least one letter each"));
@@ -140,7 +140,7 @@ impl Parser<'_> {
         &mut self,
         is_tree: bool,
         head: &Head,
-        modifiers: &mut Vec<Written>,
+        modifiers: &mut Vec<PlacedModifier>,
     ) -> Parsed<VariableId> {
         let mut size = None;
         if self.take_symbol("(") {
@@ -262,7 +262,7 @@ impl Parser<'_> {
         &mut self,
         shape: &str,
         heads: &[Head],
-        mut modifiers: Vec<Written>,
+        mut modifiers: Vec<PlacedModifier>,
     ) -> Parsed<Statement> {
         let place = self.lexemes[self.next - 1].place;
         self.expect_symbol("(")?;

@@ -217,7 +217,7 @@ impl Parser<'_> {
         let place = self.place();
         let condition = self.condition()?;
         let text = self.text_since(place);
-        let outcomes = self.outlook().of(&condition);
+        let outcomes = self.lookahead().of(&condition);
         if outcomes.low < Number::ZERO || outcomes.high > Number::ONE {
             return Err(place.mistake("expected a condition, such as l < r"));
         }
@@ -254,7 +254,7 @@ impl Parser<'_> {
             }
             let variable = &self.variables[trigger];
             let mut depth = self.open_repeats.len().min(variable.depth);
-            // Written beside a test's `n`, it still means the sum over the tests.
+            // PlacedModifier beside a test's `n`, it still means the sum over the tests.
             if depth == variable.depth && variable.array.is_none() {
                 depth = depth.saturating_sub(1);
             }
@@ -268,13 +268,13 @@ impl Parser<'_> {
 
     /// There cannot be more rounds than the limit has room for, with each term at its least.
     fn need_room_for(&mut self, sum: &Sum) -> Parsed<()> {
-        let mut least = Expression::Constant(self.outlook().of(&sum.term).low.max(Number::ZERO));
+        let mut least = Expression::Constant(self.lookahead().of(&sum.term).low.max(Number::ZERO));
         for count in &self.repeats_around[sum.trigger][sum.depth..] {
             least = least.then(Operator::Multiply, count.low.clone());
         }
         let comparison = if sum.is_strict { Operator::Less } else { Operator::AtMost };
         let fits = least.then(comparison, sum.limit.clone());
-        if self.outlook().of(&sum.term).low >= Number::ZERO && !self.outlook().may_hold(&fits) {
+        if self.lookahead().of(&sum.term).low >= Number::ZERO && !self.lookahead().may_hold(&fits) {
             return Err(sum.place.mistake(format!("{} can never hold", sum.text)));
         }
         self.need(fits);

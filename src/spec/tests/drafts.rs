@@ -12,7 +12,7 @@ fn draft(samples: &[&str]) -> String {
 fn the_example_at_the_top_of_the_module_is_true() {
     assert_eq!(
         draft(&["4 2\n70 5 9 5\n1 2\n4 2\n2 3\n1 4\n2 2\n", "3 1\n8 81 20\n3 1\n2 3\n2 3\n"]),
-        "n: 1..100, m: 1..100\na[n]: 1..100\ntree(n)\nrepeat m { x: 1..n, y: 1..n }\n"
+        "n: 1..100, m: 1..100\na[n]: 1..100\ntree(n)\nrepeat m { x: 1..n, y: 1..n where x <= y }\n"
     );
 }
 
@@ -23,6 +23,7 @@ fn samples_give_round_ranges_and_only_what_is_telling() {
             "2\n3\n5 -70 12\n4\n1 1 2000 8\n",
             "t: 1..10\nrepeat t {\n  n: 1..100\n  a[n]: -1e4..1e4\n}\n",
         ),
+        ("2 3\n40 50 60\n", "x: 1..100, n: 1..100 where x <= n\na[n]: 1..100\n"),
         ("5\n3 1 5 2 4\n", "n: 1..100\na: permutation(n)\n"),
         ("2 4\nS..#\n.#.G\n", "n: 1..100, m: 1..100\ngrid(n, m, \"#.GS\") once \"GS\"\n"),
         ("6\n(())()\n", "n: 1..100\ns: string(n, \"()\") balanced\n"),

@@ -41,7 +41,7 @@ fn a_seed_gives_the_same_input_everywhere() {
         .collect();
     assert_eq!(
         sha256(all.as_bytes()).unwrap(),
-        "994f41ee406f7154cdb14e40c5ae08b91fab6d550b49051c8bda3d2ecc5d73a7"
+        "6d5b23a50153b8ae31fa4f19d5d6c5ce328e1d56620a93c1bc08c184de7e5597"
     );
 }
 

@@ -88,7 +88,7 @@ fn one_that_passes_a_limit_is_refused_before_the_work_is_done() {
         "n: 1..1e5; repeat n { a[n]: 0..1 }",
     ] {
         assert!(
-            mistake(text, 1_000_000_000).contains("past the limit of 20 million values"),
+            mistake(text, 1_000_000_000).contains("past the limit of 10 million values"),
             "{text}"
         );
     }

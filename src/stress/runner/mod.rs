@@ -95,7 +95,7 @@ impl<'a> StressRunner<'a> {
         });
         let solution =
             solution?.map_err(|CompileFailure(text)| StressError::compile_error(text))?;
-        let reference = reference?.map(|built| Helper::new(session, "reference", Arc::new(built)));
+        let reference = reference?;
         let generator = generator?;
         let evaluator =
             session.evaluator()?.map_err(|CompileFailure(text)| StressError::of_helper(text))?;
@@ -112,7 +112,7 @@ impl<'a> StressRunner<'a> {
                 ..evaluator.clone()
             },
             evaluator,
-            solution_forks: Forks::of(session, &solution, session.settings.limits()),
+            solution_forks: Forks::of_script(session, &solution, session.settings.limits()),
             solution,
             generator,
             reference,
@@ -215,13 +215,16 @@ fn start_in_parallel<'scope, T: Send + 'scope>(
     }
 }
 
-fn build_reference(session: &Session, program: Option<&Program>) -> StressResult<Option<Runnable>> {
+fn build_reference<'a>(
+    session: &'a Session<'a>,
+    program: Option<&Program>,
+) -> StressResult<Option<Helper<'a>>> {
     let Some(program) = program else { return Ok(None) };
     if let Some(embedded) = session.builder.embedded(program) {
-        return Ok(Some(embedded));
+        return Ok(Some(Helper::reference(session, embedded)?));
     }
     match session.builder.build(program, false, &|| {})? {
-        Ok(reference) => Ok(Some(reference)),
+        Ok(reference) => Ok(Some(Helper::reference(session, reference)?)),
         Err(CompileFailure(text)) => {
             Err(StressError::of_helper(format!("the reference does not compile:\n{text}")))
         }

@@ -3,7 +3,7 @@
 Called as `python -c THIS SCRIPT`. The script runs only in the children, so nothing that it does
 reaches the next input. Each request and each reply is one line:
 
-    request:  SECONDS INPUT ARGUMENT...
+    request:  MICROSECONDS INPUT ARGUMENT...
     reply:    ok MICROSECONDS PEAK_KIB OUTPUT, or failed
 
 Inputs, arguments and outputs are in hexadecimal. The judge repeats whatever fails as an ordinary
@@ -144,7 +144,7 @@ def serve() -> None:
             status = 1
             try:
                 os.setpgid(0, 0)
-                seconds, input_text, *arguments = receive(requests)
+                time_allowed, input_text, *arguments = receive(requests)
                 os.ftruncate(input_file, 0)
                 os.pwrite(input_file, bytes.fromhex(input_text.decode()), 0)
                 os.ftruncate(output_file, 0)
@@ -153,7 +153,7 @@ def serve() -> None:
                 for descriptor in (requests, replies, input_file, output_file):
                     os.close(descriptor)
                 sys.argv = [SCRIPT] + [bytes.fromhex(word.decode()).decode() for word in arguments]
-                signal.setitimer(signal.ITIMER_REAL, float(seconds))
+                signal.setitimer(signal.ITIMER_REAL, int(time_allowed) / 1e6)
                 status = run_script(code, main)
             finally:
                 os._exit(status)

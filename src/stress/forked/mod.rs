@@ -1,8 +1,9 @@
-//! Runs a Python program without starting the interpreter each time, which is most of a round.
+//! Runs a program without starting it each time, which for Python is most of a round.
 //!
-//! A server, `fork_server.py`, stays in the sandbox and forks for each input. It is only a short cut
-//! for runs that go well. Whatever fails, is slow or is large gets no result here, and the caller
-//! then makes an ordinary run, so that every verdict and every message comes from one of those.
+//! A server stays in the sandbox, and forks for each input: `fork_server.py` for a script, and
+//! `fork_server.c` within a compiled program. It is only a short cut for runs that go well. Whatever
+//! fails, is slow or is large gets no result here, and the caller then makes an ordinary run, so that
+//! every verdict and every message comes from one of those.
 
 use crate::build::Runnable;
 use crate::engine::Session;
@@ -16,23 +17,28 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-const SERVER: &str = include_str!("fork_server.py");
+const PYTHON_SERVER: &str = include_str!("fork_server.py");
+const C_SERVER: &str = include_str!("fork_server.c");
+/// The runtimes of other languages start threads, which a fork would lose.
+const COMPILED: [&str; 3] = ["c", "cpp", "rust"];
 /// A longer run gains little from a quick start.
 const MAX_TIME: Duration = Duration::from_millis(500);
 /// Under a lower time limit, the interpreter's start could decide the verdict.
 const MIN_TIME_LIMIT: Duration = Duration::from_millis(250);
 const MAX_INPUT_BYTES: usize = 256 << 10;
-/// A server that is silent for this long has been stopped by its script.
+/// A server that is silent for this long has been stopped by its program.
 const SERVER_TIMEOUT: Duration = Duration::from_secs(3);
 /// The launcher counts the time of all the server's children together.
 const SERVER_CPU: Duration = Duration::from_secs(30 * 24 * 3600);
-/// A script that ends so many servers is one that they do not suit.
+/// A program that ends so many servers is one that they do not suit.
 const MAX_LOSSES: usize = 3;
 
 /// The servers of one program: as many as threads have needed at once.
 pub struct Forks<'a> {
     session: &'a Session<'a>,
     invocation: Invocation,
+    /// The built C server, if that is the one in use.
+    library: Option<Runnable>,
     /// A run that comes within half of these is left to an ordinary one.
     limits: Limits,
     idle: Mutex<Vec<Coprocess<'a>>>,
@@ -46,7 +52,7 @@ pub struct Forked {
 
 impl<'a> Forks<'a> {
     /// `None` unless `program` is a script that is started as `python FLAGS SCRIPT`.
-    pub fn of(session: &'a Session<'a>, program: &Runnable, limits: Limits) -> Option<Self> {
+    pub fn of_script(session: &'a Session<'a>, program: &Runnable, limits: Limits) -> Option<Self> {
         let mut invocation = program.invocation(&[""; 0], limits);
         let [tool, flags @ .., script] = &invocation.argv[..] else { return None };
         let tool = Path::new(tool).file_name()?.to_str()?;
@@ -62,22 +68,45 @@ impl<'a> Forks<'a> {
             return None;
         }
         let script = invocation.argv.pop()?;
-        invocation.argv.extend(["-c".into(), SERVER.into(), script]);
+        invocation.argv.extend(["-c".into(), PYTHON_SERVER.into(), script]);
+        Some(Self::new(session, invocation, None))
+    }
+
+    /// For a reference in C, C++ or Rust that takes no arguments. A compiled solution is never forked:
+    /// what it finds in memory that it did not set would differ, and that may be its very bug.
+    pub fn of_compiled(
+        session: &'a Session<'a>,
+        program: &Runnable,
+        limits: Limits,
+    ) -> Result<Option<Self>> {
+        if !program.language.as_ref().is_some_and(|language| COMPILED.contains(&&*language.id)) {
+            return Ok(None);
+        }
+        let preloading = session.builder.preloading(program, C_SERVER, limits)?;
+        let preloading = preloading.filter(|(invocation, _)| invocation.current_folder.is_none());
+        Ok(preloading.map(|(invocation, library)| Self::new(session, invocation, Some(library))))
+    }
+
+    fn new(
+        session: &'a Session<'a>,
+        mut invocation: Invocation,
+        library: Option<Runnable>,
+    ) -> Self {
+        let limits = invocation.limits;
         invocation.limits.cpu = SERVER_CPU;
-        Some(Self {
+        Self {
             session,
             invocation,
+            library,
             limits,
             idle: Mutex::default(),
             losses: AtomicUsize::new(0),
-        })
+        }
     }
 
     /// For a program whose forked run has differed from an ordinary one.
     pub fn stop_using(&self) {
-        log::debug!(
-            "a forked run differed from an ordinary one; starting the interpreter each time"
-        );
+        log::debug!("a forked run differed from an ordinary one; starting the program each time");
         self.losses.store(MAX_LOSSES, Ordering::Relaxed);
     }
 
@@ -89,10 +118,15 @@ impl<'a> Forks<'a> {
         input: &[u8],
     ) -> Result<Option<Forked>> {
         let is_given_up = self.losses.load(Ordering::Relaxed) >= MAX_LOSSES;
-        if is_given_up || input.len() > MAX_INPUT_BYTES || program.has_changed_source() {
+        let lacks_arguments = self.library.is_some() && !arguments.is_empty();
+        if is_given_up
+            || lacks_arguments
+            || input.len() > MAX_INPUT_BYTES
+            || program.has_changed_source()
+        {
             return Ok(None);
         }
-        let mut request = MAX_TIME.min(self.limits.cpu / 2).as_secs_f64().to_string().into_bytes();
+        let mut request = MAX_TIME.min(self.limits.cpu / 2).as_micros().to_string().into_bytes();
         for field in std::iter::once(input).chain(arguments.iter().map(String::as_bytes)) {
             request.push(b' ');
             request.extend(field.iter().flat_map(|&byte| to_hexadecimal(byte)));

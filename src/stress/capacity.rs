@@ -19,7 +19,7 @@ const SLOW: Duration = Duration::from_millis(150);
 /// Below this size the steps are short, since the time may double with each element.
 const DOUBLING_FROM: u64 = 64;
 
-pub struct Reach {
+pub struct ReferenceCapacity {
     /// No step goes beyond this.
     top: u64,
     progress: Mutex<Progress>,
@@ -32,7 +32,7 @@ struct Progress {
     is_final: bool,
 }
 
-impl Reach {
+impl ReferenceCapacity {
     pub fn new(schedule: &Schedule) -> Self {
         Self {
             top: schedule.largest_size.max(schedule.probe_size.unwrap_or(0)),
