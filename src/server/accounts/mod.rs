@@ -26,9 +26,9 @@ pub fn fold(username: &str) -> String {
 /// An account that is not stored yet, and has no password. An empty `name` is the username.
 pub fn new_account(username: &str, name: &str, role: Role) -> Outcome<Account> {
     let username = checked_name(username, "a username")?;
-    // Basic authentication ends a username at the first colon.
-    if fold(&username).contains(':') {
-        return Err(Refusal::invalid("a username cannot have a colon"));
+    // Basic authentication ends a username at the first colon, and exports name folders after it.
+    if fold(&username).contains([':', '/', '\\']) {
+        return Err(Refusal::invalid("a username cannot have a colon or a slash"));
     }
     let name =
         if name.trim().is_empty() { username.clone() } else { checked_name(name, "a name")? };

@@ -2,7 +2,8 @@
 //! since the last, as they are now. So it serves from any revision, on any server.
 
 use super::BATCH;
-use super::objects::{Endpoint, Lens};
+use super::endpoint::Endpoint;
+use super::objects::Lens;
 use crate::cache::Key;
 use crate::contest::clock;
 use crate::error::Result;

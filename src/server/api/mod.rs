@@ -3,8 +3,10 @@
 //! [`objects`] turns records into the API's JSON for one viewer. The endpoints here and the [`feed`]
 //! both use it, so they show the same.
 
+mod endpoint;
 pub mod feed;
 mod objects;
+mod results;
 pub mod scoreboard;
 pub mod terminal;
 mod time;
@@ -17,8 +19,9 @@ use super::viewer::Viewer;
 use super::{Server, records::Contest};
 use crate::error::Result;
 use crate::report::json;
+use endpoint::Endpoint;
 use hyper::{StatusCode, header};
-use objects::{Endpoint, Lens};
+use objects::Lens;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -87,11 +90,12 @@ pub fn access(request: &Request) -> Outcome<Reply> {
         Some(Role::Admin) => &["post_clar", "contest_start", "contest_thaw"],
     };
     show(request, |lens| {
-        let collections =
-            Endpoint::ALL.into_iter().map(|endpoint| (endpoint.name(), lens.properties(endpoint)));
+        let collections = Endpoint::ALL
+            .into_iter()
+            .map(|endpoint| (endpoint.name(), endpoint.properties(lens.is_scored())));
         let mut endpoints = vec![
-            ("contest", objects::CONTEST_PROPERTIES.into()),
-            ("state", objects::STATE_PROPERTIES.into()),
+            ("contest", endpoint::CONTEST_PROPERTIES.into()),
+            ("state", endpoint::STATE_PROPERTIES.into()),
         ];
         endpoints.extend(collections);
         if !lens.contest.is_assignment {

@@ -2,6 +2,7 @@
 //!
 //! Functions that take `since` leave out what has not changed after that revision.
 
+use super::endpoint::Endpoint;
 use super::time::{absolute, relative};
 use crate::contest::Scoring;
 use crate::contest::clock::{self, MINUTE};
@@ -13,19 +14,14 @@ use crate::server::contests::submit::size_limit;
 use crate::server::judging::languages;
 use crate::server::mirror::Mirror;
 use crate::server::problems::PackageFacts;
-use crate::server::records::{
-    Account, Contest, Judging, Message, Role, ServedProblem, Standing, Submission, SubmissionKind,
-};
+use crate::server::records::{Account, Contest, Message, Role, ServedProblem};
 use crate::server::viewer::Viewer;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
-pub const CONTEST_PROPERTIES: &str = "id name formal_name start_time duration scoreboard_freeze_duration \
-     scoreboard_thaw_time scoreboard_type penalty_time";
-pub const STATE_PROPERTIES: &str = "started frozen ended thawed finalized end_of_updates";
 /// What an accepted solution of a problem without points is worth, where points rank.
-const FULL_SCORE: f64 = 100.0;
-const JUDGEMENT_TYPES: [(&str, Verdict); 8] = [
+pub const FULL_SCORE: f64 = 100.0;
+pub const JUDGEMENT_TYPES: [(&str, Verdict); 8] = [
     ("AC", Verdict::Accepted),
     ("WA", Verdict::WrongAnswer),
     ("TLE", Verdict::TimeLimit),
@@ -35,59 +31,6 @@ const JUDGEMENT_TYPES: [(&str, Verdict); 8] = [
     ("CE", Verdict::CompileError),
     ("JE", Verdict::JudgeError),
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Endpoint {
-    JudgementTypes,
-    Languages,
-    Problems,
-    /// The judge has none of these two, but clients ask for them.
-    Groups,
-    Organizations,
-    Teams,
-    Accounts,
-    Submissions,
-    Judgements,
-    Runs,
-    Clarifications,
-}
-
-impl Endpoint {
-    /// Each refers only to those before it.
-    pub const ALL: [Self; 11] = [
-        Self::JudgementTypes,
-        Self::Languages,
-        Self::Problems,
-        Self::Groups,
-        Self::Organizations,
-        Self::Teams,
-        Self::Accounts,
-        Self::Submissions,
-        Self::Judgements,
-        Self::Runs,
-        Self::Clarifications,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::JudgementTypes => "judgement-types",
-            Self::Languages => "languages",
-            Self::Problems => "problems",
-            Self::Groups => "groups",
-            Self::Organizations => "organizations",
-            Self::Teams => "teams",
-            Self::Accounts => "accounts",
-            Self::Submissions => "submissions",
-            Self::Judgements => "judgements",
-            Self::Runs => "runs",
-            Self::Clarifications => "clarifications",
-        }
-    }
-
-    pub fn is_of_submissions(self) -> bool {
-        matches!(self, Self::Submissions | Self::Judgements | Self::Runs)
-    }
-}
 
 /// The username, where the API allows that as an id.
 pub fn account_id(account: &Account) -> String {
@@ -100,12 +43,7 @@ pub fn account_id(account: &Account) -> String {
     if is_id { name.clone() } else { format!("_{}", account.id) }
 }
 
-/// The API has no type for some of the points, so that is a wrong answer with a score.
-fn judgement_type(verdict: Verdict) -> &'static str {
-    JUDGEMENT_TYPES.iter().find(|(_, known)| *known == verdict).map_or("WA", |(id, _)| id)
-}
-
-fn seconds(milliseconds: u32) -> f64 {
+pub fn seconds(milliseconds: u32) -> f64 {
     f64::from(milliseconds) / 1000.0
 }
 
@@ -114,7 +52,7 @@ pub struct Lens<'a> {
     server: &'a Server,
     pub mirror: &'a Mirror,
     pub contest: &'a Contest,
-    viewer: &'a Viewer,
+    pub viewer: &'a Viewer,
     pub now: i64,
 }
 
@@ -130,35 +68,6 @@ impl<'a> Lens<'a> {
 
     pub fn is_scored(&self) -> bool {
         self.contest.scoring == Scoring::Score
-    }
-
-    pub fn properties(&self, endpoint: Endpoint) -> String {
-        let only_if = |condition: bool, names: &'static str| if condition { names } else { "" };
-        let (always, sometimes) = match endpoint {
-            Endpoint::JudgementTypes => ("id name penalty solved", ""),
-            Endpoint::Languages => ("id name entry_point_required extensions", ""),
-            Endpoint::Problems => (
-                "id label name ordinal time_limit memory_limit code_limit test_data_count",
-                only_if(self.is_scored(), "max_score"),
-            ),
-            Endpoint::Groups | Endpoint::Organizations => ("id name", ""),
-            Endpoint::Teams => ("id name label", ""),
-            Endpoint::Accounts => ("id username name type team_id", ""),
-            Endpoint::Submissions => {
-                ("id language_id problem_id team_id time contest_time entry_point files", "")
-            }
-            Endpoint::Judgements => (
-                "id submission_id judgement_type_id current start_time start_contest_time end_time end_contest_time max_run_time",
-                only_if(self.is_scored(), "score"),
-            ),
-            Endpoint::Runs => {
-                ("id judgement_id ordinal judgement_type_id time contest_time run_time", "")
-            }
-            Endpoint::Clarifications => {
-                ("id from_team_id to_team_id reply_to_id problem_id text time contest_time", "")
-            }
-        };
-        format!("{always} {sometimes}")
     }
 
     pub fn contest(&self) -> Value {
@@ -309,125 +218,6 @@ impl<'a> Lens<'a> {
             "text": message.text,
             "time": absolute(message.sent_ms),
             "contest_time": relative(message.elapsed_ms),
-        })
-    }
-
-    /// The submission that the object with this id belongs to.
-    pub fn submission_behind(&self, endpoint: Endpoint, id: &str) -> Option<&'a Submission> {
-        let mut number = id.split('-').next()?.parse().ok()?;
-        if endpoint != Endpoint::Submissions {
-            number = self.mirror.judgings.get(&number)?.submission;
-        }
-        self.mirror
-            .submissions
-            .get(&number)
-            .filter(|submission| submission.contest == self.contest.id)
-    }
-
-    /// Whether it is part of the contest as the viewer knows it, were it not struck.
-    pub fn is_listed(&self, submission: &Submission) -> bool {
-        let is_after_updates =
-            self.end_of_updates().is_some_and(|end| submission.arrived_ms >= end);
-        let is_own = self.viewer.id() == Some(submission.account);
-        // An organiser's trial has no team, which the API requires.
-        submission.kind != SubmissionKind::Trial
-            && self.viewer.sees_submission(self.contest, submission)
-            && (is_own || !is_after_updates)
-    }
-
-    pub fn of_submission(
-        &self,
-        endpoint: Endpoint,
-        submission: &Submission,
-        since: i64,
-    ) -> Vec<Value> {
-        if submission.is_struck || !self.is_listed(submission) {
-            return Vec::new();
-        }
-        self.even_if_struck(endpoint, submission, since)
-    }
-
-    pub fn even_if_struck(
-        &self,
-        endpoint: Endpoint,
-        submission: &Submission,
-        since: i64,
-    ) -> Vec<Value> {
-        let has_changed = submission.revision > since;
-        let has_thawed = self.contest.thawed_revision > since
-            && self.contest.schedule.is_after_freeze(submission.elapsed_ms)
-            && !self.viewer.sees_inside(submission);
-        let is_wanted = |judging: &&Judging| {
-            (has_changed || has_thawed || judging.revision > since)
-                && judging.verdict.is_some()
-                && judging.standing != Standing::Proposed
-                && self.viewer.sees_result(self.contest, submission)
-        };
-        let judgings = self.mirror.judgings_of(submission).filter(is_wanted);
-        match endpoint {
-            Endpoint::Submissions if has_changed => vec![self.submission(submission)],
-            Endpoint::Judgements => judgings.map(|judging| self.judgement(judging)).collect(),
-            // A run's time could carry a secret input out.
-            Endpoint::Runs if self.viewer.is_staff() => {
-                judgings.flat_map(|judging| self.runs(judging)).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn submission(&self, submission: &Submission) -> Value {
-        let href = format!("contests/{}/submissions/{}/files", self.contest.slug, submission.id);
-        let file = json!({"href": href, "filename": "files.zip", "mime": "application/zip"});
-        json!({
-            "id": submission.id.to_string(),
-            "language_id": api_id(&submission.language),
-            "problem_id": self.mirror.problems[&submission.problem].slug,
-            "team_id": self.team_id(submission.account),
-            "time": absolute(submission.arrived_ms),
-            "contest_time": relative(submission.elapsed_ms),
-            "entry_point": null,
-            "files": if self.viewer.sees_inside(submission) { vec![file] } else { Vec::new() },
-        })
-    }
-
-    fn judgement(&self, judging: &Judging) -> Value {
-        let schedule = &self.contest.schedule;
-        let longest =
-            judging.cases.iter().map(|(_, time)| *time).max().filter(|_| self.viewer.is_staff());
-        let mut object = json!({
-            "id": judging.id.to_string(),
-            "submission_id": judging.submission.to_string(),
-            "judgement_type_id": judging.verdict.map(judgement_type),
-            "current": judging.standing == Standing::Current,
-            "start_time": absolute(judging.started_ms),
-            "start_contest_time": relative(schedule.elapsed(judging.started_ms)),
-            "end_time": absolute(judging.ended_ms),
-            "end_contest_time": relative(schedule.elapsed(judging.ended_ms)),
-            "max_run_time": longest.map(seconds),
-        });
-        if self.is_scored() {
-            let without_points =
-                if judging.verdict == Some(Verdict::Accepted) { FULL_SCORE } else { 0.0 };
-            object["score"] = judging.score.unwrap_or(without_points).max(0.0).into();
-        }
-        object
-    }
-
-    fn runs(&self, judging: &Judging) -> impl Iterator<Item = Value> {
-        let ran =
-            judging.cases.iter().zip(1..).filter(|((verdict, _), _)| {
-                !matches!(verdict, Verdict::Skipped | Verdict::Unchecked)
-            });
-        ran.map(move |(&(verdict, time), ordinal)| {
-            json!({
-                "id": format!("{}-{ordinal}", judging.id),
-                "judgement_id": judging.id.to_string(),
-                "ordinal": ordinal,
-                "judgement_type_id": judgement_type(verdict),
-                "time": absolute(judging.ended_ms),
-                "contest_time": relative(self.contest.schedule.elapsed(judging.ended_ms)),
-                "run_time": seconds(time),
-            })
         })
     }
 }

@@ -1,9 +1,11 @@
 //! HTTP: accepts connections, and hands each request to a plain function on a pool of threads.
 //!
-//! [`routes`] lists every address with the role that it needs. [`dispatch`] reads the request,
+//! [`routes`] lists every address with the role that it needs. [`guard`] reads the request,
 //! finds out who sent it, and enforces that.
 
+mod body;
 mod dispatch;
+mod guard;
 mod reply;
 mod request;
 pub mod routes;
@@ -13,6 +15,7 @@ pub use request::{Request, SESSION_COOKIE};
 
 use super::Server;
 use crate::error::{Context, Result};
+use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -109,4 +112,8 @@ async fn accept(site: &Arc<Site>, listener: std::net::TcpListener) -> Result<()>
         tokio::spawn(builder.serve_connection(TokioIo::new(stream), answer));
     }
     Ok(())
+}
+
+fn header_of(head: &Parts, name: impl hyper::header::AsHeaderName) -> Option<&str> {
+    head.headers.get(name)?.to_str().ok()
 }
