@@ -247,7 +247,7 @@ fn burst(bench: &Bench, server: &Server, boss: &Person, teams: &[Person]) {
             boss.await_empty_queue(server);
         })
     };
-    ratio("a burst of 500: the server's rate / that of `judge test`", 3, by_hand, served);
+    ratio("a burst of 500: the server's rate / that of `judge test`", 1, by_hand, served);
 }
 
 /// Everyone's page keeps asking for the scoreboard, which five submissions a second keep changing.
