@@ -169,6 +169,12 @@ impl Expression {
         }
     }
 
+    pub fn has_part(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.walk(&mut |part| is_found |= is_wanted(part));
+        is_found
+    }
+
     /// Each of those that it mentions, once.
     pub fn quantities(&self) -> Vec<Quantity> {
         let mut quantities = Vec::new();

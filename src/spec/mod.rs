@@ -75,6 +75,7 @@ impl Spec {
             let limit = MAX_TEXT_BYTES >> 10;
             return Err(Error::new(format!("{origin}: is larger than the limit of {limit} KiB")));
         }
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n");
         parse::parse(origin, text).map_err(|mistake| mistake.into_error(origin, text))
     }
 

@@ -5,6 +5,7 @@
 
 use super::error::unless_fault;
 use super::helper::Start;
+use super::round::Round;
 use super::runner::StressRunner;
 use super::schedule::Schedule;
 use crate::error::Result;
@@ -30,6 +31,14 @@ struct Progress {
     reached: u64,
     first_time: Option<Duration>,
     is_final: bool,
+    slow_step: Option<Step>,
+}
+
+/// One run of the reference.
+#[derive(Clone, Copy)]
+struct Step {
+    bytes: usize,
+    time: Duration,
 }
 
 impl ReferenceCapacity {
@@ -51,18 +60,36 @@ impl ReferenceCapacity {
                 large => large.saturating_mul(2),
             };
             let next = next.min(self.top);
-            let generated = runner.generate(SEED, next, Start::Quick, cancel);
-            match unless_fault(
-                generated.and_then(|generated| runner.time_reference(&generated.output, cancel)),
-            )? {
-                Some(time) => {
-                    progress.reached = next;
-                    progress.is_final = time > *progress.first_time.get_or_insert(time) + SLOW;
-                }
-                None => progress.is_final = true,
+            let mut timed = None;
+            if let Some(generated) =
+                unless_fault(runner.generate(SEED, next, Start::Quick, cancel))?
+            {
+                let time = unless_fault(runner.time_reference(&generated.output, cancel))?;
+                timed = time.map(|time| Step { bytes: generated.output.len(), time });
+            }
+            let Some(step) = timed else {
+                progress.is_final = true;
+                break;
+            };
+            progress.reached = next;
+            if step.time > *progress.first_time.get_or_insert(step.time) + SLOW {
+                progress.is_final = true;
+                progress.slow_step = Some(step);
             }
         }
         Ok(size <= progress.reached)
+    }
+
+    /// The size up to which the reference can be believed, if it was far quicker on this round's input
+    /// than on a shorter one.
+    pub fn exceeded_by(&self, round: &Round, runner: &StressRunner) -> Result<Option<u64>> {
+        if self.includes(round.size, runner)? {
+            return Ok(None);
+        }
+        let progress = lock(&self.progress);
+        let bytes = round.input.as_ref().map_or(0, |input| input.len());
+        let is_too_quick = |slow: Step| bytes > slow.bytes && round.helper_time < slow.time / 4;
+        Ok(progress.slow_step.is_some_and(is_too_quick).then_some(progress.reached))
     }
 
     /// The reference has failed at `size` after all.

@@ -9,6 +9,7 @@ use super::schedule::Schedule;
 use crate::cancel::Cancel;
 use crate::engine::in_order;
 use crate::error::{ErrorKind, Result};
+use crate::model::Verdict;
 use crate::spec::Spec;
 use crate::sync::lock;
 use crate::text::count;
@@ -222,6 +223,18 @@ impl Planner<'_, '_> {
     /// then ask less of them.
     fn restrict_after(&self, round: &Round, least_time: Duration) -> Result<bool> {
         let size = round.size;
+        let is_wrong = matches!(&round.failure, Some(Ok(failure)) if failure.answer.is_some() && failure.result.verdict == Verdict::WrongAnswer);
+        if is_wrong
+            && size > Schedule::TINY
+            && !self.schedule.is_size_fixed
+            && let Some(cap) = self.capacity.exceeded_by(round, self.runner)?
+        {
+            let warning = format!(
+                "kept to sizes up to {cap}: the reference is slow there, yet differs at once at size {size}, so it seems to be past its limits"
+            );
+            lock(&self.restrictions).size_cap = Some((cap, warning));
+            return Ok(true);
+        }
         let is_slow =
             round.helper_time > least_time.saturating_mul(2).saturating_add(SLOW_HELPER_MARGIN);
         let reason = match round.fault() {

@@ -6,7 +6,7 @@ use crate::*;
 const SPIN: &str = "for (volatile int on = 1; on;) {}";
 /// As a brute force does when `1 << n` wraps round: slow at first, then quick and wrong.
 const SLOW_THEN_WRONG: &str =
-    "if (n > 12 && n < 60) while (clock() < CLOCKS_PER_SEC / 4) {} if (n >= 60) sum = 0;";
+    "if (n > 11 && n < 60) while (clock() < CLOCKS_PER_SEC / 4) {} if (n >= 60) sum = 0;";
 
 #[test]
 fn the_largest_size_is_tried_early_and_without_the_reference() {
@@ -47,6 +47,9 @@ fn a_reference_that_turns_slow_is_never_believed_beyond_that() {
     let ran = folder.judge("stress a.c --max-size 5000 -n 64");
     ran.exits(0).says("sizes up to 5000 (answers compared up to ");
     folder.judge("stress a.c --seed 5001 -n 30").exits(0);
+    // Here the search itself meets no size that is slow enough to lower its ceiling.
+    folder.write("brute.c", summing(&SLOW_THEN_WRONG.replace("60", "14")));
+    folder.judge("stress a.c -n 200").exits(0).says("it seems to be past its limits");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `judge generate`.
 
-use super::{GUESSED_LARGEST_SIZE, NO_INPUTS, problem_for, program_at};
+use super::setup::{GUESSED_LARGEST_SIZE, NO_INPUTS, problem_for, program_at};
 use crate::app::{App, Status};
 use crate::commands::subject::Subject;
 use clap::Args;

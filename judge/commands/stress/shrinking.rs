@@ -1,6 +1,6 @@
 //! What `judge stress` and `judge test --shrink` do with a failure: shrink, explain and save it.
 
-use super::program_at;
+use super::setup::program_at;
 use crate::app::App;
 use crate::options::flag;
 use clap::Args;
@@ -32,7 +32,7 @@ pub struct Shrinking {
     validator: Option<PathBuf>,
     /// A description of the input, which makes, validates and shrinks inputs [default: input.spec]
     #[arg(long, value_name = "FILE_OR_TEXT", allow_hyphen_values = true)]
-    pub(super) spec: Option<String>,
+    spec: Option<String>,
     /// Stop shrinking after this long [default: 20]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     shrink_budget: Option<Duration>,

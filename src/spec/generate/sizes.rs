@@ -138,21 +138,21 @@ impl Generation<'_> {
 
     /// Whether a limit is on the product of this count and a later one, as on a grid's cells.
     fn is_first_factor(&self, id: VariableId) -> bool {
-        let conditions =
-            self.spec.variables[id].conditions.iter().map(|&index| &self.spec.conditions[index]);
-        let terms = self.sums_of[id].iter().map(|&index| &self.spec.sums[index].term);
-        let mut is_first = false;
-        for expression in conditions.chain(terms) {
-            expression.walk(&mut |part| {
-                if let Expression::Binary(Operator::Multiply, left, right) = part
-                    && let (Expression::Of(left), Expression::Of(right)) = (&**left, &**right)
-                {
-                    is_first |=
-                        left.variable != right.variable && left.variable.min(right.variable) == id;
-                }
-            });
-        }
-        is_first
+        let has_product = |limited: &Expression| {
+            limited.has_part(|part| {
+                let Expression::Binary(Operator::Multiply, left, right) = part else {
+                    return false;
+                };
+                let (Expression::Of(left), Expression::Of(right)) = (&**left, &**right) else {
+                    return false;
+                };
+                left.variable != right.variable && left.variable.min(right.variable) == id
+            })
+        };
+        let limits_product = |part: &Expression| matches!(part, Expression::Binary(Operator::AtMost | Operator::Less, lesser, _) if has_product(lesser));
+        let conditions = &self.spec.variables[id].conditions;
+        conditions.iter().any(|&index| self.spec.conditions[index].has_part(limits_product))
+            || self.sums_of[id].iter().any(|&index| has_product(&self.spec.sums[index].term))
     }
 
     /// The counts that `extent` allows now.

@@ -4,6 +4,7 @@
 //! `modifiers` the words that follow an item, and `expressions` the arithmetic.
 
 mod expressions;
+mod graphs;
 mod lexer;
 mod lines;
 mod modifiers;

@@ -1,128 +1,15 @@
 //! Reads one line, and checks each of its numbers and strings.
 
+use super::cursor::{Cursor, quoted};
+use super::strings::text_fault;
 use super::{Reader, Refusal, Shaped, Spacing};
-use crate::spec::document::{Cell, Letter, letters_of};
+use crate::spec::document::{Cell, letters_of};
 use crate::spec::expression::{Value, VariableId};
-use crate::spec::model::{Domain, Extent, Item, Numbers, Role, Rules, Text};
+use crate::spec::model::{Domain, Extent, Item, Numbers, Role};
 use crate::spec::number::Number;
 use crate::spec::number_set::NumberSet;
-use crate::spec::properties::{bracket_pairs, is_balanced, misplaced, parents_fault};
-use crate::text::{count, visible};
-
-const SHOWN_BYTES: usize = 30;
-
-/// The line that is being read.
-struct Cursor<'a> {
-    text: &'a [u8],
-    line: usize,
-    offset: usize,
-    tokens: Vec<&'a [u8]>,
-    /// Where each token starts.
-    starts: Vec<usize>,
-    /// A string has taken the rest of the line, blanks and all.
-    has_free_text: bool,
-}
-
-impl<'a> Cursor<'a> {
-    fn next_start(&self) -> usize {
-        self.text.len() - self.text[self.offset..].trim_ascii_start().len()
-    }
-
-    fn is_at_end(&self) -> bool {
-        self.next_start() == self.text.len()
-    }
-
-    fn take(&mut self, start: usize, end: usize) -> &'a [u8] {
-        self.offset = end;
-        self.starts.push(start);
-        self.tokens.push(&self.text[start..end]);
-        &self.text[start..end]
-    }
-
-    /// Empty at the end of the line.
-    fn token(&mut self) -> &'a [u8] {
-        let start = self.next_start();
-        let length = self.text[start..].iter().position(u8::is_ascii_whitespace);
-        self.take(start, length.map_or(self.text.len(), |length| start + length))
-    }
-
-    fn rest(&mut self) -> &'a [u8] {
-        self.has_free_text = true;
-        let separator = usize::from(self.offset > 0 && self.offset < self.text.len());
-        self.take(self.offset + separator, self.text.len())
-    }
-
-    /// Where the last token starts.
-    fn last_start(&self) -> Option<usize> {
-        self.starts.last().copied()
-    }
-
-    /// The last token is not what the description has there.
-    fn wrong_shape(&self, message: String) -> Refusal {
-        Refusal { line: self.line, offset: self.last_start(), message }
-    }
-
-    fn expected(&self, wanted: &str) -> Refusal {
-        let found = match self.tokens.last() {
-            Some(token) if !token.is_empty() => quoted(token),
-            _ => "the end of the line".into(),
-        };
-        self.wrong_shape(format!("expected {wanted}, found {found}"))
-    }
-
-    /// The first blank that is not a single space between two tokens.
-    fn stray_blank(&self) -> Option<usize> {
-        let is_stray = |(offset, byte): (usize, &u8)| {
-            let is_between = offset > 0
-                && self.text.get(offset + 1).is_some_and(|next| !next.is_ascii_whitespace());
-            byte.is_ascii_whitespace() && !(*byte == b' ' && is_between)
-        };
-        self.text.iter().enumerate().position(is_stray).filter(|_| !self.has_free_text)
-    }
-}
-
-pub(super) fn quoted(token: &[u8]) -> String {
-    let more = if token.len() > SHOWN_BYTES { "…" } else { "" };
-    let start: Vec<u8> = letters_of(token).take(SHOWN_BYTES).flat_map(Letter::bytes).collect();
-    format!("\"{}{more}\"", visible(start))
-}
-
-/// What is wrong with the letters of a string, or with all of a grid's.
-pub(super) fn landmark_fault(letters: &[Letter], rules: &Rules) -> Option<String> {
-    let show = |letter: &Letter| quoted(&letter.bytes().collect::<Vec<_>>());
-    for letter in &rules.once {
-        let times = letters.iter().filter(|other| *other == letter).count();
-        if times != 1 {
-            return Some(format!("has {} {}, not once", show(letter), count(times, "time")));
-        }
-    }
-    let ends = [(letters.first(), &rules.first, "begin"), (letters.last(), &rules.last, "end")];
-    ends.into_iter().find_map(|(letter, allowed, verb)| {
-        let letter = letter.filter(|letter| !allowed.is_empty() && !allowed.contains(letter))?;
-        Some(format!("may not {verb} with {}", show(letter)))
-    })
-}
-
-fn text_fault(word: &[u8], text: &Text, rules: &Rules) -> Option<String> {
-    let letters: Vec<Letter> = letters_of(word).collect();
-    if let Some(letter) = letters.iter().find(|letter| text.alphabet.binary_search(letter).is_err())
-    {
-        return Some(format!(
-            "has {}, which is not in its alphabet",
-            quoted(&letter.bytes().collect::<Vec<_>>())
-        ));
-    }
-    if text.pattern.as_ref().is_some_and(|pattern| !pattern.matches(&letters)) {
-        return Some("does not match its pattern".into());
-    }
-    if rules.is_balanced && !is_balanced(&letters, &bracket_pairs(&text.alphabet)) {
-        return Some("is not balanced".into());
-    }
-    if let Some((index, fault)) = misplaced(&letters, rules.letters) {
-        return Some(format!("{fault}, at its letter {}", index + 1));
-    }
-    if rules.is_table { None } else { landmark_fault(&letters, rules) }
-}
+use crate::spec::properties::{misplaced, parents_fault};
+use crate::text::count;
 
 impl<'a> Reader<'a> {
     pub(super) fn read_line(&mut self, items: &'a [Item]) -> Shaped<()> {

@@ -4,9 +4,11 @@
 //! stands for a number, reading stops. If it only breaks a *rule*, such as a range, the first such
 //! refusal is noted and reading goes on. The shrinker needs that where the rules are only a guess.
 
+mod cursor;
 mod line;
 mod recorder;
 mod rounds;
+mod strings;
 
 use super::Spec;
 use super::document::{Cell, Document};

@@ -1,6 +1,6 @@
 //! Reads the rounds of a repeat, and checks the rules that are about all of them together.
 
-use super::line::landmark_fault;
+use super::strings::landmark_fault;
 use super::{Column, Reader, Refusal, Shaped};
 use crate::spec::document::{Letter, letters_of};
 use crate::spec::expression::VariableId;

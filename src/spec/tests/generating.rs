@@ -59,6 +59,12 @@ fn a_count_is_the_size_as_far_as_its_range_allows() {
 }
 
 #[test]
+fn a_large_grid_is_full_unless_its_cells_are_limited() {
+    let maze = spec("n, m: 1..120; grid(n, m, \".#\") once \"SG\"");
+    assert!((1..=4).all(|seed| generated(&maze, seed, 120).starts_with("120 120\n")));
+}
+
+#[test]
 fn tests_share_the_size_and_keep_their_sum() {
     let text = "t: 1..1e4; repeat t { n: 2..2e5; a[n]: 1..9 }; sum n <= 1000";
     let counts: HashSet<i64> = inputs(text, 1000).iter().map(|input| input[0][0]).collect();
@@ -156,7 +162,7 @@ fn statements_may_be_pasted_as_they_are_printed() {
     );
     for text in [
         "n: 1..2·10⁵, x: −10⁹…10⁹; s: string(n, “ab”); require n ≤ 7",
-        "\u{FEFF}n: 1..200,000, x: -1 000 000 000..10^{9} # both\r\n\ts: string(n, 'a-b')\r\nwhere n <= 7\r\n",
+        "\u{FEFF}n: 1..200,000, x: -1 000 000 000..10^{9} # both\r\n\ts: string(n, 'a-b')\rwhere n <= 7\r\n",
         "let N = 2 * 10**5\nn: 1..N, x: -1_000_000_000..1E9 // both\ns[n]: string(\"[a-b]\") where 7 >= n",
     ] {
         assert_eq!(generated(&spec(text), 2, 9), plain, "{text}");
