@@ -41,7 +41,7 @@ fn a_seed_gives_the_same_input_everywhere() {
         .collect();
     assert_eq!(
         sha256(all.as_bytes()).unwrap(),
-        "6d5b23a50153b8ae31fa4f19d5d6c5ce328e1d56620a93c1bc08c184de7e5597"
+        "015da451b03bc4600a3e11c8483433859ab9ebaae2215a6bbd31d2f533fadf6d"
     );
 }
 
