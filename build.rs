@@ -15,6 +15,7 @@ const ENTRY: &str =
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=problems");
+    enlarge_stack_on_windows();
     let output = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let problems = env::current_dir()?.join("problems");
     let kit = problems.join(KIT);
@@ -38,6 +39,20 @@ fn main() -> io::Result<()> {
     fs::write(output.join("kit.rs"), kit_files)?;
     fs::write(output.join("bundles.rs"), format!("&[{bundles}]"))?;
     fs::write(output.join("programs.rs"), program_table(&output, &programs))
+}
+
+/// Windows gives a program 1 MiB of stack unless its file asks for more. The problems' own programs
+/// run inside the judge's executable, and count on as much as a solution gets.
+fn enlarge_stack_on_windows() {
+    const BYTES: u32 = 256 << 20;
+    if env::var_os("CARGO_CFG_WINDOWS").is_none() {
+        return;
+    }
+    if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}");
+    } else {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}");
+    }
 }
 
 /// Code for a slice of the names and contents of the files under `folder`, which are also hashed.

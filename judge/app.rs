@@ -7,9 +7,9 @@ use judge::internal::cancel::Cancel;
 use judge::internal::engine::Session;
 use judge::internal::error::{Context, Result};
 use judge::internal::host::Host;
+use judge::internal::os::process::separate_judge;
 use judge::{Config, Problem, Settings, Verdict};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::OnceLock;
 
 /// Exit statuses, in the order in which one outranks another.
@@ -115,9 +115,9 @@ pub fn precompile_later(host: &Host) {
     // A class's sources could each ask for a header of their own.
     const MOST_AT_ONCE: usize = 2;
     for wanted in host.take_wanted_headers().into_iter().take(MOST_AT_ONCE) {
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0("judge").args(["precompile", &wanted.language]).arg(&wanted.source);
-        command.args(wanted.debug.then_some("--debug")).process_group(0);
+        let mut command = separate_judge();
+        command.args(["precompile", &wanted.language]).arg(&wanted.source);
+        command.args(wanted.debug.then_some("--debug"));
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         if let Ok(mut child) = command.spawn() {
             // A judge that keeps watching would otherwise gather dead children.

@@ -3,12 +3,11 @@
 use crate::options::{Colour, Global};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle, WeakProgressBar};
 use judge::internal::cancel::Cancel;
-use judge::internal::os::files::terminal_width;
+use judge::internal::os::terminal;
 use judge::internal::report::{Line, Tone, View};
 use judge::internal::sync::lock;
 use judge::internal::text::visible;
 use std::io::{self, IsTerminal, Write};
-use std::os::fd::AsFd;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -37,13 +36,12 @@ impl Console {
             Colour::Auto => is_terminal && !is_set("NO_COLOR") && !is_dumb(),
         };
         let stated_width = || std::env::var("COLUMNS").ok()?.parse().ok();
-        let width = terminal_width(io::stdout().as_fd())
-            .or_else(stated_width)
-            .unwrap_or(View::default().width);
+        let width =
+            terminal::width(io::stdout()).or_else(stated_width).unwrap_or(View::default().width);
         Self {
             view: View::new(width, options.is_side_by_side()),
-            colours_stdout: colours(io::stdout().is_terminal()),
-            colours_stderr: colours(io::stderr().is_terminal()),
+            colours_stdout: colours(terminal::accepts_colours(io::stdout())),
+            colours_stderr: colours(terminal::accepts_colours(io::stderr())),
             bar: Mutex::default(),
             step: Arc::default(),
             cancel,
@@ -115,7 +113,7 @@ impl Console {
             return;
         }
         let step = self.step.clone();
-        let width = terminal_width(io::stderr().as_fd()).unwrap_or(80);
+        let width = terminal::width(io::stderr()).unwrap_or(80);
         let draw = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             if state.elapsed() >= PROGRESS_DELAY {
                 let _ = out.write_str(

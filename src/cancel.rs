@@ -1,21 +1,16 @@
 //! Stopping work from another thread or a signal handler.
 
 use crate::error::{Context, Error, Result};
-use crate::os::poll::{self, Interest};
-use std::io::{PipeReader, PipeWriter, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use crate::os::poll::{self, AsSource, Flag, Interest, Source};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// A switch that can be tested, or waited for beside other descriptors. Clones share it.
+/// A switch that can be tested, or waited for beside other things. Clones share it.
 #[derive(Clone)]
 pub struct Cancel(Arc<Switch>);
 
 struct Switch {
-    flag: Arc<AtomicBool>,
-    reader: PipeReader,
-    writer: PipeWriter,
+    flag: Flag,
     parent: Option<Cancel>,
 }
 
@@ -30,35 +25,21 @@ impl Cancel {
     }
 
     fn under(parent: Option<Self>) -> Result<Self> {
-        let (reader, writer) = std::io::pipe().doing("make a pipe")?;
-        Ok(Self(Arc::new(Switch { flag: Arc::default(), reader, writer, parent })))
+        let flag = Flag::new().doing("make a pipe")?;
+        Ok(Self(Arc::new(Switch { flag, parent })))
     }
 
     /// Trips on Ctrl-C, termination or hang-up. A second signal exits at once with `status`.
     pub fn on_signals(&self, status: i32) -> std::io::Result<()> {
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-        let signalled = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            if signal == SIGHUP && crate::os::signals::is_ignored(signal) {
-                continue; // Started under nohup.
-            }
-            signal_hook::flag::register_conditional_shutdown(signal, status, signalled.clone())?;
-            signal_hook::flag::register(signal, signalled.clone())?;
-            signal_hook::flag::register(signal, self.0.flag.clone())?;
-            signal_hook::low_level::pipe::register(signal, self.0.writer.try_clone()?)?;
-        }
-        Ok(())
+        crate::os::signals::raise_on_interrupt(&self.0.flag, status)
     }
 
     pub fn cancel(&self) {
-        if !self.0.flag.swap(true, Ordering::SeqCst) {
-            // The pipe is empty and its reader alive, so this cannot fail.
-            let _ = (&self.0.writer).write(&[0]);
-        }
+        self.0.flag.raise();
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.chain().any(|switch| switch.flag.load(Ordering::SeqCst))
+        self.chain().any(|switch| switch.flag.is_raised())
     }
 
     pub fn check(&self) -> Result<()> {
@@ -68,22 +49,22 @@ impl Cancel {
     /// Sleeps until it trips.
     pub fn wait(&self) -> Result<()> {
         while !self.is_cancelled() {
-            poll::wait(self.descriptors().map(Interest::Read), None).doing("wait")?;
+            poll::wait(self.sources().map(Interest::Read), None).doing("wait")?;
         }
         Ok(())
     }
 
     /// Sleeps for at most `length`, and returns whether it has tripped.
     pub fn wait_for(&self, length: Duration) -> bool {
-        if poll::wait(self.descriptors().map(Interest::Read), Some(length)).is_err() {
+        if poll::wait(self.sources().map(Interest::Read), Some(length)).is_err() {
             std::thread::sleep(length);
         }
         self.is_cancelled()
     }
 
-    /// Descriptors of which one is readable once cancelled.
-    pub fn descriptors(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
-        self.chain().map(|switch| switch.reader.as_fd())
+    /// One of these is readable once cancelled.
+    pub fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        self.chain().map(|switch| switch.flag.as_source())
     }
 
     fn chain(&self) -> impl Iterator<Item = &Switch> {

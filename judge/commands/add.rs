@@ -4,18 +4,19 @@ use super::subject::{solution_called, solution_for_letter};
 use crate::app::{App, Status};
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::formats::{Loader, is_problem};
-use judge::internal::os::files::NONBLOCKING;
-use judge::internal::os::poll::{self, Interest};
+use judge::internal::os::files::open_without_waiting;
+use judge::internal::os::poll::{self, AsSource, Interest};
+use judge::internal::os::terminal::{END_OF_INPUT_KEYS, unbuffered_stdin};
 use judge::internal::report::columns::plain;
 use judge::internal::report::{Line, Tone};
 use judge::internal::workspace::add::{self, NewCase, Owner};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::os::fd::AsFd;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 const LARGEST_CASE: usize = 256 << 20;
+const CTRL_C_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 #[command(
@@ -63,9 +64,15 @@ impl Arguments {
         let input = match given(app, &self.input, &self.input_file)? {
             Some(input) => input,
             None => {
-                let input = ask(app, "Type the input, then Ctrl-D on a line of its own:")?;
+                let input = ask(
+                    app,
+                    &format!("Type the input, then {END_OF_INPUT_KEYS} on a line of its own:"),
+                )?;
                 if answer.is_none() && io::stdin().is_terminal() {
-                    let typed = ask(app, "Type the right output, or nothing, then Ctrl-D:")?;
+                    let typed = ask(
+                        app,
+                        &format!("Type the right output, or nothing, then {END_OF_INPUT_KEYS}:"),
+                    )?;
                     answer = Some(typed).filter(|typed| !typed.is_empty());
                 }
                 input
@@ -96,12 +103,10 @@ fn given(app: &App, text: &Option<String>, file: &Option<PathBuf>) -> Result<Opt
     match (text, file) {
         (Some(text), _) if text.is_empty() || text.ends_with('\n') => Ok(Some(text.clone().into())),
         (Some(text), _) => Ok(Some(format!("{text}\n").into())),
-        (None, Some(path)) if path == Path::new("-") => ask(app, "Type it, then Ctrl-D:").map(Some),
-        (None, Some(path)) => {
-            // Opening a pipe would otherwise wait for a writer, deaf to Ctrl-C.
-            let file = File::options().read(true).custom_flags(NONBLOCKING).open(path);
-            read_all(app, file.at(path)?, path).map(Some)
+        (None, Some(path)) if path == Path::new("-") => {
+            ask(app, &format!("Type it, then {END_OF_INPUT_KEYS}:")).map(Some)
         }
+        (None, Some(path)) => read_all(app, open_without_waiting(path).at(path)?, path).map(Some),
         (None, None) => Ok(None),
     }
 }
@@ -110,8 +115,8 @@ fn ask(app: &App, prompt: &str) -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
         app.console.remark([Line::new(Tone::Strong, prompt)]);
     }
-    let stdin = io::stdin().as_fd().try_clone_to_owned().doing("read stdin")?;
-    read_all(app, stdin.into(), Path::new("stdin"))
+    let stdin = unbuffered_stdin().doing("read stdin")?;
+    read_all(app, stdin, Path::new("stdin"))
 }
 
 /// Ctrl-C ends the wait for a terminal or a pipe.
@@ -119,12 +124,16 @@ fn read_all(app: &App, mut file: File, name: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut buffer = [0; 1 << 16];
     while bytes.len() <= LARGEST_CASE {
-        let descriptors = std::iter::once(file.as_fd()).chain(app.cancel.descriptors());
-        let is_ready = poll::wait(descriptors.map(Interest::Read), None).at(name)?[0];
+        let sources = std::iter::once(file.as_source()).chain(app.cancel.sources());
+        let is_ready = poll::wait(sources.map(Interest::Read), None).at(name)?[0];
         app.cancel.check()?;
         if is_ready {
             let length = file.read(&mut buffer).at(name)?;
             if length == 0 {
+                // On Windows, Ctrl-C looks like the end of the input until its handler has run.
+                if cfg!(windows) && file.is_terminal() && app.cancel.wait_for(CTRL_C_DELAY) {
+                    return Err(Error::interrupted());
+                }
                 return Ok(bytes);
             }
             bytes.extend(&buffer[..length]);

@@ -3,8 +3,9 @@
 use crate::app::{App, Status};
 use crate::options::TextOrJson;
 use judge::internal::build::Builder;
-use judge::internal::engine::in_order;
+use judge::internal::engine::{SelfCheck, in_order, self_checks};
 use judge::internal::error::Result;
+use judge::internal::exec::Backend;
 use judge::internal::host::Host;
 use judge::internal::language::Language;
 use judge::internal::report::{self, Line, Tone, failure, memory};
@@ -47,6 +48,10 @@ impl Arguments {
             console.print(describe_machine(host)?);
         }
         let builder = Builder { host, secrets: host.secrets([]), cancel: &app.cancel };
+        let checks = self_checks(&builder)?;
+        if is_text {
+            console.print(checks.iter().map(draw_check).chain([Line::default()]));
+        }
         let mut findings = Vec::new();
         console.begin_progress(languages.len());
         in_order(
@@ -67,16 +72,27 @@ impl Arguments {
         if is_text {
             console.print(draw_missing(&findings));
         } else {
-            console.write(&report::json::document(
-                &serde_json::json!({ "isolation": host.protections()?, "languages": findings }),
-            ));
+            let capabilities = host.executor.capabilities()?;
+            console.write(&report::json::document(&serde_json::json!({
+                "backend": capabilities.backend,
+                "isolation": capabilities.protections,
+                "warnings": capabilities.caveats,
+                "checks": checks,
+                "languages": findings,
+            })));
         }
-        Ok(if findings.iter().any(|finding| finding.state == State::Broken) {
-            Status::Unjudged
-        } else {
-            Status::Passed
-        })
+        let is_sound = checks.iter().all(|check| check.passed)
+            && findings.iter().all(|finding| finding.state != State::Broken);
+        Ok(if is_sound { Status::Passed } else { Status::Unjudged })
     }
+}
+
+fn draw_check(check: &SelfCheck) -> Line {
+    let (tone, label) = if check.passed { (Tone::Good, "ok") } else { (Tone::Bad, "wrong") };
+    Line::new(Tone::Strong, check.name)
+        .padded(12)
+        .with(tone, format!("{label:<8}"))
+        .with(Tone::Plain, &check.detail)
 }
 
 fn examine(builder: &Builder, language: &Language) -> Result<Finding> {
@@ -128,13 +144,19 @@ fn describe_machine(host: &Host) -> Result<Vec<Line>> {
     let config = &host.config;
     let row = |label: &str| Line::new(Tone::Strong, label).padded(12);
     let enforced: Vec<&str> = capabilities.protections.into_iter().map(Protection::name).collect();
-    let mut lines = vec![if enforced.is_empty() {
+    let mut backend = row("back end").with(Tone::Plain, capabilities.backend.name());
+    if capabilities.backend != Backend::Linux {
+        backend = backend.with(Tone::Caution, " (a preview)");
+    }
+    let mut lines = vec![backend];
+    lines.extend(capabilities.caveats.iter().map(|caveat| row("").with(Tone::Caution, caveat)));
+    lines.push(if enforced.is_empty() {
         row("isolation").with(Tone::Caution, "none")
     } else {
         row("isolation")
             .with(Tone::Good, enforced.join(", "))
             .with(Tone::Plain, format!(" (by {})", capabilities.mechanisms.join(", ")))
-    }];
+    });
     if let Some(shortfall) = capabilities.shortfall
         && config.sandbox != SandboxMode::Off
     {

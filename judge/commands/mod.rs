@@ -73,7 +73,7 @@ pub enum Command {
     Export(export::Command),
     /// Start a solution from a template, or a new problem
     New(new::Arguments),
-    /// Try each language, and show the isolation in force
+    /// Try the limits and each language, and show the isolation in force
     Doctor(doctor::Arguments),
     /// Empty the cache
     Clean,

@@ -3,7 +3,7 @@
 use crate::app::{App, Status};
 use judge::internal::build::Builder;
 use judge::internal::error::Result;
-use judge::internal::os::lower_priority;
+use judge::internal::os::process::lower_priority;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -8,11 +8,11 @@ use judge::internal::engine::Session;
 use judge::internal::error::{Context, Result};
 use judge::internal::evaluate::exceeded;
 use judge::internal::exec::{Completed, Exit, LimitExceeded};
-use judge::internal::os::signals::SIGPIPE;
+use judge::internal::os::become_program;
+use judge::internal::os::signals::{SIGPIPE, shell_status};
 use judge::internal::report::{Line, Tone, failure, run};
 use judge::internal::workspace::run::{ManualRun, case_called};
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 
 const COMPILER_LINES: usize = 200;
@@ -76,7 +76,7 @@ impl Arguments {
             let mut debugger = manual.debugger()?;
             let notice = "under gdb the program is not isolated; type `run` to start it";
             console.remark([Line::new(Tone::Faint, notice)]);
-            return Err(debugger.exec()).doing("start gdb");
+            return Err(become_program(&mut debugger)).doing("start gdb");
         }
         host.isolation_warning()?.iter().for_each(|warning| console.warn(warning));
         let completed = manual.run()?;
@@ -84,9 +84,9 @@ impl Arguments {
             console.remark([Line::new(Tone::Bad, format!("{} {cause}", program.label()))]);
         }
         Ok(Status::OfProgram(match completed.exit {
-            Exit::Exited(status) => status as u8,
-            // As a shell reports it.
-            Exit::Signalled(signal) => 128 + signal as u8,
+            // Only on Windows can a status be larger, and 256 must not pass for success.
+            Exit::Exited(status) => u8::try_from(status).unwrap_or(u8::MAX),
+            Exit::Signalled(signal) => shell_status(signal),
         }))
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{FileFacts, UnpackLimits, Unpacker, relative_path};
 use crate::error::{Context, Error, Result};
-use crate::os::files::is_executable;
+use crate::os::RealPath;
+use crate::os::files::{is_executable, make_link};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
@@ -161,16 +162,16 @@ pub fn files_in_zip(
 
 /// Links come last, so nothing is written through one. They stay only if all lead to a place inside.
 fn make_links(zip: &Path, target: &Path, links: &[(PathBuf, String)]) -> Result<()> {
-    let root = target.canonicalize().at(target)?;
+    let root = target.real_path().at(target)?;
     let mut made = Vec::new();
     let mut make_and_check = || {
         for (inner, destination) in links {
-            std::os::unix::fs::symlink(destination, root.join(inner)).at(&zip.join(inner))?;
+            make_link(destination.as_ref(), &root.join(inner)).at(&zip.join(inner))?;
             made.push(root.join(inner));
         }
         let leaves = |(inner, destination): &&(PathBuf, String)| {
             Path::new(destination).is_absolute()
-                || !root.join(inner).canonicalize().is_ok_and(|real| real.starts_with(&root))
+                || !root.join(inner).real_path().is_ok_and(|real| real.starts_with(&root))
         };
         links.iter().find(leaves).map_or(Ok(()), |(inner, destination)| {
             let cause = format!("is a link to {destination}, which is not in the archive");

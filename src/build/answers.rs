@@ -5,6 +5,7 @@ use crate::archive::{self, UnpackLimits};
 use crate::cache::Key;
 use crate::error::{Context, Result};
 use crate::model::{Data, Files};
+use crate::os::RealPath;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -65,7 +66,7 @@ impl ProblemBuilder<'_> {
             return Ok([(name.into(), Data::File(path.to_owned()))].into());
         }
         let cache = &self.host.cache;
-        let key = Key::new("answers").add_stamp(&path.canonicalize().at(path)?).finish();
+        let key = Key::new("answers").add_stamp(&path.real_path().at(path)?).finish();
         let fill = |folder: &Path| archive::unpack(path, folder, ARCHIVE_LIMITS);
         files_under(&cache.pin(cache.get_or_make("source", &key, fill)?))
     }

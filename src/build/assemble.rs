@@ -7,10 +7,10 @@ use crate::cache::Key;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::language::Language;
 use crate::model::{BuildConfig, Data, Files, GraderSetup, Program, Recipe};
+use crate::os::RealPath;
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::{Deref, DerefMut};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 const MAX_FILES: usize = 2000;
@@ -259,7 +259,7 @@ impl<'a> ProblemBuilder<'a> {
         let mut contents = Contents::new();
         for (name, data) in files {
             let bytes = match data {
-                Data::File(path) if self.secrets.contains(&path.canonicalize().at(path)?) => {
+                Data::File(path) if self.secrets.contains(&path.real_path().at(path)?) => {
                     continue;
                 }
                 Data::File(path) => fs::read(path).at(path)?,
@@ -363,7 +363,7 @@ pub fn write_all(contents: &Contents, folder: &Path) -> std::io::Result<()> {
         fs::create_dir_all(path.with_file_name(""))?;
         fs::write(&path, bytes)?;
         if bytes.starts_with(b"#!") || bytes.starts_with(b"\x7FELF") {
-            fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
+            crate::os::files::set_run_bit(&path)?;
         }
     }
     Ok(())

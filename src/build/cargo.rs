@@ -8,6 +8,7 @@ use crate::cache::{Entry, Key};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::{FileEntry, FileSet, Invocation, in_workspace};
 use crate::model::Limits;
+use crate::os::RealPath;
 use crate::text::read_toml;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -82,7 +83,7 @@ impl Manifest {
         table["package"] = table["package"].as_str().unwrap_or(name).into();
         table["optional"] = false.into();
         if let Some(path) = table["path"].as_str().map(|path| self.folder.join(path)) {
-            table["path"] = path.canonicalize().unwrap_or(path).to_string_lossy().into();
+            table["path"] = path.real_path().unwrap_or(path).to_string_lossy().into();
         }
         table
     }

@@ -6,6 +6,8 @@ use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::exec::SandboxMode;
 use crate::language::Toolchain;
+use crate::os::RealPath;
+use crate::os::files::HAS_LINKS;
 use crate::text::shell_line;
 use std::ffi::OsString;
 use std::path::{Component, Path};
@@ -43,8 +45,14 @@ impl Builder<'_> {
         let mut command = vec![toolchain.program.clone().into_os_string()];
         for argument in &argv[1..] {
             // The working folder has links to what is beneath the current one, but not above it.
-            let is_above = argument.starts_with("..") && Path::new(argument).exists();
-            command.push(if is_above { here.join(argument).into() } else { argument.into() });
+            // Where there are no links, it has copies of files, but none of folders.
+            let is_in_folder = Path::new(argument).components().count() > 1;
+            let is_unlinked = argument.starts_with("..") || (is_in_folder && !HAS_LINKS);
+            command.push(if is_unlinked && Path::new(argument).exists() {
+                here.join(argument).into()
+            } else {
+                argument.into()
+            });
         }
         // An argument may be a script for a shell, with paths of its own.
         let inner = argv.iter().flat_map(|argument| {
@@ -64,7 +72,7 @@ impl Builder<'_> {
             }
             policy.read_except_secrets(&full);
             if let (Some(language), Some(folder)) =
-                (languages.of_path(path), full.parent().and_then(|f| f.canonicalize().ok()))
+                (languages.of_path(path), full.parent().and_then(|f| f.real_path().ok()))
             {
                 policy.list(&folder);
                 modules::find(&folder, &language.modules, &self.secrets)
@@ -79,6 +87,7 @@ impl Builder<'_> {
                 links.extend(first.map(|first| (first.to_owned(), here.join(first))));
             }
         }
+        links.retain(|(_, target)| HAS_LINKS || target.is_file());
         links.sort();
         links.dedup();
         let mut environment = toolchain.environment;

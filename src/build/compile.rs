@@ -2,7 +2,7 @@
 
 use super::inputs::{Inputs, prerequisites};
 use super::unit::Unit;
-use super::{Builder, CompileFailure, go, header, resolve_program};
+use super::{Builder, CompileFailure, go, header, resolve_program, stack};
 use crate::cache::{Entry, Key};
 use crate::error::{Context, Error, Result};
 use crate::exec::{Completed, FileEntry, FileSet, Invocation, LimitExceeded, PolicyBuilder};
@@ -66,6 +66,9 @@ impl Builder<'_> {
         };
         let staging = cache.stage()?;
         made.within(OUTPUT_FOLDER).write_to(staging.path()).doing("store the build")?;
+        if cfg!(windows) {
+            stack::enlarge_in(staging.path()).doing("store the build")?;
+        }
         let mut inputs = known.unwrap_or_default();
         let mut is_sound = fs::read(&unit.path).is_ok_and(|now| now == unit.contents);
         if lists_inputs {

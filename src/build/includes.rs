@@ -3,6 +3,7 @@
 use super::modules;
 use super::unit::Unit;
 use crate::exec::Secrets;
+use crate::os::RealPath;
 use crate::text::{HeaderName, c_lines};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -45,7 +46,7 @@ pub fn search_path(flags: &[String], libraries: &[PathBuf]) -> Vec<PathBuf> {
 pub fn find_header(header: HeaderName, includer: &Path, search: &[PathBuf]) -> Option<PathBuf> {
     let beside = includer.parent().filter(|_| header.is_quoted);
     let folders = beside.into_iter().chain(search.iter().map(PathBuf::as_path));
-    folders.map(|folder| folder.join(header.name)).find(|path| path.is_file())?.canonicalize().ok()
+    folders.map(|folder| folder.join(header.name)).find(|path| path.is_file())?.real_path().ok()
 }
 
 /// The headers that a source reaches by relative paths, as in `#include "../lib/dsu.hpp"`.

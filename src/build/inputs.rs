@@ -2,9 +2,10 @@
 
 use crate::cache::Key;
 use crate::exec::Secrets;
+use crate::os::RealPath;
+use crate::os::files::Version;
+use crate::os::paths;
 use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -24,7 +25,7 @@ impl Inputs {
             key.add_stamp(path.as_ref());
         }
         for path in self.own.iter().map(Path::new) {
-            if path.canonicalize().is_ok_and(|real| secrets.contains(&real)) {
+            if path.real_path().is_ok_and(|real| secrets.contains(&real)) {
                 return None;
             }
             let contents = path.is_file().then(|| std::fs::read(path).ok()).flatten();
@@ -42,10 +43,11 @@ impl Inputs {
     /// Whether the user saved a file after `moment`, so that the compiler may have read either version.
     pub fn changed_since(&self, moment: SystemTime) -> bool {
         let changed = |path: &OsString| {
-            let file = Path::new(path).metadata().ok()?;
+            let (seconds, nanoseconds) =
+                Version::of(&Path::new(path).metadata().ok()?).status_changed;
             Some(
                 SystemTime::UNIX_EPOCH
-                    + Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec() as u32),
+                    + Duration::new(seconds.try_into().ok()?, nanoseconds as u32),
             )
         };
         let now = SystemTime::now();
@@ -53,11 +55,11 @@ impl Inputs {
     }
 }
 
-fn included_names(source: &[u8]) -> impl Iterator<Item = &std::ffi::OsStr> {
+fn included_names(source: &[u8]) -> impl Iterator<Item = OsString> {
     memchr::memmem::find_iter(source, b"include").filter_map(|start| {
         let line = source[start..].split(|&byte| byte == b'\n').next()?;
         let name = line.split(|byte| matches!(byte, b'"' | b'<' | b'>')).nth(1)?;
-        Some(std::ffi::OsStr::from_bytes(name))
+        Some(paths::from_bytes(name.to_vec()))
     })
 }
 
@@ -76,7 +78,7 @@ pub fn prerequisites(rules: &[u8]) -> Vec<PathBuf> {
                 is_after_colon = true;
             }
             (b' ' | b'\n', _) => {
-                let path = PathBuf::from(OsString::from_vec(std::mem::take(&mut word)));
+                let path = PathBuf::from(paths::from_bytes(std::mem::take(&mut word)));
                 if is_after_colon && path.is_absolute() {
                     paths.push(path);
                 }

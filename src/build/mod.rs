@@ -20,6 +20,8 @@ mod reach;
 mod runnable;
 pub mod rust;
 mod script;
+mod stack;
+mod stdcpp;
 mod template;
 pub mod testlib;
 mod toolchain_check;
@@ -38,6 +40,7 @@ use crate::exec::{PolicyBuilder, Secrets};
 use crate::host::Host;
 use crate::language::{Toolchain, find_on_path, is_above_home};
 use crate::model::Program;
+use crate::os::paths::for_compilers;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use unit::{Extras, Unit};
@@ -102,7 +105,7 @@ impl Builder<'_> {
         let mut values = unit.values();
         if let Some(build) = &build {
             policy.read(build.path());
-            values.set("out", build.path());
+            values.set("out", for_compilers(build.path()).unwrap_or_else(|| build.path().into()));
             identity.add(build.path());
         }
         if let Some(root) = &unit.extras.root {

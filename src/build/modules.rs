@@ -1,6 +1,7 @@
 //! Finds the headers and modules beside a source, which are all that it may read there.
 
 use crate::exec::Secrets;
+use crate::os::RealPath;
 use glob::Pattern;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -33,11 +34,8 @@ pub fn find(folder: &Path, patterns: &[String], secrets: &Secrets) -> Vec<PathBu
                 continue;
             }
             // A link counts as what it points to, so that `x.h` cannot stand for any other file.
-            let real = if kind.is_symlink() {
-                path.canonicalize().unwrap_or_default()
-            } else {
-                path.clone()
-            };
+            let real =
+                if kind.is_symlink() { path.real_path().unwrap_or_default() } else { path.clone() };
             let real_name = real.file_name().unwrap_or_default().to_string_lossy();
             if secrets.contains(&real) {
                 continue;

@@ -1,6 +1,7 @@
 //! The lines with which a C++ source opens: its directives, up to an `#include`. The compiler can
 //! read them from a precompiled header, and go on with the rest of the source in the same state.
 
+use crate::os::RealPath;
 use crate::text::{CLine, HeaderName, c_lines};
 use std::path::Path;
 
@@ -88,7 +89,7 @@ impl Opening {
             else {
                 continue;
             };
-            let Ok(beside) = folder.join(header.name).canonicalize() else { continue };
+            let Ok(beside) = folder.join(header.name).real_path() else { continue };
             match beside.to_str().filter(|path| header.is_quoted && !path.contains(['"', '\n'])) {
                 // A link is kept, since what it includes in turn is looked for beside the link.
                 Some(path) if !folder.join(header.name).is_symlink() => {

@@ -7,6 +7,7 @@ use super::{Builder, rust};
 use crate::error::{Context, Error, Result};
 use crate::exec::{Policy, SandboxMode, hidden_path_hint};
 use crate::language::Language;
+use crate::os::RealPath;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,7 +28,7 @@ impl Builder<'_> {
         let unit = Unit::read(self.host, source, language, false)?;
         let mut policy = self.policy_for(&unit.toolchain);
         grant_sources(&mut policy, &unit, &self.modules_of(&unit));
-        policy.read(&source.canonicalize().at(source)?);
+        policy.read(&source.real_path().at(source)?);
         if rust::is_rust(&unit) {
             self.sources_of_local_crates(&unit).iter().for_each(|path| policy.read(path));
         }
@@ -50,7 +51,7 @@ impl Reach {
 
     /// The real path of `file`, or an error that says how to allow it.
     pub fn require(&self, file: &Path) -> Result<PathBuf> {
-        let real = file.canonicalize().at(file)?;
+        let real = file.real_path().at(file)?;
         let allows = |policy: &Arc<Policy>| {
             // A module that is a link is granted under the link's name.
             policy.allows_reading(&real) || (file.is_symlink() && policy.names(file))

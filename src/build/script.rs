@@ -7,7 +7,8 @@ use super::{Builder, Built, CompileFailure, Runnable};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::PolicyBuilder;
 use crate::exec::{FileEntry, FileSet, Invocation, in_workspace};
-use crate::language::{SYSTEM_PATH, Toolchain};
+use crate::language::Toolchain;
+use crate::os::paths::system_folders;
 use crate::text::clean_reader;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -144,8 +145,9 @@ impl Builder<'_> {
             }
         }
         // A toolchain of the user's own comes before the system's.
-        search_path.retain(|folder| !SYSTEM_PATH.iter().any(|system| folder == Path::new(system)));
-        search_path.extend(SYSTEM_PATH.map(Into::into));
+        let system = system_folders();
+        search_path.retain(|folder| !system.contains(folder));
+        search_path.extend(system);
         let mut path = OsString::from("PATH=");
         path.push(std::env::join_paths(search_path).map_err(Error::new)?);
         variables.insert(Some("PATH".into()), path);

@@ -1,5 +1,6 @@
 //! Fills the `{placeholders}` of a language's commands.
 
+use crate::os::paths::LIST_SEPARATOR;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
@@ -61,6 +62,8 @@ impl Values {
         }
         if let Some(pattern) = name.strip_prefix("include:") {
             let (before, after) = pattern.split_once('*')?;
+            // A lone colon joins a search path, which Windows writes in another way.
+            let before = if before == ":" { LIST_SEPARATOR } else { before };
             let fill = |path: &PathBuf| {
                 OsString::from_iter([before.as_ref(), path.as_os_str(), after.as_ref()])
             };

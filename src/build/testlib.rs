@@ -1,5 +1,6 @@
 //! Finds the testlib.h that a contest keeps once for all of its problems.
 
+use crate::os::RealPath;
 use crate::text::c_lines;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ const SUBFOLDERS: [&str; 6] = ["", "include", "common", "lib", "testlib", "third
 
 /// The nearest testlib.h above `source`, if that includes one and has none beside it.
 pub fn shared_header(source: &Path) -> Option<PathBuf> {
-    let source = source.canonicalize().ok()?;
+    let source = source.real_path().ok()?;
     if source.with_file_name(HEADER).exists() {
         return None;
     }

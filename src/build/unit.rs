@@ -8,6 +8,8 @@ use crate::error::{Context, Error, Result};
 use crate::exec::{FileEntry, FileSet, in_workspace};
 use crate::host::Host;
 use crate::language::{Language, Toolchain, keep_last_edition};
+use crate::os::RealPath;
+use crate::os::paths::for_compilers;
 use crate::text::clean_reader;
 use std::fs;
 use std::io::Read;
@@ -62,7 +64,7 @@ impl<'a> Unit<'a> {
             return Err(Error::at(label, "is larger than the limit of 16 MiB for a source"));
         }
         let language = host.languages.of_source(label, language)?;
-        let folder = Path::new(".").join(label).with_file_name("").canonicalize().at(label)?;
+        let folder = Path::new(".").join(label).with_file_name("").real_path().at(label)?;
         let mut unit = Self {
             label,
             path: folder.join(label.file_name().unwrap_or_default()),
@@ -109,7 +111,10 @@ impl<'a> Unit<'a> {
     /// only the last of several sources, and not what is reached by links in the working folder.
     pub fn has_listed_inputs(&self) -> bool {
         let has_grader = self.extras.root.is_none() && !self.extras.linked.is_empty();
-        self.language.compiles_with("{deps}") && !has_grader && rust::links(self).is_empty()
+        self.language.compiles_with("{deps}")
+            && !has_grader
+            && rust::links(self).is_empty()
+            && self.path_for_compiler().is_some()
     }
 
     pub fn clean_contents(&self) -> Vec<u8> {
@@ -155,7 +160,7 @@ impl<'a> Unit<'a> {
         values.set("tool", &self.toolchain.program);
         values.set("bin", self.toolchain.program.parent().unwrap_or(Path::new("/")));
         values.set("source", &self.path);
-        values.set("dir", &self.folder);
+        values.set("dir", for_compilers(&self.folder).unwrap_or_else(|| ".".into()));
         if let Some(outline) = &self.outline {
             values.set("main", outline.qualified_main());
         }
@@ -172,14 +177,17 @@ impl<'a> Unit<'a> {
         modules: &[PathBuf],
         values: &mut Values,
     ) -> PathBuf {
+        let path = self.path_for_compiler().unwrap_or_else(|| self.path.clone());
+        values.set("source", &path);
         super::library::supply(self, files, values);
+        super::stdcpp::supply(self, files, values);
         let links = rust::links(self);
         let staged_name = self.acceptable_name().or((!links.is_empty()).then(|| "main.rs".into()));
         for (name, target) in links {
             files.insert(name, FileEntry::Link(target));
         }
         if let Some(name) = staged_name {
-            if self.language.needs_copy {
+            if self.needs_copy() {
                 for module in modules.iter().filter(|module| **module != self.path) {
                     if let Ok(beside) = module.strip_prefix(&self.folder) {
                         files.insert(beside, FileEntry::Link(module.clone()));
@@ -198,7 +206,7 @@ impl<'a> Unit<'a> {
             go::companions(self, modules).iter().for_each(|path| values.append("source", path));
         }
         let Some(outline) = &self.outline else {
-            return self.path.clone();
+            return path;
         };
         files.add(outline.file_name(), self.clean_contents());
         let staged = in_workspace(outline.file_name());
@@ -214,12 +222,25 @@ impl<'a> Unit<'a> {
         staged
     }
 
+    /// `None` if a C or C++ compiler on this system can open the source under no name.
+    fn path_for_compiler(&self) -> Option<PathBuf> {
+        if self.language.has_headers() {
+            for_compilers(&self.path)
+        } else {
+            Some(self.path.clone())
+        }
+    }
+
+    fn needs_copy(&self) -> bool {
+        self.language.needs_copy || self.path_for_compiler().is_none()
+    }
+
     /// Another name for the source, if a tool that goes by names would refuse its own.
     fn acceptable_name(&self) -> Option<String> {
         let name = self.path.file_name()?.to_string_lossy();
         let extensions = &self.language.extensions;
         let has_own_extension = extensions.iter().any(|own| name.ends_with(&format!(".{own}")));
-        let is_refused = self.language.needs_copy
+        let is_refused = self.needs_copy()
             || (self.language.needs_extension && !has_own_extension)
             || (go::is_go(self) && go::ignores(&name));
         if !is_refused {

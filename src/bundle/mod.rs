@@ -7,6 +7,7 @@ mod rust;
 
 use crate::build::{Builder, Reach};
 use crate::error::{Context, Error, Result};
+use crate::os::RealPath;
 use crate::text::clean_reader;
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -50,8 +51,8 @@ pub fn bundle(builder: &Builder, source: &Path, language: Option<&str>) -> Resul
 impl Bundle {
     /// Whether writing to `path` would destroy one of its parts.
     pub fn is_made_from(&self, path: &Path) -> bool {
-        let Ok(real) = path.canonicalize() else { return false };
-        self.inlined.contains(&real) || self.source.canonicalize().is_ok_and(|own| own == real)
+        let Ok(real) = path.real_path() else { return false };
+        self.inlined.contains(&real) || self.source.real_path().is_ok_and(|own| own == real)
     }
 }
 

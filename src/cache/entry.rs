@@ -1,10 +1,9 @@
 //! One folder of the cache, while it is filled and while it is used.
 
 use super::manifest::{self, Check};
-use crate::os::files;
+use crate::os::files::{self, Version};
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
@@ -41,7 +40,7 @@ impl Entry {
 
     /// The entry at `path` if it is whole. A damaged one is discarded. The error says why not.
     pub(super) fn open(path: &Path) -> Result<Self, String> {
-        let folder = File::open(path).map_err(|error| match error.kind() {
+        let folder = files::hold_folder(path).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => "it has not been made".to_owned(),
             io::ErrorKind::PermissionDenied => {
                 discard(path);
@@ -49,7 +48,6 @@ impl Entry {
             }
             _ => error.to_string(),
         })?;
-        folder.lock_shared().map_err(|error| error.to_string())?;
         let entry = Self::new(path.to_owned(), folder);
         if let Err(damage) = entry.verify(Check::Stamps) {
             entry.discard();
@@ -97,7 +95,9 @@ impl Entry {
     /// Whether the path still leads to the folder that was opened.
     fn is_in_place(&self) -> bool {
         match (self.folder.metadata(), self.path.metadata()) {
-            (Ok(opened), Ok(current)) => opened.ino() == current.ino(),
+            (Ok(opened), Ok(current)) => {
+                Version::of(&opened).identity == Version::of(&current).identity
+            }
             _ => false,
         }
     }
@@ -124,7 +124,7 @@ fn discard(path: &Path) {
         return;
     }
     let Ok(aside) = tempfile::tempdir_in(path.with_file_name("")) else { return };
-    if fs::rename(path, aside.path()).is_ok() {
+    if fs::rename(path, aside.path().join("entry")).is_ok() {
         let _ = files::empty_folder(aside.path());
     }
 }

@@ -1,11 +1,11 @@
 //! The list of an entry's files, against which the entry is checked before every use.
 
 use super::{Stamp, sha256};
+use crate::os::files::owners_mode;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub const FILE_NAME: &str = ".judge-manifest";
@@ -37,7 +37,8 @@ pub fn write(folder: &Path) -> io::Result<()> {
         for entry in folder.join(&inner).read_dir()? {
             let entry = entry?;
             let name = inner.join(entry.file_name());
-            let metadata = entry.metadata()?;
+            // On Windows, the entry's own figures can be out of date.
+            let metadata = entry.path().symlink_metadata()?;
             if name == Path::new(FILE_NAME) {
                 continue;
             }
@@ -46,7 +47,7 @@ pub fn write(folder: &Path) -> io::Result<()> {
             }
             records.push(Record {
                 name: name.into(),
-                mode: mode_of(&metadata),
+                mode: owners_mode(&metadata),
                 stamp: Stamp::from(&metadata),
                 hash: hash_of(&entry.path(), &metadata)?,
             });
@@ -83,7 +84,7 @@ pub fn verify(folder: &Path, check: Check) -> Result<(), String> {
 
 impl Record {
     fn matches(&self, path: &Path, metadata: &Metadata, check: Check) -> bool {
-        if mode_of(metadata) != self.mode {
+        if owners_mode(metadata) != self.mode {
             return false;
         }
         if metadata.is_dir() {
@@ -102,10 +103,6 @@ fn save(folder: &Path, records: &[Record]) -> io::Result<()> {
     file.write_all(&super::encode(&records))?;
     file.persist(folder.join(FILE_NAME))?;
     Ok(())
-}
-
-fn mode_of(metadata: &Metadata) -> u32 {
-    metadata.mode() & !0o7077
 }
 
 fn hash_of(path: &Path, metadata: &Metadata) -> io::Result<Option<String>> {

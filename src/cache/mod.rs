@@ -16,6 +16,7 @@ pub use manifest::FILE_NAME as MANIFEST_FILE;
 pub use stamp::Stamp;
 
 use crate::error::{Context, Error, Result};
+use crate::os::RealPath;
 use crate::os::files;
 use crate::sync::lock;
 use serde::Serialize;
@@ -46,7 +47,7 @@ impl Cache {
     /// `limit` is in bytes.
     pub fn open(root: &Path, limit: u64) -> Result<Self> {
         let created = files::create_private_folder(&root.join(LAUNCHERS));
-        let root = created.and_then(|()| root.canonicalize()).at(root).map_err(|error| {
+        let root = created.and_then(|()| root.real_path()).at(root).map_err(|error| {
             Error::new(format!("{error}; set JUDGE_HOME to a folder that you can write to"))
         })?;
         Ok(Self { root, limit, pinned: Mutex::default() })
@@ -109,8 +110,7 @@ impl Cache {
     pub fn stage(&self) -> Result<Staging> {
         let parent = self.writing(self.folder(STAGING))?;
         let folder = self.writing(tempfile::Builder::new().prefix("").tempdir_in(parent))?;
-        let lock = self.writing(File::open(folder.path()))?;
-        self.writing(lock.lock_shared())?;
+        let lock = self.writing(files::hold_folder(folder.path()))?;
         Ok(Staging { folder, lock })
     }
 
@@ -120,7 +120,7 @@ impl Cache {
         self.writing(manifest::write(staging.path()))?;
         let (bytes, _) = files::disk_usage(staging.path());
         let mut attempts = 0;
-        while let Err(error) = fs::rename(staging.path(), &path) {
+        while let Err(error) = files::rename_folder(staging.path(), &path) {
             if let Some(entry) = self.get(kind, key) {
                 return Ok(entry);
             }
@@ -219,7 +219,7 @@ fn checksum(bytes: &[u8]) -> String {
     Key::new("checksum").add_bytes(bytes).finish()
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
     use std::os::unix::fs::PermissionsExt;

@@ -67,11 +67,11 @@ impl Cache {
         if !path.symlink_metadata().ok()?.is_dir() {
             return fs::remove_file(path).ok();
         }
-        let holder = File::open(path).ok()?;
-        holder.try_lock().ok()?;
+        let claim = files::claim_folder(path)?;
         // Moved aside first, so that a kill cannot leave half an entry under its name.
         let bin = self.stage().ok()?;
         fs::rename(path, bin.path().join("entry")).ok()?;
+        drop(claim);
         files::empty_folder(bin.path()).ok()
     }
 

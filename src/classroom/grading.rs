@@ -13,6 +13,7 @@ use crate::error::{Context, Error, ErrorKind, Result};
 use crate::evaluate::CaseFile;
 use crate::exec::retry_if_disturbed;
 use crate::model::{Data, Program};
+use crate::os::RealPath;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
@@ -61,8 +62,8 @@ impl<'a> Grading<'a> {
         let host = examiner.session.host;
         let problem = examiner.session.problem;
         let mut name = Key::new("journal");
-        name.add(&problem.name).add(folder.canonicalize().at(folder)?).add(shard.to_string());
-        name.add(Path::new(".").join(&problem.root).canonicalize().at(&problem.root)?);
+        name.add(&problem.name).add(folder.real_path().at(folder)?).add(shard.to_string());
+        name.add(Path::new(".").join(&problem.root).real_path().at(&problem.root)?);
         for student in options.names {
             name.add(student);
         }

@@ -5,6 +5,7 @@ use crate::cache::{Cache, Key};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::language::find_on_path;
+use crate::os::RealPath;
 use crate::os::files;
 use crate::tool::run_tool;
 use std::collections::BTreeMap;
@@ -75,9 +76,9 @@ impl<'a> Slug<'a> {
             );
         };
         let checkout =
-            cache.pin(entry).join(CHECKOUT_FOLDER).canonicalize().doing("read the checks")?;
+            cache.pin(entry).join(CHECKOUT_FOLDER).real_path().doing("read the checks")?;
         // A link in the repository must not lead to the user's own folders.
-        let folder = checkout.join(inner).canonicalize().ok();
+        let folder = checkout.join(inner).real_path().ok();
         let folder = folder.filter(|folder| folder.starts_with(&checkout) && folder.is_dir());
         let absent =
             || Error::new(format!("the branch {branch} of {} has no folder {inner}", self.url));

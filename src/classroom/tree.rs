@@ -8,7 +8,6 @@ use crate::os::files;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -76,7 +75,7 @@ impl<'a> TreeReader<'a> {
             let mut bytes = Vec::with_capacity(metadata.len() as usize);
             let file = files::open_written(path).at(name)?;
             file.take(metadata.len()).read_to_end(&mut bytes).at(name)?;
-            let is_executable = metadata.mode() & 0o100 != 0;
+            let is_executable = files::has_run_bit(&metadata);
             self.tree.insert(name, Node::File { bytes: bytes.into(), is_executable });
         } else if metadata.is_dir() {
             if name.iter().count() > MAX_DEPTH {

@@ -2,6 +2,7 @@
 //! shell, so `-Ilib` and `-I~/lib` would mean nothing to it.
 
 use crate::language::Row;
+use crate::os::RealPath;
 use std::path::{Path, PathBuf};
 
 const PATH_OPTIONS: [&str; 6] = ["-isystem", "-iquote", "-idirafter", "-include", "-I", "-L"];
@@ -27,7 +28,7 @@ pub fn resolve_all(row: &mut Row, file: &Path, is_own_file: bool) -> Vec<PathBuf
                 continue;
             }
             let is_relative = !written.starts_with(['/', '{', '~']);
-            let real = super::full_path(file, written.as_ref()).canonicalize().ok();
+            let real = super::full_path(file, written.as_ref()).real_path().ok();
             match real.filter(|_| !(is_relative && is_own_file)) {
                 Some(real) => {
                     flag.replace_range(start.., &real.to_string_lossy());

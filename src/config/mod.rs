@@ -10,6 +10,7 @@ use crate::error::{Context, Error, Result};
 use crate::exec::SandboxMode;
 use crate::language::{Argv, Layer, Row};
 use crate::model::{CasePattern, Settings};
+use crate::os::RealPath;
 use crate::text::read_toml;
 use etcetera::BaseStrategy;
 use std::collections::BTreeMap;
@@ -116,8 +117,9 @@ impl Config {
             pass_env: Vec::new(),
             case_pattern: None,
             cache_limit: 2048,
-            launcher: "/proc/self/exe".into(),
-            precompile: true,
+            launcher: crate::os::own_executable(),
+            // MinGW cannot load a header as large as that of the standard library.
+            precompile: cfg!(unix),
             explain: true,
             cache_folder: home.join("cache"),
             data_folder: home.join("data"),
@@ -138,9 +140,7 @@ impl Config {
         let folder = std::path::absolute(&folder).at(folder.as_ref())?;
         let nearest =
             folder.ancestors().map(|above| above.join(FILE_NAME)).find(|path| path.exists());
-        if let Some(path) =
-            nearest.filter(|path| path.canonicalize().ok() != own.canonicalize().ok())
-        {
+        if let Some(path) = nearest.filter(|path| path.real_path().ok() != own.real_path().ok()) {
             config.apply_project_file(&path)?;
         }
         Ok(config)
@@ -264,7 +264,7 @@ fn check_import_path(pattern: &str) -> std::result::Result<(), String> {
 /// The real path of `entry`, which the settings file at `file` gives under `key`.
 fn resolve(file: &Path, key: &str, entry: &Path) -> Result<PathBuf> {
     let path = full_path(file, entry);
-    path.canonicalize().at(&path).map_err(|error| Error::at(file, format!("{key}: {error}")))
+    path.real_path().at(&path).map_err(|error| Error::at(file, format!("{key}: {error}")))
 }
 
 fn full_path(file: &Path, entry: &Path) -> PathBuf {

@@ -6,6 +6,7 @@
 //! outside it are found on the user's PATH, never by a path that a settings file gives.
 
 use crate::language::Row;
+use crate::os::RealPath;
 use std::path::{Path, PathBuf};
 
 /// What `rows` let a language read that is not source code near a solution.
@@ -17,7 +18,7 @@ pub fn widening_globs<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<PathBuf> {
 /// Names the paths in `added` that are outside the project, and that the user's `own` settings had
 /// not made readable already.
 pub fn widening_warning(file: &Path, added: &[PathBuf], own: &[PathBuf]) -> Option<String> {
-    let project = file.with_file_name("").canonicalize().ok()?;
+    let project = file.with_file_name("").real_path().ok()?;
     let is_inside = |path: &Path| path.starts_with(&project) && path != project;
     let new_paths: Vec<String> = added
         .iter()

@@ -5,6 +5,7 @@ use crate::error::{Context, Error, Result};
 use crate::formats::Loader;
 use crate::host::Host;
 use crate::model::Problem;
+use crate::os::RealPath;
 use std::path::{Path, PathBuf};
 
 /// What history knows a problem by. Names alone will not do: every contest has an `a`.
@@ -51,7 +52,7 @@ pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
     {
         return Ok(real_path(zip)?.join(inner).components().collect());
     }
-    Path::new(".").join(path).canonicalize().at(path)
+    Path::new(".").join(path).real_path().at(path)
 }
 
 /// Its real folder or zip file.

@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::formats::{COLLECTION, Loader};
 use crate::host::Host;
 use crate::model::Problem;
+use crate::os::RealPath;
 use crate::text::read_toml;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -211,7 +212,7 @@ fn contest_file(reference: &Path) -> Option<PathBuf> {
 /// A contest.toml is named after its folder, and any other file after itself.
 fn name_of_file(path: &Path) -> String {
     if path.ends_with(FILE_NAME)
-        && let Ok(real) = path.canonicalize()
+        && let Ok(real) = path.real_path()
         && let Some(folder) = real.parent().and_then(Path::file_name)
     {
         return folder.to_string_lossy().into_owned();

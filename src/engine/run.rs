@@ -82,6 +82,7 @@ impl Session<'_> {
 
     fn warnings_for(&self, run: &Run) -> Result<Vec<String>> {
         let mut warnings = Vec::from_iter(self.host.isolation_warning()?);
+        warnings.extend(self.host.executor.capabilities()?.caveats);
         warnings.extend(self.host.executor.ulimit_warnings(&self.settings.limits()));
         warnings.extend_from_slice(&self.problem.warnings);
         warnings.extend_from_slice(&self.warnings);

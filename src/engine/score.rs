@@ -7,6 +7,7 @@ use crate::evaluate::{BatchRun, fault};
 use crate::model::{
     Case, CaseOptions, CaseResult, CaseScoring, Data, Limits, Problem, Program, Run, Verdict,
 };
+use crate::os::RealPath;
 use crate::score::{self, Grade, SkipTracker};
 use crate::sync::lock;
 use std::collections::HashMap;
@@ -107,7 +108,7 @@ impl<'a> ScoreTracker<'a> {
 
 /// Equal for cases on which any solution fares alike.
 fn identity(case: &Case) -> Option<String> {
-    let real = |data: &Data| data.path()?.canonicalize().ok();
+    let real = |data: &Data| data.path()?.real_path().ok();
     let options = case.case_options.as_deref().unwrap_or(CaseOptions::PLAIN);
     let mut key = Key::new("same case");
     key.add(real(&case.input)?).add(real(case.answer.as_ref()?)?).add_value(options);

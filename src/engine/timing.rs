@@ -8,6 +8,7 @@ use crate::model::{
     Case, CaseResult, CaseSet, Data, Event, Program, ReferenceSolution, Settings, TimeSource,
     Verdict,
 };
+use crate::os::RealPath;
 
 /// CPU seconds that a solution gets on each case while it is timed.
 const TIMING_LIMIT: f64 = 30.0;
@@ -104,7 +105,7 @@ impl<'a> Session<'a> {
         key.add_value(&(problem.timing, &problem.build_config.constants));
         let add_file = |key: &mut Key, data: &Data| {
             // The same package is the same wherever the user stands.
-            let path = data.path().and_then(|path| path.canonicalize().ok());
+            let path = data.path().and_then(|path| path.real_path().ok());
             key.add_stamp(&path.unwrap_or_default());
         };
         for case in &problem.cases {

@@ -4,7 +4,6 @@ use crate::error::{Context, Error, Result};
 use crate::os::files;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -29,9 +28,7 @@ pub(super) enum Storage {
 
 impl Blob {
     pub fn open(path: &Path) -> Result<Self> {
-        // Opening a named pipe would otherwise wait for a writer.
-        let file = File::options().read(true).custom_flags(files::NONBLOCKING).open(path);
-        let file = file.at(path)?;
+        let file = files::open_without_waiting(path).at(path)?;
         let metadata = file.metadata().at(path)?;
         if !metadata.is_file() {
             return Err(Error::at(path, "is not a plain file"));

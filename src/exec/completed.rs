@@ -2,16 +2,18 @@
 
 use super::invocation::{fill_in_workspace, replace};
 use super::{Blob, FileSet};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::model::Limits;
 use crate::os::signals;
+use crate::text::with_line_feeds;
 use serde::{Deserialize, Serialize};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The bytes of a tool's stdout that are worth showing to anyone.
 const LONGEST_MESSAGE: u64 = 64 << 10;
+/// A file with no NUL byte in so long a start is taken for text.
+const TEXT_SAMPLE_BYTES: u64 = 4096;
 /// What a program writes to stderr beyond this is not saved.
 pub const MAX_STDERR_BYTES: usize = 64 << 20;
 
@@ -69,6 +71,8 @@ pub struct Completed {
     /// The limits that it ran under.
     pub limits: Limits,
     pub cpu: Duration,
+    /// The system does not measure CPU time, so `cpu` is the time on the wall.
+    pub is_timed_by_wall: bool,
     pub wall: Duration,
     pub peak_memory: u64,
     /// The stack's size when last seen near the memory limit.
@@ -96,7 +100,7 @@ impl Completed {
         let signal = match self.exit {
             Exit::Signalled(signal) => signal,
             // Shells and Java report a signal in this way.
-            Exit::Exited(status) => status - 128,
+            Exit::Exited(status) => status.wrapping_sub(128),
         };
         !self.was_stopped && self.limit_exceeded.is_none() && signals::TERMINATING.contains(&signal)
     }
@@ -117,10 +121,27 @@ impl Completed {
         text.extend(&self.stderr);
         for (given, shown) in renames {
             let seen = fill_in_workspace(given.as_os_str(), &self.workspace);
-            text = replace(&text, seen.as_bytes(), shown.as_os_str().as_bytes());
+            text = replace(&text, seen.as_encoded_bytes(), shown.as_os_str().as_encoded_bytes());
         }
-        text = replace(&text, self.workspace.join("").as_os_str().as_bytes(), b"");
+        text = replace(&text, self.workspace.join("").as_os_str().as_encoded_bytes(), b"");
         Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// Programs on Windows end each line of text with CRLF. Without that, their output compares,
+    /// validates and hashes as it would elsewhere. `names` are the files that were asked for.
+    pub(super) fn drop_carriage_returns(&mut self, names: &[PathBuf]) -> Result<()> {
+        const READING: &str = "read a program's output";
+        let converted = |text: &Blob| Blob::copy_of(with_line_feeds(text.reader())).doing(READING);
+        self.stdout = converted(&self.stdout)?;
+        self.stderr = replace(&self.stderr, b"\r\n", b"\n");
+        for name in names {
+            let Some(contents) = self.files.file(name) else { continue };
+            let is_text = !contents.head(TEXT_SAMPLE_BYTES)?.contains(&0);
+            if is_text {
+                self.files.add(name, converted(contents)?);
+            }
+        }
+        Ok(())
     }
 
     /// The limit that the final figures pass. A program can pass one and end between two samples.
@@ -147,6 +168,7 @@ impl Completed {
             was_stopped: false,
             limits: Limits::new(1, 64, 1),
             cpu: Duration::ZERO,
+            is_timed_by_wall: false,
             wall: Duration::ZERO,
             peak_memory: 0,
             stack_bytes: 0,
@@ -183,12 +205,26 @@ mod tests {
     #[test]
     fn only_a_terminating_signal_that_the_judge_did_not_send_is_doubted() {
         let run = |exit| Completed::for_test(exit, "");
-        assert!(run(Exit::Signalled(libc::SIGTERM)).may_have_been_killed());
-        assert!(run(Exit::Exited(128 + libc::SIGKILL)).may_have_been_killed());
-        assert!(!run(Exit::Signalled(libc::SIGSEGV)).may_have_been_killed());
-        assert!(!run(Exit::Exited(libc::SIGTERM)).may_have_been_killed());
-        let stopped = Completed { was_stopped: true, ..run(Exit::Signalled(libc::SIGKILL)) };
+        assert!(run(Exit::Signalled(signals::TERMINATING[0])).may_have_been_killed());
+        assert!(run(Exit::Exited(128 + signals::SIGKILL)).may_have_been_killed());
+        assert!(!run(Exit::Signalled(signals::SIGSEGV)).may_have_been_killed());
+        assert!(!run(Exit::Exited(signals::TERMINATING[0])).may_have_been_killed());
+        let stopped = Completed { was_stopped: true, ..run(Exit::Signalled(signals::SIGKILL)) };
         assert!(!stopped.may_have_been_killed());
+    }
+
+    #[test]
+    fn line_ends_are_converted_in_text_but_not_in_a_program() {
+        let mut run = Completed::for_test(Exit::Exited(0), "a\r\n");
+        run.stdout = "1\r\n2\r3\r\n".into();
+        run.files.add("out.txt", "4\r\n");
+        run.files.add("main.exe", "MZ\0\r\n");
+        run.drop_carriage_returns(&["out.txt".into(), "main.exe".into()]).unwrap();
+        let file = |name| run.files.file(name).unwrap().to_vec().unwrap();
+        assert_eq!(run.stdout.to_vec().unwrap(), b"1\n2\r3\n");
+        assert_eq!(run.stderr, b"a\n");
+        assert_eq!(file("out.txt"), b"4\n");
+        assert_eq!(file("main.exe"), b"MZ\0\r\n");
     }
 
     #[test]

@@ -4,14 +4,14 @@
 //! stopped. None of that is sleep, so an invocation's `wall` is not enforced here. The conversation
 //! reports the silences in which truly nothing happens, and its caller decides whose they are.
 
-use super::linux::Streams;
+use super::job::Streams;
 use super::slots::Slot;
 use super::{Activity, Completed, Executor, Invocation, Relay, Workspace};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::model::Speaker;
-use crate::os::poll::{self, Interest};
-use std::os::fd::{AsFd, BorrowedFd};
+use crate::os::pipes::{Stream, stream_of};
+use crate::os::poll::{self, AsSource, Interest};
 use std::time::{Duration, Instant};
 
 /// After this much silence, the judge looks at what both sides are doing.
@@ -65,15 +65,15 @@ impl Executor {
         let slot = self.slots.acquire(cancel)?;
         let (questions, solution_stdout) = Relay::new().doing(RELAYING)?;
         let (replies, interactor_stdout) = Relay::new().doing(RELAYING)?;
-        let start = |invocation, heard: &Relay, stdout: BorrowedFd| -> Result<Side<'a>> {
+        let start = |invocation, heard: &Relay, stdout: Stream| -> Result<Side<'a>> {
             let mut workspace = self.workspace()?;
-            let stdin = heard.listeners_stdin().doing(RELAYING)?;
-            workspace.start(invocation, Streams::Pipes { stdin: stdin.as_fd(), stdout })?;
+            workspace
+                .start(invocation, Streams::Pipes { stdin: heard.listeners_stdin(), stdout })?;
             Ok(Side { workspace, invocation, completed: None })
         };
         Ok(Conversation {
-            interactor: start(interactor, &questions, interactor_stdout.as_fd())?,
-            solution: start(solution, &replies, solution_stdout.as_fd())?,
+            interactor: start(interactor, &questions, stream_of(&interactor_stdout))?,
+            solution: start(solution, &replies, stream_of(&solution_stdout))?,
             questions,
             replies,
             cancel,
@@ -146,7 +146,7 @@ impl Conversation<'_> {
         let live = [&self.solution, &self.interactor].into_iter();
         let live = live.filter(|side| side.completed.is_none());
         let live_count = live.clone().count();
-        let launchers = live.map(|side| Interest::Read(side.workspace.launcher.as_fd()));
+        let launchers = live.map(|side| Interest::Read(side.workspace.launcher.as_source()));
         let interests = launchers.chain(self.questions.interests()).chain(self.replies.interests());
         let ready = poll::wait(interests, Some(timeout)).doing(RELAYING)?;
         let (launchers, relays) = ready.split_at(live_count);

@@ -1,12 +1,12 @@
 //! A program that works for the judge for a while, and exchanges lines with it over pipes.
 
-use super::linux::Streams;
+use super::job::Streams;
 use super::{Activity, Completed, Executor, Invocation, Workspace};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
-use crate::os::poll::{self, Interest};
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
+use crate::os::pipes::{FromProgram, ToProgram, stream_of};
+use crate::os::poll::{self, AsSource, Interest};
+use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 /// A silent coprocess is looked at this often, to keep its clock.
@@ -18,8 +18,8 @@ const TALKING: &str = "talk to a helper program";
 pub struct Coprocess<'a> {
     workspace: Workspace<'a>,
     invocation: Invocation,
-    stdin: PipeWriter,
-    stdout: PipeReader,
+    stdin: ToProgram,
+    stdout: FromProgram,
     unsent: Vec<u8>,
     received: Vec<u8>,
     /// How much of `received` is known to hold no line break.
@@ -37,12 +37,10 @@ pub enum Heard {
 impl Executor {
     /// The invocation's `stdin` is not used.
     pub fn start_coprocess(&self, invocation: Invocation) -> Result<Coprocess<'_>> {
-        let (its_stdin, stdin) = io::pipe().doing(TALKING)?;
-        let (stdout, its_stdout) = io::pipe().doing(TALKING)?;
-        poll::set_nonblocking(stdin.as_fd()).doing(TALKING)?;
-        poll::set_nonblocking(stdout.as_fd()).doing(TALKING)?;
+        let stdin = ToProgram::open().doing(TALKING)?;
+        let (stdout, its_stdout) = FromProgram::open().doing(TALKING)?;
         let mut workspace = self.workspace()?;
-        let streams = Streams::Pipes { stdin: its_stdin.as_fd(), stdout: its_stdout.as_fd() };
+        let streams = Streams::Pipes { stdin: stdin.program_end(), stdout: stream_of(&its_stdout) };
         workspace.start(&invocation, streams)?;
         Ok(Coprocess {
             workspace,
@@ -124,12 +122,8 @@ impl Coprocess<'_> {
     /// Writes and reads what it can. Returns whether more may be read.
     fn exchange(&mut self) -> io::Result<bool> {
         if !self.unsent.is_empty() {
-            match self.stdin.write(&self.unsent) {
-                Ok(written) => drop(self.unsent.drain(..written)),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                // It has ended, which the launcher is about to report.
-                Err(_) => self.unsent.clear(),
-            }
+            let written = self.stdin.write_some(&self.unsent);
+            self.unsent.drain(..written);
         }
         match (&self.stdout).take(MAX_LINE_BYTES as u64).read_to_end(&mut self.received) {
             Ok(_) => Ok(false),
@@ -151,13 +145,13 @@ impl Coprocess<'_> {
     }
 
     fn nap(&self, is_open: bool, cancel: &Cancel) -> io::Result<()> {
-        let mut interests = vec![Interest::Read(self.workspace.launcher.as_fd())];
-        interests.extend(cancel.descriptors().map(Interest::Read));
+        let mut interests = vec![Interest::Read(self.workspace.launcher.as_source())];
+        interests.extend(cancel.sources().map(Interest::Read));
         if is_open {
-            interests.push(Interest::Read(self.stdout.as_fd()));
+            interests.push(Interest::Read(self.stdout.as_source()));
         }
         if !self.unsent.is_empty() {
-            interests.push(Interest::Write(self.stdin.as_fd()));
+            interests.extend(self.stdin.room().map(Interest::Write));
         }
         poll::wait(interests, Some(LOOK_INTERVAL)).map(drop)
     }

@@ -1,13 +1,14 @@
 //! The bundled problems' own programs and the standard checkers, which are part of this executable
 //! so that they need no compiler. Each runs in a process of its own, isolated like any other.
 
+use super::Specimen;
 use crate::standard_checkers::StandardChecker;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 /// Holds the name of the program that this process is to be.
-const VARIABLE: &str = "JUDGE_EMBEDDED_PROGRAM";
+pub(super) const VARIABLE: &str = "JUDGE_EMBEDDED_PROGRAM";
 
 /// Defines `PROGRAMS`: each is named by the end of its source's path, once that is unpacked.
 #[allow(warnings, clippy::all, reason = "they are linted where they are written")]
@@ -26,11 +27,20 @@ pub fn stand_in_for_checker(checker: StandardChecker) -> OsString {
     format!("{VARIABLE}={}", checker.name).into()
 }
 
+/// The environment entry with which a launcher's executable acts as `specimen`.
+pub fn stand_in_for_specimen(specimen: Specimen) -> OsString {
+    format!("{VARIABLE}={}", specimen.name()).into()
+}
+
 /// Runs the program that the environment asks for, if any, and returns its exit status.
 pub fn run_if_asked() -> Option<u8> {
     let wanted = std::env::var_os(VARIABLE)?;
     if let Some(checker) = wanted.to_str().and_then(StandardChecker::named) {
         return Some(checker.run());
+    }
+    if let Some(specimen) = Specimen::ALL.into_iter().find(|specimen| wanted == specimen.name()) {
+        specimen.run();
+        return Some(0);
     }
     let (_, main) = generated::PROGRAMS.iter().find(|(name, _)| wanted == *name)?;
     let code = main();

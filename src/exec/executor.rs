@@ -1,12 +1,12 @@
 //! The one way to run a program. It may serve many threads, for days.
 
-use super::linux::{self, Launchers};
+use super::backend::{self, Launchers, Ulimits};
 use super::slots::Slots;
-use super::ulimits::Ulimits;
-use super::{Capabilities, Completed, Invocation, SandboxMode, Workspace};
+use super::{Backend, Capabilities, Completed, Invocation, SandboxMode, Workspace};
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Limits;
+use crate::os;
 use std::path::Path;
 
 pub struct Executor {
@@ -19,6 +19,7 @@ impl Executor {
     /// `executable` must call `serve_if_launcher`. Working folders are made under `base`, and at most
     /// `jobs` programs run at once.
     pub fn new(executable: &Path, base: &Path, mode: SandboxMode, jobs: usize) -> Result<Self> {
+        check_backend_variable()?;
         // First, since everything that is started afterwards inherits them.
         let ulimits = Ulimits::raise();
         // A job may be a solution and an interactor, each with a launcher.
@@ -48,6 +49,35 @@ impl Executor {
     pub fn ulimit_warnings(&self, limits: &Limits) -> Vec<String> {
         self.ulimits.warnings(limits)
     }
+
+    /// An error if programs cannot be put on a terminal here, which `what` need.
+    pub fn require_terminals(&self, what: &str) -> Result<()> {
+        if self.capabilities()?.backend != Backend::Windows {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "{what} need a Unix terminal, which Windows lacks; run the judge in WSL for them"
+        )))
+    }
+}
+
+/// A mistyped name must not leave anyone believing that another back end was tried.
+fn check_backend_variable() -> Result<()> {
+    let known: &[Backend] = match std::env::consts::OS {
+        "linux" => &[Backend::Linux, Backend::Portable],
+        "windows" => &[Backend::Windows],
+        _ => &[Backend::Portable],
+    };
+    let names: Vec<&str> = known.iter().map(|backend| backend.name()).collect();
+    let wanted = std::env::var_os(os::BACKEND_VARIABLE).unwrap_or_default();
+    if wanted.is_empty() || names.iter().any(|name| wanted == *name) {
+        return Ok(());
+    }
+    Err(Error::new(format!(
+        "{} is {wanted:?}, but here it can only be {}",
+        os::BACKEND_VARIABLE,
+        names.join(" or ")
+    )))
 }
 
 /// Does `work` a second time if the machine failed it, or if `was_killed` says that a program in it
@@ -63,12 +93,12 @@ pub fn retry_if_disturbed<T>(
         result => return result,
     }
     cancel.check()?;
-    let kills_before = linux::out_of_memory_kills();
+    let kills_before = backend::out_of_memory_kills();
     let result = work()?;
     if was_killed(&result) {
         // A signal to the whole job reaches the judge too.
         cancel.check()?;
-        if linux::out_of_memory_kills() > kills_before {
+        if backend::out_of_memory_kills() > kills_before {
             return Err(Error::machine(
                 "the machine ran out of memory, and killed a program that was within its limit; \
                  lower --jobs, or close other programs",

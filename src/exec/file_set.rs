@@ -3,9 +3,8 @@
 use super::Blob;
 use crate::os::files;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone)]
@@ -112,11 +111,9 @@ impl FileSet {
             }
             match entry {
                 FileEntry::Folder => fs::create_dir(&path)?,
-                FileEntry::Link(target) => std::os::unix::fs::symlink(target, &path)?,
+                FileEntry::Link(target) => files::link_or_copy(target, &path)?,
                 FileEntry::File { contents, is_executable } => {
-                    let mode = if *is_executable { 0o755 } else { 0o644 };
-                    let mut file =
-                        File::options().write(true).create_new(true).mode(mode).open(&path)?;
+                    let mut file = files::create_file(&path, *is_executable)?;
                     io::copy(&mut contents.reader(), &mut file)?;
                 }
             }
@@ -152,7 +149,7 @@ impl FileSet {
                 }
                 let Some(file) = unless_denied(files::open_written(&path))? else { continue };
                 // Some systems leave a linker no way to mark its output as executable.
-                let is_executable = metadata.mode() & 0o100 != 0 || files::is_program(&path);
+                let is_executable = files::has_run_bit(&metadata) || files::is_program(&path);
                 let contents = Blob::copy_of(file)?;
                 found.0.insert(name, FileEntry::File { contents, is_executable });
             }
@@ -178,7 +175,7 @@ mod tests {
     fn writing_never_follows_a_link_that_was_left_in_the_folder() {
         let folder = tempfile::tempdir().unwrap();
         let outside = tempfile::tempdir().unwrap();
-        std::os::unix::fs::symlink(outside.path(), folder.path().join("inner")).unwrap();
+        files::make_link(outside.path(), &folder.path().join("inner")).unwrap();
         let mut files = FileSet::default();
         files.add("inner/a.txt", "text");
         files.write_to(folder.path()).unwrap();
@@ -191,7 +188,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("out")).unwrap();
         fs::write(folder.path().join("out/a"), "12345").unwrap();
-        std::os::unix::fs::symlink("a", folder.path().join("out/b")).unwrap();
+        files::make_link("a".as_ref(), &folder.path().join("out/b")).unwrap();
         let names = ["out".into(), "missing".into()];
         let files = FileSet::collect(folder.path(), &names, 5).unwrap().unwrap();
         assert_eq!(files.file("out/a").unwrap().to_vec().unwrap(), b"12345");

@@ -4,8 +4,8 @@ use super::{Blob, FileEntry, FileSet, Policy};
 use crate::cache::{Key, sha256};
 use crate::error::{Context, Result};
 use crate::model::Limits;
+use crate::os::paths;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -70,7 +70,7 @@ impl Invocation {
     /// Sets an environment variable, in place of any earlier value.
     pub fn set_env(&mut self, name: &str, value: impl AsRef<OsStr>) {
         let mut entry = OsString::from(format!("{name}="));
-        self.env.retain(|other| !other.as_bytes().starts_with(entry.as_bytes()));
+        self.env.retain(|other| !other.as_encoded_bytes().starts_with(entry.as_encoded_bytes()));
         entry.push(value);
         self.env.push(entry);
     }
@@ -116,7 +116,8 @@ pub fn in_workspace(name: impl AsRef<Path>) -> PathBuf {
 /// `text` with the real working folder in place of the placeholder.
 pub(super) fn fill_in_workspace(text: &OsStr, workspace: &Path) -> OsString {
     let placeholder = WORKSPACE_PLACEHOLDER.as_bytes();
-    OsString::from_vec(replace(text.as_bytes(), placeholder, workspace.as_os_str().as_bytes()))
+    let workspace = workspace.as_os_str().as_encoded_bytes();
+    paths::from_bytes(replace(text.as_encoded_bytes(), placeholder, workspace))
 }
 
 pub(super) fn replace(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {

@@ -10,7 +10,8 @@
 //! - a [`TerminalRun`] puts a program on a terminal, at which the judge types;
 //! - a [`Coprocess`] stays, and exchanges lines with the judge.
 //!
-//! Everything particular to Linux, and all of the crate's `unsafe`, is in `linux`.
+//! A back end starts, measures and ends the programs, and is given each as a `job`. `windows` is one.
+//! `linux` and `portable` are the others, and share the launcher processes of `unix`.
 
 mod blob;
 mod capabilities;
@@ -22,29 +23,54 @@ mod embedded;
 mod executor;
 mod file_set;
 mod invocation;
+mod job;
+#[cfg(target_os = "linux")]
 mod linux;
 mod meter;
 mod policy;
+#[cfg(unix)]
+mod portable;
 mod relay;
 mod secrets;
 mod slots;
+mod specimen;
+mod stderr;
 mod terminal;
-mod ulimits;
+#[cfg(unix)]
+mod unix;
+mod watchdog;
+#[cfg(windows)]
+mod windows;
 mod workspace;
 
+#[cfg(unix)]
+use unix as backend;
+#[cfg(windows)]
+use windows as backend;
+
 pub use blob::Blob;
-pub use capabilities::{Capabilities, SandboxMode};
+pub use capabilities::{Backend, Capabilities, SandboxMode};
 pub use completed::{Activity, Completed, Exit, LimitExceeded, MAX_STDERR_BYTES};
 pub use conversation::{Conversation, Silence};
 pub use coprocess::{Coprocess, Heard};
 pub use denial::{denial_hint, hidden_path_hint};
-pub use embedded::{stand_in_for, stand_in_for_checker};
+pub use embedded::{stand_in_for, stand_in_for_checker, stand_in_for_specimen};
 pub use executor::{Executor, retry_if_disturbed};
 pub use file_set::{FileEntry, FileSet};
 pub use invocation::{Invocation, MAX_TASKS, in_workspace};
-pub use linux::serve_if_launcher;
 pub use policy::{Policy, PolicyBuilder};
 pub use relay::Relay;
 pub use secrets::Secrets;
+pub use specimen::Specimen;
 pub use terminal::{TerminalRun, Typed};
 pub use workspace::Workspace;
+
+/// Call this first in `main`. The judge starts programs through copies of the running
+/// executable; in such a copy, this function does that work and never returns.
+pub fn serve_if_launcher() {
+    #[cfg(unix)]
+    unix::serve_if_asked();
+    if let Some(status) = embedded::run_if_asked() {
+        std::process::exit(status.into());
+    }
+}

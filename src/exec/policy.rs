@@ -1,6 +1,7 @@
 //! The paths granted to one program. Everything else is denied.
 
 use super::Secrets;
+use crate::os::RealPath;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::Path;
@@ -8,8 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Where compilers and libraries live. A user's project may too, so secrets are cut out.
-const SYSTEM_FOLDERS: &[&str] =
-    &["/usr", "/lib", "/lib64", "/bin", "/sbin", "/nix/store", "/gnu/store"];
+const SYSTEM_FOLDERS: &[&str] = if cfg!(target_os = "macos") {
+    &["/usr", "/bin", "/sbin", "/nix/store", "/Library/Developer", "/Library/Java"]
+} else {
+    &["/usr", "/lib", "/lib64", "/bin", "/sbin", "/nix/store", "/gnu/store"]
+};
 
 const SYSTEM_READABLE: &[&str] = &[
     "/etc/ld.so.cache",
@@ -120,7 +124,7 @@ impl<'a> PolicyBuilder<'a> {
     /// Grants a file or folder. A grant can have no exceptions, so a folder that holds a secret is
     /// granted entry by entry.
     pub fn read_except_secrets(&mut self, path: &Path) {
-        if let Ok(real) = path.canonicalize() {
+        if let Ok(real) = path.real_path() {
             self.carve(&real);
         }
     }

@@ -1,18 +1,17 @@
 //! One direction of a conversation. The judge holds the reading end of both pipes, so nobody gets
 //! SIGPIPE, and the listener sees the end of its input only when the judge decides.
 
-use crate::os::poll::{self, Interest};
+use crate::os::pipes::{FromProgram, Stream, ToProgram};
+use crate::os::poll::{AsSource, Interest};
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::{self, PipeWriter, Read};
 
 /// With this much undelivered, the speaker is made to wait.
 const MAX_PENDING: usize = 64 << 20;
 
 pub struct Relay {
-    from_speaker: PipeReader,
-    to_listener: Option<PipeWriter>,
-    listener_end: PipeReader,
+    from_speaker: FromProgram,
+    to_listener: ToProgram,
     pending: VecDeque<u8>,
     block: Box<[u8]>,
     total_bytes: u64,
@@ -24,14 +23,10 @@ pub struct Relay {
 impl Relay {
     /// Also returns the speaker's stdout. Nobody else may keep that, or its closing would not show.
     pub(super) fn new() -> io::Result<(Self, PipeWriter)> {
-        let (from_speaker, speaker_end) = io::pipe()?;
-        let (listener_end, to_listener) = io::pipe()?;
-        poll::set_nonblocking(from_speaker.as_fd())?;
-        poll::set_nonblocking(to_listener.as_fd())?;
+        let (from_speaker, speaker_end) = FromProgram::open()?;
         let relay = Self {
             from_speaker,
-            to_listener: Some(to_listener),
-            listener_end,
+            to_listener: ToProgram::open()?,
             pending: VecDeque::new(),
             block: vec![0; 64 << 10].into(),
             total_bytes: 0,
@@ -41,8 +36,8 @@ impl Relay {
         Ok((relay, speaker_end))
     }
 
-    pub(super) fn listeners_stdin(&self) -> io::Result<OwnedFd> {
-        Ok(self.listener_end.try_clone()?.into())
+    pub(super) fn listeners_stdin(&self) -> Stream<'_> {
+        self.to_listener.program_end()
     }
 
     fn can_read(&self) -> bool {
@@ -51,9 +46,9 @@ impl Relay {
 
     /// One of these is ready when `pump` has something to do.
     pub(super) fn interests(&self) -> impl Iterator<Item = Interest<'_>> {
-        let reading = self.can_read().then(|| Interest::Read(self.from_speaker.as_fd()));
-        let writing = match &self.to_listener {
-            Some(writer) if !self.pending.is_empty() => Some(Interest::Write(writer.as_fd())),
+        let reading = self.can_read().then(|| Interest::Read(self.from_speaker.as_source()));
+        let writing = match self.to_listener.room() {
+            Some(room) if !self.pending.is_empty() => Some(Interest::Write(room)),
             _ => None,
         };
         reading.into_iter().chain(writing)
@@ -63,16 +58,16 @@ impl Relay {
     pub(super) fn pump(&mut self) -> &[u8] {
         let mut length = 0;
         if self.can_read()
-            && let Ok(read) = self.from_speaker.read(&mut self.block)
+            && let Ok(read) = (&self.from_speaker).read(&mut self.block)
         {
             length = read;
             self.is_speaker_done = read == 0;
         }
         self.total_bytes += length as u64;
-        if let Some(writer) = &mut self.to_listener {
+        if !self.is_closed() {
             self.pending.extend(&self.block[..length]);
             if !self.pending.is_empty() {
-                let written = writer.write(self.pending.as_slices().0).unwrap_or(0);
+                let written = self.to_listener.write_some(self.pending.as_slices().0);
                 self.pending.drain(..written);
             }
         } else {
@@ -88,7 +83,7 @@ impl Relay {
 
     /// How much of that the listener has not read.
     pub fn unheard_bytes(&self) -> u64 {
-        let in_pipe = poll::unread_bytes(self.listener_end.as_fd());
+        let in_pipe = self.to_listener.unread_bytes();
         self.dropped_bytes + self.pending.len() as u64 + in_pipe
     }
 
@@ -99,12 +94,12 @@ impl Relay {
 
     /// Whether all that was said has been passed on.
     pub fn is_delivered(&self) -> bool {
-        self.pending.is_empty() && poll::unread_bytes(self.from_speaker.as_fd()) == 0
+        self.pending.is_empty() && self.from_speaker.unread_bytes() == 0
     }
 
     /// Whether the listener has read it all, too.
     pub fn is_consumed(&self) -> bool {
-        self.is_delivered() && poll::unread_bytes(self.listener_end.as_fd()) == 0
+        self.is_delivered() && self.to_listener.unread_bytes() == 0
     }
 
     /// Whether the listener is behind by more than a pipe holds. Without the judge in between, the
@@ -115,12 +110,12 @@ impl Relay {
 
     /// Ends the listener's input. Whatever is said later is dropped.
     pub fn close(&mut self) {
-        self.to_listener = None;
+        self.to_listener.close();
         self.dropped_bytes += self.pending.len() as u64;
         self.pending = VecDeque::new();
     }
 
     pub fn is_closed(&self) -> bool {
-        self.to_listener.is_none()
+        self.to_listener.room().is_none()
     }
 }

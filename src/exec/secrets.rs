@@ -1,5 +1,6 @@
 //! Paths that stay unreadable even inside a readable folder.
 
+use crate::os::RealPath;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
@@ -13,10 +14,10 @@ impl Secrets {
         let mut real_folders: HashMap<&Path, Option<PathBuf>> = HashMap::new();
         let resolve = |path: &'a Path| match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_symlink() => {
-                let real = || Path::new(".").join(folder).canonicalize().ok();
+                let real = || Path::new(".").join(folder).real_path().ok();
                 Some(real_folders.entry(folder).or_insert_with(real).as_ref()?.join(name))
             }
-            _ => path.canonicalize().ok(),
+            _ => path.real_path().ok(),
         };
         Self(paths.into_iter().filter_map(resolve).collect())
     }

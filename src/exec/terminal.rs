@@ -3,16 +3,16 @@
 //! The run has a clock of its own, which moves only while the program computes or sleeps. It stands
 //! still while the program waits for a core, or for a judge that is busy or stopped.
 
-use super::linux::{END_OF_FILE, Pty, Streams};
+use super::backend::{END_OF_FILE, Pty};
+use super::job::Streams;
 use super::slots::Slot;
 use super::{Activity, Completed, Invocation, LimitExceeded, Workspace};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
-use crate::os::poll::{self, Interest};
+use crate::os::poll::{self, AsSource, Interest};
 use crate::text::remove_control_sequences;
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 const SHORTEST_NAP: Duration = Duration::from_micros(200);
@@ -287,10 +287,10 @@ impl<'a> TerminalRun<'a> {
     }
 
     fn nap(&self, length: Duration) -> io::Result<()> {
-        let user_end = self.pty.user_end.as_fd();
+        let user_end = self.pty.user_end.as_source();
         let mut interests = vec![Interest::Read(user_end)];
-        interests.push(Interest::Read(self.workspace.launcher.as_fd()));
-        interests.extend(self.cancel.descriptors().map(Interest::Read));
+        interests.push(Interest::Read(self.workspace.launcher.as_source()));
+        interests.extend(self.cancel.sources().map(Interest::Read));
         if !self.unsent.is_empty() {
             interests.push(Interest::Write(user_end));
         }

@@ -1,18 +1,19 @@
 //! One working folder, in which programs run one after another.
 
+use super::backend::Lease;
 use super::blob::Storage;
 use super::invocation::{fill_in_workspace, replace};
-use super::linux::{Job, Lease, Stdin, StopReason, Streams};
+use super::job::{Job, Stdin, StopReason, Streams};
 use super::{Blob, Completed, Executor, FileSet, Invocation, LimitExceeded};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
+use crate::os::RealPath;
 use crate::os::files;
+use crate::os::pipes::stream_of;
 use crate::text::shell_line;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 /// Dropping it ends its program and empties the folder.
@@ -42,7 +43,7 @@ impl<'a> Workspace<'a> {
     /// Turns the full paths in a program's messages into paths within the folder.
     pub fn path_shortener(&self) -> impl Fn(&[u8]) -> Vec<u8> + use<> {
         let prefix = self.launcher.work_inside().join("");
-        move |bytes| replace(bytes, prefix.as_os_str().as_bytes(), b"")
+        move |bytes| replace(bytes, prefix.as_os_str().as_encoded_bytes(), b"")
     }
 
     /// Runs a program to its end.
@@ -51,7 +52,7 @@ impl<'a> Workspace<'a> {
         // A file in memory needs no draining, and the kernel itself bounds its size.
         let stdout = files::memory_file().doing("make room for a program's output")?;
         let stdin = self.stdin(&invocation.stdin)?;
-        self.start(invocation, Streams::Files { stdin, stdout: stdout.as_fd() })?;
+        self.start(invocation, Streams::Files { stdin, stdout: stream_of(&stdout) })?;
         self.finish(invocation, Some(stdout), cancel)
     }
 
@@ -66,28 +67,28 @@ impl<'a> Workspace<'a> {
         let copy = input.map(|input| files::sealed_copy(&mut input.reader()));
         let copy = copy.transpose().doing("copy an input")?;
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
-        let stdin = copy.as_ref().map_or(stdin.as_fd(), AsFd::as_fd);
-        self.start(invocation, Streams::Attached([stdin, stdout.as_fd(), stderr.as_fd()]))?;
+        let stdin = copy.as_ref().map_or(stream_of(&stdin), stream_of);
+        self.start(invocation, Streams::Attached([stdin, stream_of(&stdout), stream_of(&stderr)]))?;
         self.finish(invocation, None, cancel)
     }
 
     fn stdin(&self, input: &Blob) -> Result<Stdin> {
         match &input.storage {
             Storage::Disk(_, path) => {
-                let real = path.canonicalize().at(path)?;
+                let real = path.real_path().at(path)?;
                 if self.launcher.can_open_safely(&real) {
                     return Ok(Stdin::Path(real));
                 }
             }
             Storage::Memory(file) => {
                 if let Ok(sealed) = files::seal(file) {
-                    return Ok(Stdin::Open(sealed.into()));
+                    return Ok(Stdin::Open(sealed));
                 }
             }
             Storage::Bytes(_) => {}
         }
         let copy = files::sealed_copy(&mut input.reader()).doing("copy an input")?;
-        Ok(Stdin::Open(copy.into()))
+        Ok(Stdin::Open(copy))
     }
 
     pub(super) fn start(&mut self, invocation: &Invocation, streams: Streams) -> Result<()> {
@@ -140,6 +141,7 @@ impl<'a> Workspace<'a> {
             was_stopped: report.stopped.is_some(),
             limits: invocation.limits,
             cpu: report.cpu,
+            is_timed_by_wall: report.is_timed_by_wall,
             wall: report.wall,
             peak_memory: report.peak_memory,
             stack_bytes: report.stack_bytes,
@@ -149,6 +151,9 @@ impl<'a> Workspace<'a> {
             files: files.unwrap_or_default(),
             workspace: self.launcher.work_inside().to_owned(),
         };
+        if cfg!(windows) {
+            completed.drop_carriage_returns(&invocation.files_out)?;
+        }
         completed.limit_exceeded =
             stopped_for.or_else(|| completed.limit_passed(invocation.memory_allowance));
         log::debug!(
@@ -171,7 +176,7 @@ fn log_start(job: &Job) {
     log::debug!("run {}", line(&job.argv));
     // A command outside the sandbox gets the user's whole environment, which may hold secrets.
     let names = job.env.iter().map(|entry| {
-        let name = entry.as_bytes().split(|&byte| byte == b'=').next().unwrap_or_default();
+        let name = entry.as_encoded_bytes().split(|&byte| byte == b'=').next().unwrap_or_default();
         String::from_utf8_lossy(name)
     });
     log::debug!("  with the variables {}", names.collect::<Vec<_>>().join(" "));

@@ -1,6 +1,7 @@
 //! Keeps the paths that a problem names inside its zip file.
 
 use crate::error::{Error, Result};
+use crate::os::RealPath;
 use std::path::Path;
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ impl Boundary<'_> {
     pub fn contains(self, path: &Path) -> bool {
         match self {
             Self::None => true,
-            Self::Zip(root) => path.canonicalize().is_ok_and(|real| real.starts_with(root)),
+            Self::Zip(root) => path.real_path().is_ok_and(|real| real.starts_with(root)),
         }
     }
 

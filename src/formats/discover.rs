@@ -5,6 +5,7 @@ use super::pairs::{self, Depth};
 use super::{COLLECTION, Loader, entries, is_problem, saved};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::model::{OWN_CASE_PREFIX, Problem};
+use crate::os::RealPath;
 use crate::text::count;
 use std::path::{Path, PathBuf};
 
@@ -161,7 +162,7 @@ impl Loader<'_> {
 fn with_added_cases(mut saved: Problem, tool: &str, folder: Problem) -> Problem {
     let is_saved = |path: &Path| {
         let mut inputs = saved.cases.iter().filter_map(|case| case.input.path());
-        inputs.any(|input| input.canonicalize().ok() == path.canonicalize().ok())
+        inputs.any(|input| input.real_path().ok() == path.real_path().ok())
     };
     let unsaved = folder.cases.into_iter().filter(|case| !case.input.path().is_some_and(is_saved));
     let (added, others): (Vec<_>, Vec<_>) = unsaved.partition(|case| {

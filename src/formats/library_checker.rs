@@ -9,6 +9,7 @@ use crate::model::{
     Case, CaseOptions, Data, Expectation, ExtraSources, Files, Generated, Problem, Program, Recipe,
     ReferenceSolution, Verdict,
 };
+use crate::os::RealPath;
 use crate::text::{clean_reader, read_text, read_toml};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -228,7 +229,7 @@ fn sources(
     boundary: Boundary,
     warnings: &mut Vec<String>,
 ) -> Result<Files> {
-    let real = Path::new(".").join(root).canonicalize().at(root)?;
+    let real = Path::new(".").join(root).real_path().at(root)?;
     let mut files = files_under(&real)?;
     let mut candidates = real.ancestors().take(4).map(|folder| folder.join(COMMON));
     match candidates.find(|path| path.is_dir() && boundary.contains(path)) {

@@ -29,6 +29,7 @@ pub use list::{COLLECTION, ListedProblem};
 use crate::error::{Context, Error, Result};
 use crate::host::Host;
 use crate::model::Problem;
+use crate::os::RealPath;
 use crate::text::natural_order;
 use boundary::Boundary;
 use pairs::Depth;
@@ -142,7 +143,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn name_of(root: &Path) -> String {
-    let real = || Path::new(".").join(root).canonicalize().ok()?.file_name().map(ToOwned::to_owned);
+    let real = || Path::new(".").join(root).real_path().ok()?.file_name().map(ToOwned::to_owned);
     let name = root.file_name().map(ToOwned::to_owned).or_else(real);
     name.map_or("/".into(), |name| name.to_string_lossy().into_owned())
 }

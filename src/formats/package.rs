@@ -11,6 +11,7 @@ use crate::model::{
     Case, CaseOptions, Data, ExtraSources, Files, Group, Member, Problem, Program,
     ReferenceSolution, Settings,
 };
+use crate::os::RealPath;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,7 +27,7 @@ impl Loader<'_> {
         Some(self.unpacked(zip).and_then(|folder| {
             let as_in_zip =
                 |text: &str| text.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
-            let real_folder = folder.canonicalize().at(zip)?;
+            let real_folder = folder.real_path().at(zip)?;
             let loaded = only_problem(&folder.join(inner)).and_then(|root| {
                 self.folder_within(&root, Depth::Nested, Boundary::Zip(&real_folder))
             });
@@ -43,7 +44,7 @@ impl Loader<'_> {
     /// The contents of `zip`, unpacked once into the cache.
     pub fn unpacked(&self, zip: &Path) -> Result<PathBuf> {
         let cache = &self.0.cache;
-        let real = zip.canonicalize().unwrap_or_default();
+        let real = zip.real_path().unwrap_or_default();
         let key = Key::new("zip").add_stamp(&real).finish();
         let fill = |folder: &Path| archive::unpack(zip, folder, ZIP_LIMITS);
         Ok(cache.pin(cache.get_or_make("problem", &key, fill)?))

@@ -6,6 +6,7 @@ use super::pairs::Depth;
 use super::{Bundle, Loader};
 use crate::error::{Context, Error, Result};
 use crate::model::{Case, Problem};
+use crate::os::RealPath;
 use crate::text::read_toml;
 use std::path::Path;
 
@@ -43,7 +44,7 @@ impl Loader<'_> {
 
     fn base_at(&self, path: &Path, boundary: Boundary) -> Result<Problem> {
         // A path into a zip file has no real form.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).at(path)?;
+        let path = path.real_path().or_else(|_| std::path::absolute(path)).at(path)?;
         refuse_chain(&path)?;
         match boundary {
             Boundary::None => self.load(&path),

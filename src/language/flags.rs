@@ -1,6 +1,7 @@
 //! The flags of one build, put together from a language's five lists.
 
 use super::Language;
+use std::path::Path;
 
 /// How the flags start that say what a source means and where its libraries are. A debug build
 /// needs them too, or it would not compile the same program.
@@ -25,7 +26,6 @@ const MEANINGFUL: &[&str] = &[
     "--enable-preview",
     "-cp",
     "-classpath",
-    "/",
 ];
 
 impl Language {
@@ -56,7 +56,9 @@ fn options(flags: &[String]) -> impl DoubleEndedIterator<Item = &[String]> {
 
 fn carried_over(flags: &[String]) -> Vec<String> {
     let is_meaningful = |flag: &String| {
-        flag != "-DNDEBUG" && MEANINGFUL.iter().any(|start| flag.starts_with(start))
+        flag != "-DNDEBUG"
+            && (MEANINGFUL.iter().any(|start| flag.starts_with(start))
+                || Path::new(flag).is_absolute())
     };
     // A library that is named by its path may follow an option that is left behind.
     let from_first_meaningful = |option: &[String]| -> Vec<String> {

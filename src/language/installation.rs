@@ -5,6 +5,7 @@
 
 use crate::cache::{Cache, Key, Stamp};
 use crate::error::{Context, Error, ErrorKind, Result};
+use crate::os::RealPath;
 use serde::{Deserialize, Serialize};
 use std::env;
 use std::fs::File;
@@ -26,6 +27,7 @@ const SELECTING_VARIABLES: &[&str] = &[
     "GOPATH",
     "GOMODCACHE",
     "RBENV_VERSION",
+    "DEVELOPER_DIR",
 ];
 const SELECTING_FILES: &[&str] = &[
     ".pyenv/version",
@@ -78,8 +80,10 @@ impl Installation {
     /// `found` is where the search for `name` ended.
     pub fn of(name: &str, found: &Path, cache: &Cache) -> Result<Self> {
         let tool = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let Some((_, inquire)) = INQUIRIES.iter().find(|(names, _)| names.contains(&tool)) else {
-            return Ok(Self::around(found));
+        let inquire = match INQUIRIES.iter().find(|(names, _)| names.contains(&tool)) {
+            Some((_, inquire)) => *inquire,
+            None if is_xcode_shim(tool, found) => ask_xcode,
+            None => return Ok(Self::around(found)),
         };
         let mut key = Key::new("installed files");
         key.add(tool).add_stamp(found);
@@ -115,12 +119,14 @@ impl Installation {
     }
 
     fn under(root: &str, tool: &str) -> Self {
-        Self::around(&Path::new(root).join("bin").join(tool))
+        Self::around(
+            &Path::new(root).join("bin").join(format!("{tool}{}", env::consts::EXE_SUFFIX)),
+        )
     }
 
     /// A program in a `bin` folder may read the installation around that folder.
     fn around(program: &Path) -> Self {
-        let real = program.canonicalize().unwrap_or_else(|_| program.to_owned());
+        let real = program.real_path().unwrap_or_else(|_| program.to_owned());
         let bin = real.parent().filter(|folder| folder.ends_with("bin"));
         let mut readable = bin.and_then(Path::parent).map(installed_files).unwrap_or_default();
         // Homebrew's packages reach one another by way of links under its prefix.
@@ -151,6 +157,25 @@ fn ask_python(_tool: &str, found: &Path) -> Result<Installation> {
     Ok(installation)
 }
 
+/// On macOS, the compilers in /usr/bin only look for Xcode's, and keep a cache outside the sandbox.
+fn is_xcode_shim(tool: &str, found: &Path) -> bool {
+    let compilers = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
+    cfg!(target_os = "macos") && found.starts_with("/usr/bin") && compilers.contains(&tool)
+}
+
+fn ask_xcode(tool: &str, _found: &Path) -> Result<Installation> {
+    let xcrun = Path::new("/usr/bin/xcrun");
+    let compiler = if tool.ends_with("++") { "clang++" } else { "clang" };
+    let program = PathBuf::from(ask(xcrun, &["--find", compiler])?);
+    let sdk = ask(xcrun, &["--sdk", "macosx", "--show-sdk-path"])?;
+    let mut installation = Installation::around(&program);
+    let application = program.ancestors().find(|folder| folder.extension() == Some("app".as_ref()));
+    installation.readable.extend(application.map(Into::into));
+    installation.environment.push(format!("SDKROOT={sdk}"));
+    installation.readable.push(sdk.into());
+    Ok(installation)
+}
+
 fn ask_go(tool: &str, found: &Path) -> Result<Installation> {
     let answer = ask(found, &["env", "GOROOT", "GOMODCACHE"])?;
     let (root, downloads) = answer.split_once('\n').unwrap_or((&answer, ""));
@@ -164,7 +189,7 @@ fn ask_go(tool: &str, found: &Path) -> Result<Installation> {
 
 fn ask_java(tool: &str, found: &Path) -> Result<Installation> {
     // A shim leads to its version manager, which goes by the name under which it is called.
-    let real = found.canonicalize().at(found)?;
+    let real = found.real_path().at(found)?;
     let java = if real.ends_with(tool) { &real } else { found }.with_file_name("java");
     let properties = ask(&java, &["-XshowSettings:properties", "-version"])?;
     let home = properties.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
@@ -192,6 +217,8 @@ fn installed_files(prefix: &Path) -> Vec<PathBuf> {
 fn ask(program: &Path, arguments: &[&str]) -> Result<String> {
     let output = Command::new(program)
         .args(arguments)
+        // On Windows, Python would otherwise print paths in a code page.
+        .env("PYTHONUTF8", "1")
         .current_dir("/")
         .stdin(Stdio::null())
         .output()

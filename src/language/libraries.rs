@@ -2,6 +2,7 @@
 
 use super::{Language, Toolchain};
 use crate::cache::Key;
+use crate::os::RealPath;
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -51,7 +52,7 @@ impl Toolchain {
 fn paths_in(variable: &str) -> Vec<PathBuf> {
     let value = env::var_os(variable).unwrap_or_default();
     let named = env::split_paths(&value).filter(|path| !path.as_os_str().is_empty());
-    named.filter_map(|path| path.canonicalize().ok()).collect()
+    named.filter_map(|path| path.real_path().ok()).collect()
 }
 
 /// Whether granting all of `folder` would give away the user's whole home.

@@ -9,11 +9,20 @@ mod toolchain;
 pub use flags::keep_last_edition;
 pub use libraries::is_above_home;
 pub use row::{Argv, Language, Row};
-pub use toolchain::{SYSTEM_PATH, Toolchain, find_on_path};
+pub use toolchain::{Toolchain, find_on_path};
 
 use crate::error::{Error, ErrorKind, Result};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+/// How the built-in languages differ from those of Linux.
+const THIS_SYSTEM: &str = if cfg!(windows) {
+    include_str!("windows.toml")
+} else if cfg!(target_os = "macos") {
+    include_str!("macos.toml")
+} else {
+    ""
+};
 
 /// The `[languages]` of one settings file.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,14 +49,16 @@ impl Languages {
             }
         }
         built_in.rows.extend(further);
+        let this_system = read("the languages of this system", THIS_SYSTEM)?;
         let mut languages = Self(Vec::new());
-        for layer in std::iter::once(&built_in).chain(layers) {
+        for layer in [&built_in, &this_system].into_iter().chain(layers) {
             let (plain, derived): (Vec<_>, Vec<_>) =
                 layer.rows.iter().partition(|(_, row)| row.like.is_none());
             for (id, row) in plain.into_iter().chain(derived) {
                 let blame = |cause| Error::at(&layer.file, format!("[languages.{id}] {cause}"));
                 let language = languages.add(id, row).map_err(blame)?;
-                let is_built_in = std::ptr::eq(layer, &built_in);
+                let is_built_in =
+                    std::ptr::eq(layer, &built_in) || std::ptr::eq(layer, &this_system);
                 language.has_own_debug_flags |= !is_built_in && row.debug_flags.is_some();
             }
         }
@@ -132,5 +143,19 @@ impl Languages {
             ErrorKind::MissingToolchain,
             format!("{problem} (languages: {})", ids.join(", ")),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_systems_change_only_languages_that_exist() {
+        let count = Languages::new(&[]).unwrap().all().len();
+        for text in [include_str!("windows.toml"), include_str!("macos.toml")] {
+            let layer = Layer { file: "system.toml".into(), rows: toml::from_str(text).unwrap() };
+            assert_eq!(Languages::new(&[layer]).unwrap().all().len(), count);
+        }
     }
 }

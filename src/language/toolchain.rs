@@ -4,11 +4,9 @@ use super::Language;
 use super::installation::Installation;
 use crate::cache::{Cache, Key};
 use crate::error::{Error, ErrorKind, Result};
-use crate::os::files;
+use crate::os::{files, paths};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-
-pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+use std::path::{Path, PathBuf, is_separator};
 
 #[derive(Debug, Clone)]
 pub struct Toolchain {
@@ -60,7 +58,7 @@ impl Toolchain {
     /// The toolchain behind a command's first argument.
     pub fn of_command(name: &str, cache: &Cache) -> Result<Self> {
         let Some(found) = find_on_path(name) else {
-            let cause = if Path::new(name).is_file() && name.contains('/') {
+            let cause = if Path::new(name).is_file() && name.contains(is_separator) {
                 "is not executable"
             } else {
                 "command not found"
@@ -69,7 +67,7 @@ impl Toolchain {
         };
         let mut installation = Installation::of(name, &found, cache)?;
         // Only a tool on the user's own PATH is trusted to say what else it needs.
-        if !name.contains('/') {
+        if !name.contains(is_separator) {
             installation.add_interpreter();
         }
         Ok(Self::from_installations(&[installation], &[]))
@@ -77,15 +75,16 @@ impl Toolchain {
 
     fn from_installations(installations: &[Installation], extra: &[String]) -> Self {
         let mut identity = Key::new("toolchain");
-        let mut search_path = OsString::from("PATH=");
+        let mut folders = Vec::new();
         let mut environment: Vec<OsString> = vec!["LANG=C.UTF-8".into(), "ONLINE_JUDGE=1".into()];
         for installation in installations {
             identity.add_stamp(&installation.program).add_value(&installation.environment);
-            search_path.push(installation.program.parent().unwrap_or(Path::new("/")));
-            search_path.push(":");
+            folders.push(installation.program.parent().unwrap_or(Path::new("/")).into());
             environment.extend(installation.environment.iter().map(OsString::from));
         }
-        search_path.push(SYSTEM_PATH.join(":"));
+        folders.extend(paths::system_folders().into_iter().map(OsString::from));
+        let mut search_path = OsString::from("PATH=");
+        search_path.push(folders.join(paths::LIST_SEPARATOR.as_ref()));
         environment.push(search_path);
         for entry in extra {
             let name = entry.split_inclusive('=').next().unwrap_or(entry);
@@ -104,17 +103,21 @@ impl Toolchain {
 
 /// The program that a shell would run for `name`, passing over compiler caches.
 pub fn find_on_path(name: &str) -> Option<PathBuf> {
-    if name.contains('/') {
-        return std::path::absolute(name).ok().filter(|path| files::is_executable(path));
+    if name.contains(is_separator) {
+        let mut files = paths::program_files(std::path::absolute(name).ok()?).into_iter();
+        return files.find(|path| files::is_executable(path));
     }
-    let search_path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
+    let search_path = match std::env::var_os("PATH") {
+        Some(list) => std::env::split_paths(&list).collect(),
+        None => paths::system_folders(),
+    };
     let is_cache = |path: &Path| {
         path.read_link()
             .is_ok_and(|target| target.ends_with("ccache") || target.ends_with("sccache"))
     };
     // A relative entry would let a downloaded folder supply the compiler.
-    let folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+    let folders = search_path.into_iter().filter(|folder| folder.is_absolute());
     folders
-        .map(|folder| folder.join(name))
+        .flat_map(|folder| paths::program_files(folder.join(name)))
         .find(|path| files::is_executable(path) && !is_cache(path))
 }

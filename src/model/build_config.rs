@@ -1,6 +1,7 @@
 //! What a package adds to programs before they are built.
 
 use super::Data;
+use crate::os::RealPath;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -66,7 +67,7 @@ pub struct ExtraSources {
 
 impl BuildConfig {
     pub fn set_recipe(&mut self, program: &Path, recipe: Recipe) {
-        if let Ok(real_path) = program.canonicalize() {
+        if let Ok(real_path) = program.real_path() {
             self.recipes.insert(real_path, recipe);
         }
     }
@@ -75,7 +76,7 @@ impl BuildConfig {
         if self.recipes.is_empty() {
             return None;
         }
-        self.recipes.get(&program.canonicalize().ok()?)
+        self.recipes.get(&program.real_path().ok()?)
     }
 
     /// Whether any program is built with files that are not its own.

@@ -1,22 +1,60 @@
 //! The few facts about files, signals and waiting that differ from one system to another.
+//!
+//! `unix` and `windows` offer the same names, and one of them is chosen here.
 
 pub mod changes;
 pub mod files;
-pub mod poll;
-pub mod signals;
-pub mod terminal;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;
+
+pub use system::{is_shortage, machine_name, ulimit_behind};
+pub use system::{paths, pipes, poll, process, signals, terminal};
 
 use std::io;
 use std::net::{IpAddr, UdpSocket};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
-/// Makes this process yield the processor to all others.
-pub fn lower_priority() {
-    let _ = rustix::process::nice(19);
+pub use process::become_program;
+
+/// The environment variable that chooses the back end.
+pub const BACKEND_VARIABLE: &str = "JUDGE_BACKEND";
+
+/// Whether to use what only Linux has. Linux can be told to do without, so that the code for macOS
+/// can be tested there.
+pub fn uses_linux_features() -> bool {
+    static IS_DECLINED: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os(BACKEND_VARIABLE).is_some_and(|name| name == "portable"));
+    cfg!(target_os = "linux") && !*IS_DECLINED
 }
 
-pub fn machine_name() -> String {
-    rustix::system::uname().nodename().to_string_lossy().into_owned()
+pub trait RealPath {
+    /// The full path with no link left in it. Use this in place of `canonicalize`, whose result on
+    /// Windows has a prefix that compilers do not understand.
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        self.canonicalize().map(paths::simplified)
+    }
+}
+
+/// A path that starts the running program again.
+pub fn own_executable() -> PathBuf {
+    if cfg!(target_os = "linux") {
+        // This works even after an upgrade has replaced the file.
+        return "/proc/self/exe".into();
+    }
+    std::env::current_exe().unwrap_or_else(|_| "judge".into())
 }
 
 /// The address by which other machines are most likely to reach this one.
@@ -33,22 +71,4 @@ pub fn spawn_scoped<'scope, T: Send + 'scope>(
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> io::Result<ScopedJoinHandle<'scope, T>> {
     Builder::new().spawn_scoped(scope, work)
-}
-
-/// Whether the machine ran short of something or failed, whichever file was in use.
-pub fn is_shortage(error: &io::Error) -> bool {
-    use libc::{EAGAIN, EDQUOT, EFBIG, EIO, EMFILE, ENFILE, ENOMEM, ENOSPC};
-    let codes = [EAGAIN, EDQUOT, EFBIG, EIO, EMFILE, ENFILE, ENOMEM, ENOSPC];
-    error.raw_os_error().is_some_and(|code| codes.contains(&code))
-}
-
-/// Names the inherited limit that usually causes `error`.
-pub fn ulimit_behind(error: &io::Error) -> Option<&'static str> {
-    match error.raw_os_error()? {
-        libc::EAGAIN => Some("`ulimit -u` may allow too few processes and threads"),
-        libc::EMFILE => Some("`ulimit -n` allows too few open files"),
-        libc::ENOMEM => Some("`ulimit -v` may allow too little memory"),
-        libc::EFBIG => Some("`ulimit -f` may allow only smaller files"),
-        _ => None,
-    }
 }

@@ -4,6 +4,7 @@ use crate::build::Builder;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::{Blob, Completed, FileEntry};
 use crate::model::Limits;
+use crate::os::RealPath;
 use crate::text::natural_order;
 use std::path::{Path, PathBuf};
 
@@ -32,7 +33,7 @@ pub struct Media {
 /// The real path of the file `name` in `folder`, with one of `extensions` added if need be. A
 /// statement may be anyone's, so it cannot name a file outside its problem, `root`.
 pub fn find_within(root: &Path, folder: &Path, name: &str, extensions: &[&str]) -> Option<PathBuf> {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    let real = |path: &Path| Path::new(".").join(path).real_path().ok();
     let root = real(root)?;
     let extended = extensions.iter().map(|extension| format!("{name}.{extension}"));
     let mut paths =

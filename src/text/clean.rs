@@ -11,7 +11,12 @@ const LARGEST_TEXT_FILE: u64 = 4 << 20;
 /// Drops a byte order mark, decodes marked UTF-16 and turns CRLF into LF. Other bytes pass.
 pub fn clean_reader<R: Read>(source: R) -> impl Read {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    LineFeeds(BufReader::with_capacity(1 << 16, decoded))
+    with_line_feeds(decoded)
+}
+
+/// Turns CRLF into LF, and changes nothing else.
+pub fn with_line_feeds(source: impl Read) -> impl Read {
+    LineFeeds(BufReader::with_capacity(1 << 16, source))
 }
 
 /// Whether `clean_reader` is sure to leave `source` as it is.

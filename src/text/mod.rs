@@ -10,7 +10,7 @@ mod visible;
 pub mod yaml;
 
 pub use c_source::{CLine, HeaderName, c_lines};
-pub use clean::{clean_reader, is_clean, read_text, read_toml};
+pub use clean::{clean_reader, is_clean, read_text, read_toml, with_line_feeds};
 pub use control::remove_control_sequences;
 pub use natural::natural_order;
 pub use shell::{pasteable_line, shell_line};

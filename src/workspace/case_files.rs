@@ -3,6 +3,8 @@
 use crate::error::{Context, Error, Result};
 use crate::host::Host;
 use crate::model::Case;
+use crate::os::RealPath;
+use crate::os::files::replacement_in;
 use crate::text::read_text;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -58,13 +60,8 @@ impl CaseFiles {
 
 /// In one step, so that a full disk loses nothing and a watcher never reads half.
 fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let real = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
-    let permissions =
-        real.metadata().map_or(PermissionsExt::from_mode(0o666), |old| old.permissions());
-    let draft =
-        tempfile::Builder::new().permissions(permissions).tempfile_in(real.with_file_name(""));
-    let mut draft = draft.at(path)?;
+    let real = path.real_path().unwrap_or_else(|_| Path::new(".").join(path));
+    let mut draft = replacement_in(&real.with_file_name(""), &real).at(path)?;
     draft.write_all(contents).at(path)?;
     draft.persist(&real).map(drop).map_err(|failure| Error::at(path, failure.error))
 }

@@ -7,12 +7,14 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 /// Each desktop's tool, after a variable that is set on that desktop.
-const DESKTOP_TOOLS: [(&str, &str); 4] = [
+const DESKTOP_TOOLS: [(&str, &str); 5] = [
     ("WAYLAND_DISPLAY", "wl-copy"),
     ("DISPLAY", "xclip -selection clipboard"),
     ("DISPLAY", "xsel --clipboard --input"),
     ("WSL_DISTRO_NAME", "clip.exe"),
+    ("SystemRoot", "clip.exe"),
 ];
+const MACOS: (&str, &str) = ("HOME", "pbcopy");
 const TMUX: (&str, &str) = ("TMUX", "tmux load-buffer -w -");
 
 /// Returns what to tell the user, since a terminal does not say whether it obeyed.
@@ -22,12 +24,15 @@ pub fn copy(text: &[u8]) -> Result<&'static str> {
     if !is_remote && DESKTOP_TOOLS.into_iter().any(|tool| hand_to(tool, text)) {
         return Ok("copied to the clipboard");
     }
+    if !is_remote && cfg!(target_os = "macos") && hand_to(MACOS, text) {
+        return Ok("copied to the clipboard");
+    }
     if hand_to(TMUX, text) {
         return Ok("copied to tmux's buffer and the terminal's clipboard");
     }
     let request =
         format!("\x1b]52;c;{}\x07", base64::engine::general_purpose::STANDARD.encode(text));
-    let terminal = std::fs::File::options().write(true).open("/dev/tty");
+    let terminal = std::fs::File::options().write(true).open(crate::os::terminal::DEVICE);
     let sent = terminal.and_then(|mut terminal| terminal.write_all(request.as_bytes()));
     sent.doing("copy without a terminal, wl-copy or xclip")?;
     Ok("sent to the terminal's clipboard (OSC 52)")

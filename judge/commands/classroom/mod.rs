@@ -58,6 +58,7 @@ struct Checks {
 impl Checks {
     /// The problem, and the file that holds its checks.
     fn load(&self, app: &App, host: &Host) -> Result<(Problem, Option<PathBuf>)> {
+        host.executor.require_terminals("a course's checks")?;
         let Some(slug) = Slug::parse(&self.problem) else {
             return load_problem(&Loader(host), &self.problem);
         };

@@ -6,11 +6,12 @@ use clap::{Args, ValueEnum};
 use judge::internal::classroom::term::{Term, parse_deadline};
 use judge::internal::classroom::{Gradebook, Sheet, Site, file_name_for};
 use judge::internal::error::{Context, Error, Result};
+use judge::internal::os::RealPath;
+use judge::internal::os::files::replacement_in;
 use judge::internal::report::classroom::spreadsheet::{SiteImport, gradebook_csv};
 use judge::internal::report::classroom::{documents, html, text};
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -93,13 +94,13 @@ impl Outputs {
         let inputs: Vec<PathBuf> = [&self.roster, &self.marks]
             .into_iter()
             .flatten()
-            .flat_map(|file| file.canonicalize())
+            .flat_map(|file| file.real_path())
             .collect();
         for (index, path) in self.files().enumerate() {
             if self.files().take(index).any(|other| other == path) {
                 return Err(Error::at(path, "is named for two reports"));
             }
-            if path.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
+            if path.real_path().is_ok_and(|real| inputs.contains(&real)) {
                 return Err(Error::at(path, "is your own file; write the report to another"));
             }
             replacement_for(path)?;
@@ -182,15 +183,13 @@ fn replace_file(path: &Path, render: &dyn Fn(&mut dyn Write) -> io::Result<()>) 
 
 /// An empty file to put in the place of `path`, and that place. A device or a pipe needs none.
 fn replacement_for(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
-    let permissions = match path.metadata() {
+    match path.metadata() {
         Ok(metadata) if metadata.is_dir() => return Err(Error::at(path, "is a folder")),
         Ok(metadata) if !metadata.is_file() || path.starts_with("/dev") => return Ok(None),
-        Ok(metadata) => metadata.permissions(),
-        Err(_) => Permissions::from_mode(0o666),
-    };
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).at(path)?;
-    let made =
-        tempfile::Builder::new().permissions(permissions).tempfile_in(target.with_file_name(""));
+        _ => {}
+    }
+    let target = path.real_path().or_else(|_| std::path::absolute(path)).at(path)?;
+    let made = replacement_in(&target.with_file_name(""), &target);
     let made =
         made.map_err(|error| Error::at(path, format!("cannot be written ({})", error.kind())));
     Ok(Some((made?, target)))

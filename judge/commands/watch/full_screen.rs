@@ -153,6 +153,8 @@ impl Driver<'_> {
                     Message::Ended(error) => return Err(error),
                     Message::Update(update) => self.board.apply(update),
                     Message::Input(Event::Paste(text)) => self.board.apply(Update::Pasted(text)),
+                    // Windows also reports the release of each key.
+                    Message::Input(Event::Key(key)) if key.is_release() => {}
                     Message::Input(Event::Key(key)) => match self.board.press(key) {
                         Some(Request::Quit) => return Ok(Status::Passed),
                         Some(Request::Interrupt) => return Ok(Status::Interrupted),

@@ -12,6 +12,7 @@ use crate::options::Rules;
 use judge::internal::error::{Context, Error, Result};
 use judge::internal::formats::Loader;
 use judge::internal::host::Host;
+use judge::internal::os::terminal::has_cursor_control;
 use judge::internal::workspace::listen::{DEFAULT_PORT, Listener};
 use judge::internal::workspace::watch::WatchedFiles;
 use judge::{Problem, Program};
@@ -109,9 +110,8 @@ impl Arguments {
 
 /// `--verbose` writes to the same terminal, and would tear the screen.
 fn has_terminal() -> bool {
-    let is_dumb = std::env::var_os("TERM").is_none_or(|name| name == "dumb");
     let is_logging = log::log_enabled!(log::Level::Debug);
-    io::stdout().is_terminal() && io::stdin().is_terminal() && !is_dumb && !is_logging
+    io::stdout().is_terminal() && io::stdin().is_terminal() && has_cursor_control() && !is_logging
 }
 
 fn load(app: &App, host: &Host, subject: &Subject) -> Result<(Problem, Program)> {

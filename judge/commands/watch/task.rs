@@ -3,27 +3,26 @@
 
 use super::full_screen::Postbox;
 use judge::internal::error::{Context, Result};
+use judge::internal::os::process::{interrupt_group, separate_judge};
 use judge::internal::report::painted::Painter;
 use judge::internal::screen::Update;
-use rustix::process::{Pid, Signal, kill_process_group};
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Dropping it stops the command, as Ctrl-C would.
 pub struct RunningTask {
-    group: Pid,
+    group: u32,
     has_ended: Arc<AtomicBool>,
 }
 
 impl RunningTask {
     pub fn start(arguments: &[OsString], postbox: Postbox) -> Result<Self> {
         let (reader, writer) = std::io::pipe().doing("make a pipe")?;
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0("judge").args(arguments).arg("--color=always").process_group(0);
+        let mut command = separate_judge();
+        command.args(arguments).arg("--color=always");
         if let Ok((columns, _)) = ratatui::crossterm::terminal::size() {
             command.env("COLUMNS", columns.to_string());
         }
@@ -32,7 +31,7 @@ impl RunningTask {
             .stdout(writer.try_clone().doing("make a pipe")?)
             .stderr(writer);
         let mut child = command.spawn().doing("start the task")?;
-        let task = Self { group: Pid::from_child(&child), has_ended: Arc::default() };
+        let task = Self { group: child.id(), has_ended: Arc::default() };
         let has_ended = task.has_ended.clone();
         let relay = move || {
             let mut painter = Painter::default();
@@ -52,9 +51,7 @@ impl RunningTask {
 impl Drop for RunningTask {
     fn drop(&mut self) {
         if !self.has_ended.load(Ordering::SeqCst) {
-            let _ = kill_process_group(self.group, Signal::INT);
-            // One that tried to read the terminal has been stopped for it.
-            let _ = kill_process_group(self.group, Signal::CONT);
+            interrupt_group(self.group);
         }
     }
 }

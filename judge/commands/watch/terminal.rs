@@ -27,7 +27,7 @@ impl Terminal {
     /// Ctrl-Z, which a terminal in raw mode leaves to the program. Returns after `fg`.
     pub fn suspend(&mut self) -> Result<()> {
         give_back();
-        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP).doing(USING)?;
+        judge::internal::os::process::suspend().doing(USING)?;
         self.0 = ManuallyDrop::new(take_over()?);
         Ok(())
     }

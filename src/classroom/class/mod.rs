@@ -10,6 +10,7 @@ use super::term::{MARKS_FILE, parse_site_time};
 use crate::archive::{self, UnpackLimits};
 use crate::cache::{Cache, Key, Staging};
 use crate::error::{Context, Error, Result};
+use crate::os::RealPath;
 use crate::text::natural_order;
 use sites::Upload;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -84,8 +85,8 @@ impl Class {
             }
             None => entries(class)?,
         };
-        let others: Vec<PathBuf> = others.iter().flat_map(|path| path.canonicalize()).collect();
-        paths.retain(|path| !path.canonicalize().is_ok_and(|real| others.contains(&real)));
+        let others: Vec<PathBuf> = others.iter().flat_map(|path| path.real_path()).collect();
+        paths.retain(|path| !path.real_path().is_ok_and(|real| others.contains(&real)));
         paths.retain(|path| !path.ends_with(MARKS_FILE));
         let (mut students, passed_over) = group(&paths);
         if students.is_empty() {

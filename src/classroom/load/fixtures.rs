@@ -5,6 +5,7 @@ use crate::cache::Key;
 use crate::classroom::tree::{Tree, TreeError, TreeReader};
 use crate::classroom::unit_tests::pytest::HOOKS_FILE;
 use crate::error::{Context, Error, Result};
+use crate::os::RealPath;
 use crate::text::read_text;
 use std::path::{Component, Path, PathBuf};
 
@@ -30,13 +31,13 @@ impl Fixtures {
     /// Each lands at the top of the working folder, as `cp -r` would put it.
     pub fn tree(&mut self, names: &[String]) -> Result<Tree> {
         let follow =
-            |path: PathBuf| path.canonicalize().ok().filter(|real| !real.ends_with("__pycache__"));
+            |path: PathBuf| path.real_path().ok().filter(|real| !real.ends_with("__pycache__"));
         let mut reader = TreeReader::new(LIMITS, &follow);
         for name in names {
             let path = self.folder.join(inner_name(name.clone())?);
             let own_name = path.file_name().unwrap_or_default();
             reader
-                .add(&path.canonicalize().at(&path)?, own_name.as_ref())
+                .add(&path.real_path().at(&path)?, own_name.as_ref())
                 .map_err(TreeError::into_error)?;
         }
         self.digest.add(reader.tree.digest());

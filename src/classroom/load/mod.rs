@@ -11,6 +11,7 @@ use crate::engine::Session;
 use crate::error::{Context, Error, Result};
 use crate::formats::Loader;
 use crate::model::{Problem, Settings};
+use crate::os::RealPath;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,7 @@ pub fn load_problem(loader: &Loader, reference: &Path) -> Result<(Problem, Optio
     };
     // check50 knows no cases, so whatever lies beside its checks is a fixture.
     if file.as_deref().is_some_and(is_check50) {
-        let real = Path::new(".").join(&folder).canonicalize().at(&folder)?;
+        let real = Path::new(".").join(&folder).real_path().at(&folder)?;
         let name = real.file_name().unwrap_or_default().display().to_string();
         return Ok((Problem { name, root: folder, ..Problem::default() }, file));
     }

@@ -16,6 +16,7 @@ pub use runtime::PythonRuntime;
 
 use crate::error::{Context, Result};
 use crate::language::is_above_home;
+use crate::os::RealPath;
 use crate::text::read_text;
 use regex::Regex;
 use std::collections::BTreeSet;
@@ -38,7 +39,7 @@ pub struct PythonChecks {
 impl PythonChecks {
     /// Nothing in `class` is taken for a part of the checks.
     pub fn find(file: &Path, dependencies: Vec<String>, class: Option<&Path>) -> Result<Self> {
-        let real_folder = Path::new(".").join(file).with_file_name("").canonicalize().at(file)?;
+        let real_folder = Path::new(".").join(file).with_file_name("").real_path().at(file)?;
         file.metadata().at(file)?;
         let mut checks = Self {
             file: real_folder.join(file.file_name().unwrap_or_default()),
@@ -47,7 +48,7 @@ impl PythonChecks {
             dependencies,
         };
         checks.add_imported_folders();
-        let class = class.and_then(|class| class.canonicalize().ok());
+        let class = class.and_then(|class| class.real_path().ok());
         for folder in checks.folders.clone() {
             checks.add_files(&folder, class.as_deref())?;
         }
@@ -60,7 +61,7 @@ impl PythonChecks {
         let mut pending = vec![self.file.clone()];
         while let Some(file) = pending.pop() {
             for found in call.captures_iter(&read_text(&file).unwrap_or_default()) {
-                let Ok(folder) = self.folders[0].join(&found[1]).canonicalize() else { continue };
+                let Ok(folder) = self.folders[0].join(&found[1]).real_path() else { continue };
                 let has_checks = super::load::file_in(&folder).is_some();
                 if has_checks && !self.folders.contains(&folder) {
                     pending.push(folder.join("__init__.py"));
@@ -90,7 +91,7 @@ impl PythonChecks {
                     || name == "__pycache__"
                     || super::submission::is_environment(&entry.path());
                 if !is_made_by_a_tool {
-                    let real = entry.path().canonicalize().ok();
+                    let real = entry.path().real_path().ok();
                     pending.extend(
                         real.filter(|real| real.starts_with(repository) && Some(&**real) != class),
                     );

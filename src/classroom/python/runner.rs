@@ -11,6 +11,7 @@ use crate::engine::Session;
 use crate::error::{Context, Error, Result};
 use crate::exec::{Completed, Coprocess, Heard, retry_if_disturbed};
 use crate::model::Limits;
+use crate::os::RealPath;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -53,7 +54,7 @@ impl<'a> Runner<'a> {
             policy.list(&file.with_file_name(""));
         }
         let staging = session.host.cache.stage()?;
-        let folder = staging.path().canonicalize().doing("make a working folder")?;
+        let folder = staging.path().real_path().doing("make a working folder")?;
         let arguments = [
             "-c".into(),
             START.into(),

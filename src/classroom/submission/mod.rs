@@ -13,6 +13,7 @@ use super::tree::Tree;
 use crate::archive::{self, UnpackLimits};
 use crate::cache::Key;
 use crate::error::{Context, Error, ErrorKind, Result};
+use crate::os::RealPath;
 use glob::{MatchOptions, Pattern};
 use parts::{LIMITS, PartReader, ReadError, within_limits};
 use std::path::{Path, PathBuf};
@@ -71,7 +72,7 @@ impl Examiner<'_> {
     /// The user's own work. A source comes with the headers and modules beside it.
     pub fn read_own(&self, path: &Path) -> Result<Submission> {
         let is_folder = path.metadata().at(path)?.is_dir();
-        let real = path.canonicalize().at(path)?;
+        let real = path.real_path().at(path)?;
         // A link that the user names is followed, and an archive is known by the name that was given.
         let followed = if is_folder || !archive::is_archive(path) { real } else { path.to_owned() };
         let part =

@@ -5,10 +5,11 @@ use crate::classroom::class::Site;
 use crate::classroom::tree::{Tree, TreeError, TreeReader};
 use crate::engine::Session;
 use crate::error::{Context, Error, ErrorKind};
+use crate::os::RealPath;
+use crate::os::files::Version;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub const LIMITS: UnpackLimits = UnpackLimits { bytes: 64 << 20, entries: 2000 };
@@ -77,14 +78,14 @@ impl PartReader<'_> {
         limits: UnpackLimits,
         keep: &dyn Fn(&Path) -> bool,
     ) -> Result<Tree, ReadError> {
-        let root = folder.canonicalize().at(folder)?;
+        let root = folder.real_path().at(folder)?;
         let choose = |path: PathBuf| {
             if is_left_out(&path) || !keep(&path) {
                 return None;
             }
             // A link could lead to another student's work, or to the answers.
             let real = if path.is_symlink() {
-                path.canonicalize().ok().filter(|to| to.starts_with(&root) && to.is_file())?
+                path.real_path().ok().filter(|to| to.starts_with(&root) && to.is_file())?
             } else {
                 path
             };
@@ -194,7 +195,8 @@ pub fn last_change(path: &Path) -> Option<i64> {
         let Some(path) = pending.pop() else { break };
         let Ok(metadata) = path.symlink_metadata() else { continue };
         if metadata.is_file() {
-            newest = newest.max(Some(metadata.mtime().saturating_mul(1000)));
+            let (seconds, _) = Version::of(&metadata).modified;
+            newest = newest.max(Some(seconds.saturating_mul(1000)));
         } else if metadata.is_dir() {
             let entries = path.read_dir().into_iter().flatten().flatten();
             pending.extend(entries.map(|entry| entry.path()).filter(|path| !is_left_out(path)));

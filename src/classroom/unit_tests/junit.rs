@@ -7,6 +7,7 @@ use crate::engine::Session;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::Invocation;
 use crate::model::Limits;
+use crate::os::RealPath;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -107,7 +108,7 @@ fn tests_in(source: &str) -> Vec<String> {
 pub fn jars_in(folder: &Path) -> Vec<PathBuf> {
     let folders = [Path::new(".").join(folder), folder.join("lib")];
     let entries = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
-    let mut jars: Vec<PathBuf> = entries.flat_map(|entry| entry.path().canonicalize()).collect();
+    let mut jars: Vec<PathBuf> = entries.flat_map(|entry| entry.path().real_path()).collect();
     jars.retain(|path| is_jar(path));
     jars.sort();
     jars
@@ -189,7 +190,7 @@ fn find_jars(version: &Version, own: &[PathBuf], libraries: &[PathBuf]) -> Resul
         return Ok(jars);
     }
     let installed =
-        |name: &&str| Path::new(SYSTEM_JARS).join(format!("{name}.jar")).canonicalize().ok();
+        |name: &&str| Path::new(SYSTEM_JARS).join(format!("{name}.jar")).real_path().ok();
     if installed(&version.system_jars[0]).is_none() {
         let message = format!(
             "JUnit was not found; put its jars beside the checks, or on Debian and Ubuntu: apt install {}",

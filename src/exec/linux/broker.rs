@@ -6,8 +6,8 @@
 //! - Landlock does not guard `chmod`, so without read-only mounts seccomp must take it away. But a
 //!   linker needs it to make its output executable. It is done in the job's own folders only.
 
-use super::checked;
 use super::seccomp::Filter;
+use crate::exec::unix::checked;
 use crate::os::files::path_of;
 use crate::sync::lock;
 use libc::{seccomp_notif, seccomp_notif_resp};

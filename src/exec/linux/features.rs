@@ -1,11 +1,10 @@
 //! The kernel features that a launcher found working, and the protections that they give.
 
 use super::landlock::Abi;
-use crate::exec::Capabilities;
+use crate::exec::{Backend, Capabilities};
 use crate::model::Protection;
-use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Features {
     pub landlock: Option<Abi>,
     pub seccomp: bool,
@@ -36,7 +35,13 @@ impl Features {
             shortfall =
                 Some(format!("no isolation of {missing}: this system does not allow {absent}"));
         }
-        Capabilities { protections, mechanisms, shortfall }
+        Capabilities {
+            backend: Backend::Linux,
+            protections,
+            mechanisms,
+            shortfall,
+            caveats: Vec::new(),
+        }
     }
 
     fn enforces(self, protection: Protection) -> bool {

@@ -2,8 +2,8 @@
 //!
 //! A ruleset is built once and applied to many children between `vfork` and `exec`.
 
-use super::checked;
 use crate::exec::policy::Access;
+use crate::exec::unix::checked;
 use rustix::fs::{FileType, Mode, OFlags};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};

@@ -1,6 +1,6 @@
 //! Namespaces: private process ids, a read-only view of every mount, and a folder in memory.
 
-use super::checked;
+use crate::exec::unix::checked;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;

@@ -2,15 +2,13 @@
 
 use crate::exec::Activity;
 use crate::exec::meter::Usage;
+use crate::exec::unix::supervise::FileId;
 use std::collections::HashSet;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 pub const CONTROLLING_TERMINAL: &str = "/dev/tty";
-
-/// A device and an inode.
-pub type FileId = (u64, u64);
 
 /// One live or unreaped process.
 #[derive(Clone)]
@@ -34,7 +32,7 @@ pub struct Descendants {
 impl Descendants {
     pub fn scan(&mut self) -> Vec<Process> {
         let own_id = std::process::id() as i32;
-        let ids: HashSet<i32> = numbered_entries("/proc").collect();
+        let ids: HashSet<i32> = process_ids().collect();
         self.outsiders.retain(|id| ids.contains(id));
         // Parents mostly come first, so that a child reaped meanwhile is not counted twice.
         let mut new: Vec<i32> = ids.difference(&self.outsiders).copied().collect();
@@ -59,6 +57,10 @@ impl Descendants {
             }
         }
     }
+}
+
+pub fn process_ids() -> impl Iterator<Item = i32> {
+    numbered_entries("/proc")
 }
 
 /// Whether any thread of a job is computing, or held up only by the machine.

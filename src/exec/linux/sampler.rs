@@ -1,18 +1,14 @@
 //! Samples a job's processes, feeds the meters, and keeps the cost of that small.
 
 use super::procfs::{self, Process};
-use super::spawn::{self, Reaping};
 use super::tracer;
 use crate::exec::meter::{CpuMeter, MemoryMeter, Usage};
-use rustix::time::{ClockId, clock_gettime};
+use crate::exec::unix::children::{self, Reaping};
+use crate::exec::unix::with_cost;
+use crate::exec::watchdog::REST_FACTOR;
 use std::time::{Duration, Instant};
 
-const SHORTEST_INTERVAL: Duration = Duration::from_millis(5);
-const USUAL_INTERVAL: Duration = Duration::from_millis(20);
-const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
-/// Each kind of watching rests this many times as long as it took.
-const REST_FACTOR: u32 = 30;
-/// The same for measuring memory that may be past the limit.
+/// In place of `REST_FACTOR`, for measuring memory that may be past the limit.
 const URGENT_REST_FACTOR: u32 = 3;
 
 pub struct Sampler {
@@ -41,7 +37,7 @@ impl Sampler {
 
     /// Collects a process that has ended, without waiting, and counts what it used.
     pub fn reap(&mut self) -> Reaping {
-        let reaping = if self.is_tracing { tracer::reap(&mut self.cpu) } else { spawn::reap() };
+        let reaping = if self.is_tracing { tracer::reap(&mut self.cpu) } else { children::reap() };
         if let Reaping::Ended(reaped) = &reaping {
             self.cpu.add_reaped(reaped.cpu);
             self.memory.add_reaped(reaped.peak_memory);
@@ -95,33 +91,5 @@ impl Sampler {
                     && !now.has_ended()
             })
         })
-    }
-}
-
-/// How long to wait for the next sample of a job of `age`, if the last took `cost`.
-pub fn interval(age: Duration, cost: Duration) -> Duration {
-    let wanted = (age / 16).clamp(SHORTEST_INTERVAL, USUAL_INTERVAL);
-    wanted.max(cost * REST_FACTOR).min(LONGEST_INTERVAL)
-}
-
-/// Does `work`, and also returns the CPU time that it took.
-pub fn with_cost<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-    let before = now();
-    let result = work();
-    (result, now().saturating_sub(before))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn samples_are_close_at_first_and_further_apart_when_they_are_dear() {
-        let ms = Duration::from_millis;
-        assert_eq!(interval(ms(0), ms(0)), ms(5));
-        assert_eq!(interval(ms(5000), ms(0)), ms(20));
-        assert_eq!(interval(ms(5000), ms(2)), ms(60));
-        assert_eq!(interval(ms(5000), ms(50)), ms(200));
     }
 }

@@ -6,11 +6,13 @@ use super::footprint::Footprint;
 use super::landlock::{Abi, Ruleset};
 use super::namespace::{self, Namespaces, SHARED_MEMORY, TERMINALS};
 use super::procfs::{self, CONTROLLING_TERMINAL};
-use super::protocol::{Job, SHARED_FOLDER, Setup, WORK_FOLDER};
 use super::seccomp::Filter;
 use super::spawn;
 use crate::exec::MAX_TASKS;
+use crate::exec::job::{Job, MAX_FOLDER_ENTRIES, is_overfull};
 use crate::exec::policy::{Access, Grant};
+use crate::exec::unix::children::{self, ResourceLimits};
+use crate::exec::unix::protocol::{FOLDER_VARIABLES, SHARED_FOLDER, Setup, WORK_FOLDER};
 use crate::os::files;
 use crate::sync::lock;
 use std::collections::VecDeque;
@@ -18,10 +20,8 @@ use std::ffi::{CString, OsStr, OsString};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use std::{fs, io};
 
-const MAX_FOLDER_ENTRIES: u64 = 20_000;
 const KEPT_RULESETS: usize = 8;
 /// A program that borrows the launcher's memory starts 0.2 ms sooner, but is seen to use at least
 /// the launcher's few MiB. So it is done only in long runs, and where it cannot decide a verdict.
@@ -116,10 +116,7 @@ impl Sandbox {
 
     /// Only watching bounds a folder on disk: a shared one, and without namespaces the launcher's own.
     pub fn is_overfull(&self, job: &Job) -> bool {
-        let is_overfull = |folder: &Path| {
-            let (bytes, entries) = files::disk_usage(folder);
-            bytes > self.folder_bytes || entries > MAX_FOLDER_ENTRIES
-        };
+        let is_overfull = |folder: &Path| is_overfull(folder, self.folder_bytes);
         job.shared_folder.as_ref().is_some_and(|folder| is_overfull(folder.as_ref()))
             || (!self.features.namespaces && is_overfull(&self.folder))
     }
@@ -164,7 +161,7 @@ impl Sandbox {
         let kept = || self.rulesets.iter().find(|(id, _)| *id == job.policy.id);
         let work = self.folder.join(WORK_FOLDER);
         let argv = c_strings(&job.argv)?;
-        let environment = c_strings(&environment_in(&work, job))?;
+        let environment = c_strings(&job.environment_in(&work, &FOLDER_VARIABLES))?;
         let folder = CString::new(job.current_folder.as_bytes())?;
         let stands_in = self.features.seccomp && !self.features.namespaces;
         let child = || spawn::Child {
@@ -173,10 +170,7 @@ impl Sandbox {
             folder: &folder,
             streams,
             is_on_terminal,
-            stack_bytes: job.limits.memory,
-            // One byte more tells "reached the limit" from "went past it".
-            file_bytes: job.limits.output + 1,
-            cpu_seconds: job.limits.cpu.as_secs() + 2,
+            limits: ResourceLimits::of(&job.limits),
             tasks: self.task_limit.or_else(|| self.loose_task_limit()),
             is_confined: self.is_confined,
             ruleset: one_off.as_ref().or(kept().map(|(_, ruleset)| ruleset)),
@@ -184,16 +178,7 @@ impl Sandbox {
                 .then(|| Filter::without_namespaces(self.features.landlock, self.serves_modes)),
             borrows_memory,
         };
-        // A process that the judge is starting may briefly hold a new program open for writing.
-        for _ in 0..100 {
-            match spawn::spawn(child()) {
-                Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
-                    std::thread::sleep(Duration::from_millis(2));
-                }
-                result => return result,
-            }
-        }
-        Err(io::ErrorKind::ExecutableFileBusy.into())
+        children::spawn_when_free(|| spawn::spawn(child()))
     }
 
     /// Undoes what was arranged for one job alone.
@@ -275,16 +260,6 @@ impl Drop for Sandbox {
             let _ = files::empty_folder(&self.folder).and_then(|()| fs::remove_dir(&self.folder));
         }
     }
-}
-
-fn environment_in(work: &Path, job: &Job) -> Vec<OsString> {
-    let mut environment = job.env.clone();
-    for prefix in ["HOME=", "TMPDIR="] {
-        if !environment.iter().any(|entry| entry.as_bytes().starts_with(prefix.as_bytes())) {
-            environment.push([prefix.as_ref(), work.as_os_str()].into_iter().collect());
-        }
-    }
-    environment
 }
 
 fn c_strings(strings: &[OsString]) -> io::Result<Vec<CString>> {

@@ -1,7 +1,7 @@
 //! Seccomp: which system calls a program is refused.
 
-use super::checked;
 use super::landlock::Abi;
+use crate::exec::unix::checked;
 use libc::{c_long, sock_filter};
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};

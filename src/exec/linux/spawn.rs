@@ -2,16 +2,17 @@
 
 use super::landlock::Ruleset;
 use super::seccomp::Filter;
-use super::{checked, signals};
+use crate::exec::unix::children::{self, ResourceLimits, lower_limit};
+use crate::exec::unix::{checked, signals};
 use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
-use rustix::process::{Resource, Rlimit};
+use rustix::process::Resource;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::fs::File;
 use std::io;
-use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{BorrowedFd, FromRawFd};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::time::Duration;
 
 pub struct Child<'a> {
     /// The program's path, then its arguments.
@@ -20,9 +21,7 @@ pub struct Child<'a> {
     pub folder: &'a CStr,
     pub streams: [BorrowedFd<'a>; 3],
     pub is_on_terminal: bool,
-    pub stack_bytes: u64,
-    pub file_bytes: u64,
-    pub cpu_seconds: u64,
+    pub limits: ResourceLimits,
     pub tasks: Option<u64>,
     pub is_confined: bool,
     pub ruleset: Option<&'a Ruleset>,
@@ -77,7 +76,7 @@ pub fn spawn(child: Child) -> io::Result<i32> {
     match handover.error_number.swap(0, Ordering::SeqCst) {
         0 => Ok(process),
         number => {
-            wait_for(process, 0);
+            children::wait_until_ended(process);
             Err(io::Error::from_raw_os_error(number))
         }
     }
@@ -106,9 +105,7 @@ fn confine(child: &mut Child) -> io::Result<()> {
     rustix::stdio::dup2_stdout(child.streams[1])?;
     rustix::stdio::dup2_stderr(child.streams[2])?;
     rustix::process::chdir(child.folder)?;
-    set_stack_size(child.stack_bytes)?;
-    lower_limit(Resource::Fsize, child.file_bytes)?;
-    lower_limit(Resource::Cpu, child.cpu_seconds)?;
+    child.limits.apply()?;
     if let Some(tasks) = child.tasks {
         lower_limit(Resource::Nproc, tasks)?;
     }
@@ -124,19 +121,6 @@ fn confine(child: &mut Child) -> io::Result<()> {
     }
     signals::set_mask(false);
     Ok(())
-}
-
-/// A program may raise this, as templates for deep recursion do. The memory limit still binds it.
-fn set_stack_size(wanted: u64) -> io::Result<()> {
-    let maximum = rustix::process::getrlimit(Resource::Stack).maximum;
-    let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
-    Ok(rustix::process::setrlimit(Resource::Stack, Rlimit { current, maximum })?)
-}
-
-fn lower_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let ceiling = rustix::process::getrlimit(resource).maximum;
-    let value = Some(ceiling.map_or(wanted, |ceiling| ceiling.min(wanted)));
-    Ok(rustix::process::setrlimit(resource, Rlimit { current: value, maximum: value })?)
 }
 
 /// Root keeps only the right to read other users' sources, and only where Landlock bounds it.
@@ -163,67 +147,13 @@ pub fn prepare_launcher(is_confined: bool) -> io::Result<()> {
     Ok(())
 }
 
-/// Closes whatever the user's shell left open, and returns the launcher's standard input.
-pub fn take_only_stdin() -> io::Result<OwnedFd> {
-    let names = std::fs::read_dir("/proc/self/fd")?.flatten();
-    let open: Vec<i32> =
-        names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    // SAFETY: this runs first in a new process, where nothing owns a descriptor yet.
+/// A file that is readable when a child has ended. Reading it never blocks.
+pub fn child_exits() -> io::Result<File> {
+    // SAFETY: the set outlives the calls, and the result is a new descriptor.
     unsafe {
-        for &descriptor in open.iter().filter(|&&descriptor| descriptor > 2) {
-            libc::close(descriptor);
-        }
-        let copy = checked(libc::fcntl(0, libc::F_DUPFD_CLOEXEC, 3))?;
-        rustix::stdio::dup2_stdin(rustix::stdio::stdout())?;
-        Ok(OwnedFd::from_raw_fd(copy as i32))
-    }
-}
-
-/// A child that has ended. Its figures include the children that it waited for.
-pub struct Reaped {
-    pub process: i32,
-    pub status: std::process::ExitStatus,
-    pub cpu: Duration,
-    pub peak_memory: u64,
-}
-
-pub enum Reaping {
-    Ended(Reaped),
-    StillRunning,
-    NoChildren,
-}
-
-/// Collects any child that has ended, without waiting.
-pub fn reap() -> Reaping {
-    wait_for(-1, libc::WNOHANG)
-}
-
-/// Takes the news of `task`, without waiting. For a traced one, that may be a stop.
-pub fn reap_one(task: i32) -> Reaping {
-    wait_for(task, libc::WNOHANG)
-}
-
-pub fn wait_until_ended(process: i32) -> Reaping {
-    wait_for(process, 0)
-}
-
-fn wait_for(target: i32, flags: c_int) -> Reaping {
-    let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`, and both outlive the call.
-    let (process, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(target, &mut status, flags | libc::__WALL, &mut usage), usage)
-    };
-    let duration =
-        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    match process {
-        0 => Reaping::StillRunning,
-        ..0 => Reaping::NoChildren,
-        _ => Reaping::Ended(Reaped {
-            process,
-            status: std::os::unix::process::ExitStatusExt::from_raw(status),
-            cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
-            peak_memory: usage.ru_maxrss as u64 * 1024,
-        }),
+        let mut set: libc::sigset_t = std::mem::zeroed();
+        libc::sigaddset(&mut set, libc::SIGCHLD);
+        let descriptor = libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK);
+        Ok(File::from_raw_fd(checked(descriptor)? as i32))
     }
 }

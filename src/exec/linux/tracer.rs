@@ -5,8 +5,8 @@
 //! it starts only once a child has been seen to vanish in that way.
 
 use super::procfs::{self, Process};
-use super::spawn::{self, Reaping};
 use crate::exec::meter::CpuMeter;
+use crate::exec::unix::children::{self, Reaping};
 use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ pub fn attach(processes: &[Process]) {
     }
 }
 
-/// As `spawn::reap`, for a launcher that traces. It lets stopped tracees go on, and notes the CPU
+/// As `children::reap`, for a launcher that traces. It lets stopped tracees go on, and notes the CPU
 /// time of those that have ended. Only the launcher's own children are returned.
 pub fn reap(cpu: &mut CpuMeter) -> Reaping {
     loop {
@@ -32,7 +32,7 @@ pub fn reap(cpu: &mut CpuMeter) -> Reaping {
         // These can be read only before the event is taken. A thread has no clock of this kind.
         let own_time = cpu_clock(id);
         let process = procfs::read_process(id);
-        let Reaping::Ended(event) = spawn::reap_one(id) else {
+        let Reaping::Ended(event) = children::reap_one(id) else {
             // Its state changed again meanwhile, which will be signalled.
             return Reaping::StillRunning;
         };

@@ -11,6 +11,7 @@ use crate::model::{
     BuildConfig, CaseOptions, Data, Expectation, Files, GraderSetup, Problem, Program, Protocol,
     ReferenceSolution, Spacing, Verdict,
 };
+use crate::os::RealPath;
 use std::path::{Path, PathBuf};
 
 pub const MARKER: &str = "task.yaml";
@@ -86,7 +87,7 @@ fn read_checker(loader: &Loader, problem: &mut Problem) -> Result<()> {
     problem.settings.checker = Some(if loader.is_source(&path) {
         Program::source(path)
     } else {
-        Program::Command(vec![path.canonicalize().at(&path)?.display().to_string()])
+        Program::Command(vec![path.real_path().at(&path)?.display().to_string()])
     });
     Ok(())
 }

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::formats::keys::Keys;
 use crate::formats::package::file_name;
 use crate::model::{Case, CaseOptions, Data, Program, ValidatorTest};
+use crate::os::RealPath;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -151,8 +152,8 @@ impl Package<'_> {
 
     fn folder(&mut self, path: &Path, name: String, outer: &Keys) -> Result<Folder> {
         let leads_back = path.is_symlink()
-            && path.canonicalize().is_ok_and(|real| {
-                path.ancestors().skip(1).any(|above| above.canonicalize().is_ok_and(|a| a == real))
+            && path.real_path().is_ok_and(|real| {
+                path.ancestors().skip(1).any(|above| above.real_path().is_ok_and(|a| a == real))
             });
         if leads_back || name.matches('/').count() >= MAX_DEPTH {
             let cause =

@@ -2,6 +2,7 @@
 
 use super::{Depth, naming};
 use crate::error::{Context, Error, Result};
+use crate::os::RealPath;
 use std::path::{Path, PathBuf};
 
 const MAX_DEPTH: usize = 12;
@@ -35,7 +36,7 @@ pub fn list(root: &Path, within: &Path, depth: Depth, paths: &mut Vec<PathBuf>) 
         }
         let is_loop = || {
             kind.is_symlink()
-                && matches!((folder.canonicalize(), entry.path().canonicalize()), (Ok(here), Ok(there)) if here.starts_with(&there))
+                && matches!((folder.real_path(), entry.path().real_path()), (Ok(here), Ok(there)) if here.starts_with(&there))
         };
         let is_wanted = depth == Depth::Nested
             || (within.as_os_str().is_empty() && naming::has_role_word(&name));

@@ -4,6 +4,7 @@ use super::{problem_beside, sample};
 use crate::error::{Error, Result};
 use crate::formats::pairs::{self, Depth};
 use crate::model::{CaseOptions, CompareMode, Comparison, Problem};
+use crate::os::RealPath;
 use crate::text::yaml::read_yaml;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -85,7 +86,7 @@ fn suite_file(solution: &Path) -> Option<PathBuf> {
         return None;
     }
     let name = Path::new("testcases").join(solution.file_name()?).with_extension("yml");
-    let real = solution.canonicalize().ok()?;
+    let real = solution.real_path().ok()?;
     let package = real.ancestors().find(|folder| folder.join("Cargo.toml").is_file())?;
     Some(package.join(name)).filter(|path| path.is_file())
 }

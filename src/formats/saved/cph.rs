@@ -4,6 +4,7 @@
 use super::{problem_beside, sample, trimming_lines};
 use crate::error::{Context, Error, Result};
 use crate::model::{About, Problem, Program, Settings};
+use crate::os::RealPath;
 use crate::text::read_text;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -93,9 +94,9 @@ pub fn find(solution: &Path) -> Result<Option<Problem>> {
         saved.push((path.metadata().and_then(|file| file.modified()).at(&path)?, task));
     }
     // The hash in a file's name is of the solution's path, so a moved folder has several.
-    let real = solution.canonicalize().ok();
+    let real = solution.real_path().ok();
     let is_for_here =
-        |task: &Task| task.src_path.as_ref().is_some_and(|path| path.canonicalize().ok() == real);
+        |task: &Task| task.src_path.as_ref().is_some_and(|path| path.real_path().ok() == real);
     let chosen = saved.into_iter().max_by_key(|(time, task)| (is_for_here(task), *time));
     chosen.map(|(_, task)| problem_of(task, solution)).transpose()
 }

@@ -5,8 +5,6 @@ use bytes::BytesMut;
 use postgres::types::{IsNull, ToSql, Type, to_sql_checked};
 use rusqlite::types::{Assign, ValueRef};
 use std::collections::HashMap;
-use std::fs::File;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -74,7 +72,7 @@ impl Connection {
         // SQLite itself would let other users read the file. An existing one is not opened here,
         // since closing any descriptor of it would drop the locks of the other connections.
         if !path.exists() {
-            File::options().append(true).create(true).mode(0o600).open(path).at(path)?;
+            crate::os::files::create_private_file(path).at(path)?;
         }
         let open = || {
             let connection = rusqlite::Connection::open(path)?;

@@ -3,10 +3,9 @@
 use super::Arrival;
 use crate::cancel::Cancel;
 use crate::formats::saved::cph::Task;
-use crate::os::poll::{self, Interest};
+use crate::os::poll::{self, AsSource, Interest};
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 const LARGEST_HEAD: usize = 32 << 10;
@@ -107,8 +106,8 @@ impl Connection<'_> {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
                 {
-                    let descriptors = self.cancel.descriptors().chain([self.stream.as_fd()]);
-                    let _ = poll::wait(descriptors.map(Interest::Read), Some(left));
+                    let sources = self.cancel.sources().chain([self.stream.as_source()]);
+                    let _ = poll::wait(sources.map(Interest::Read), Some(left));
                 }
                 _ => return refuse("400 Bad Request", "it was cut short"),
             }

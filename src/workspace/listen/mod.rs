@@ -10,12 +10,11 @@ pub use place::SHORT_PATH;
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::formats::saved::cph::Task;
-use crate::os::poll::{self, Interest};
+use crate::os::poll::{self, AsSource, Interest};
 use crate::os::spawn_scoped;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::ControlFlow;
-use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
@@ -59,9 +58,8 @@ impl Listener {
         std::thread::scope(|scope| {
             let accept = move || {
                 while !stop.is_cancelled() {
-                    let descriptors = stop.descriptors().chain([self.0.as_fd()]);
-                    poll::wait(descriptors.map(Interest::Read), None)
-                        .doing("wait for the browser")?;
+                    let sources = stop.sources().chain([self.0.as_source()]);
+                    poll::wait(sources.map(Interest::Read), None).doing("wait for the browser")?;
                     let stream = match self.0.accept() {
                         Ok((stream, _)) if open.load(Ordering::Relaxed) < MAX_CONNECTIONS => stream,
                         Ok(_) => {

@@ -5,6 +5,7 @@ use crate::error::{Context, Error, Result};
 use crate::formats::saved::cph;
 use crate::host::Host;
 use crate::model::{Data, Problem, Program};
+use crate::os::RealPath;
 use crate::os::changes::Changes;
 use glob::Pattern;
 use serde::Serialize;
@@ -179,5 +180,5 @@ impl WatchedFiles {
 
 /// The empty path is the current folder.
 fn real_path(path: &Path) -> Option<PathBuf> {
-    Path::new(".").join(path).canonicalize().ok()
+    Path::new(".").join(path).real_path().ok()
 }

@@ -14,11 +14,10 @@ use crate::config::Config;
 use crate::error::{Context, Result};
 use crate::host::Host;
 use crate::os::changes::Changes;
-use crate::os::poll::{self, Interest};
+use crate::os::files::{Version, open_folder};
 use crate::os::spawn_scoped;
 use std::fs::File;
 use std::ops::ControlFlow;
-use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
 /// A save is several steps, so the watcher waits for this much quiet, but no longer than the next.
@@ -42,7 +41,7 @@ pub fn watch(
     let mut later_host = None;
     loop {
         let host = later_host.as_ref().unwrap_or(first_host);
-        let cache_folder = File::open(host.cache.root()).ok();
+        let cache_folder = open_folder(host.cache.root()).ok();
         let mut has_failed = false;
         let mut replacement = None;
         on_each_change(cancel, &|| survey(host), &mut |stop| {
@@ -82,7 +81,8 @@ fn is_cache_gone(host: &Host, opened: Option<&File>) -> bool {
     let Some(Ok(original)) = opened.map(File::metadata) else {
         return false;
     };
-    !host.cache.root().metadata().is_ok_and(|current| current.ino() == original.ino())
+    let identity = |folder| Version::of(&folder).identity;
+    !host.cache.root().metadata().is_ok_and(|current| identity(current) == identity(original))
 }
 
 /// Calls `round` now and after every change, until it breaks or `cancel` trips.
@@ -130,10 +130,9 @@ fn next_fingerprint(
     stop: &Cancel,
 ) -> Result<String> {
     let wait_for_event = |timeout| -> Result<bool> {
-        let descriptors = stop.descriptors().chain([changes.descriptor()]);
-        poll::wait(descriptors.map(Interest::Read), timeout).doing("wait for changes")?;
+        let has_changed = changes.wait(stop.sources(), timeout).doing("wait for changes")?;
         stop.check()?;
-        Ok(changes.take())
+        Ok(has_changed)
     };
     loop {
         while !wait_for_event(None)? {}

@@ -1,7 +1,9 @@
 //! A pseudo-terminal, at which the judge types and a program prints.
 
 use crate::os::poll::{self, Interest};
-use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, ptsname, unlockpt};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{
     InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Winsize, tcgetattr,
     tcsetattr, tcsetwinsize,
@@ -16,8 +18,8 @@ use std::time::Duration;
 
 /// Ctrl-D: the end of the input at the start of a line, and elsewhere "pass on what is typed".
 pub const END_OF_FILE: u8 = 4;
-/// The kernel drops what is typed past 4095 bytes of one line.
-const LONGEST_PIECE: usize = 4000;
+/// The kernel drops what is typed past 4095 bytes of one line, or on macOS past 1023.
+const LONGEST_PIECE: usize = if cfg!(target_os = "linux") { 4000 } else { 1000 };
 
 pub struct Pty {
     /// The keyboard and the screen. It never blocks.
@@ -30,16 +32,13 @@ pub struct Pty {
 impl Pty {
     /// A terminal that passes text on line by line, and neither echoes nor edits it.
     pub fn open() -> io::Result<Self> {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let user_end = openpt(flags)?;
-        unlockpt(&user_end)?;
-        let program_end = ioctl_tiocgptpeer(&user_end, flags)?;
+        let (user_end, program_end) = open_both_ends()?;
         let mut modes = tcgetattr(&program_end)?;
         modes.input_modes = InputModes::empty();
         modes.output_modes = OutputModes::empty();
         modes.local_modes = LocalModes::ICANON;
-        modes.special_codes[SpecialCodeIndex::VERASE] = 0;
-        modes.special_codes[SpecialCodeIndex::VKILL] = 0;
+        modes.special_codes[SpecialCodeIndex::VERASE] = libc::_POSIX_VDISABLE;
+        modes.special_codes[SpecialCodeIndex::VKILL] = libc::_POSIX_VDISABLE;
         tcsetattr(&program_end, OptionalActions::Now, &modes)?;
         tcsetwinsize(&user_end, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
         poll::set_nonblocking(user_end.as_fd())?;
@@ -66,4 +65,23 @@ impl Pty {
         keys.push(b'\n');
         keys
     }
+}
+
+fn open_both_ends() -> io::Result<(OwnedFd, OwnedFd)> {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY;
+    #[cfg(target_os = "linux")]
+    if crate::os::uses_linux_features() {
+        let flags = flags | OpenptFlags::CLOEXEC;
+        let user_end = openpt(flags)?;
+        unlockpt(&user_end)?;
+        let program_end = rustix::pty::ioctl_tiocgptpeer(&user_end, flags)?;
+        return Ok((user_end, program_end));
+    }
+    let user_end = openpt(flags)?;
+    fcntl_setfd(&user_end, FdFlags::CLOEXEC)?;
+    grantpt(&user_end)?;
+    unlockpt(&user_end)?;
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let program_end = rustix::fs::open(ptsname(&user_end, Vec::new())?, flags, Mode::empty())?;
+    Ok((user_end, program_end))
 }

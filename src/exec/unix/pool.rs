@@ -3,7 +3,9 @@
 use super::client::{Connection, Launcher};
 use super::protocol::Setup;
 use crate::error::{Error, Result};
+use crate::exec::portable::find_sandbox_exec;
 use crate::exec::{Capabilities, SandboxMode};
+use crate::os;
 use crate::sync::lock;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
@@ -23,7 +25,13 @@ pub struct Launchers {
 impl Launchers {
     /// `base` is a folder that the launchers may have to themselves.
     pub fn new(executable: &Path, base: &Path, mode: SandboxMode, max_idle: usize) -> Result<Self> {
-        let setup = Setup { is_confined: mode != SandboxMode::Off, base: base.into() };
+        let is_portable = !os::uses_linux_features();
+        let setup = Setup {
+            is_confined: mode != SandboxMode::Off,
+            is_portable,
+            sandbox_exec: if is_portable { find_sandbox_exec().map(Into::into) } else { None },
+            base: base.into(),
+        };
         Ok(Self {
             early: Mutex::new(Some(Connection::open(executable, &setup)?)),
             executable: executable.to_owned(),
@@ -51,7 +59,7 @@ impl Launchers {
     pub fn capabilities(&self) -> Result<Capabilities> {
         match self.capabilities.get() {
             Some(capabilities) => Ok(capabilities.clone()),
-            None => Ok(self.lease()?.features.capabilities()),
+            None => Ok(self.lease()?.offer.capabilities.clone()),
         }
     }
 
@@ -61,10 +69,8 @@ impl Launchers {
             Some(Ok(launcher)) => launcher,
             _ => Connection::open(&self.executable, &self.setup)?.into_launcher()?,
         };
-        let capabilities = launcher.features.capabilities();
-        if let (SandboxMode::Require, Some(shortfall)) = (self.mode, &capabilities.shortfall) {
-            return Err(Error::new(format!("{shortfall}; `--sandbox auto` runs without it")));
-        }
+        let capabilities = &launcher.offer.capabilities;
+        capabilities.satisfy(self.mode)?;
         // Reports state the first launcher's protections, so every other must have the same.
         let stated = self.capabilities.get_or_init(|| capabilities.clone());
         if stated.protections != capabilities.protections {

@@ -1,16 +1,43 @@
 //! Signals, and what they mean to a user.
 
+use super::poll::Flag;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 pub use libc::{SIGABRT, SIGBUS, SIGKILL, SIGPIPE, SIGSEGV, SIGXCPU, SIGXFSZ};
 
 /// The signals with which users, shells, job schedulers and the kernel end other processes.
 pub const TERMINATING: [i32; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM];
 
-/// Whether this process was started with `signal` ignored, as under `nohup`.
-pub fn is_ignored(signal: i32) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
-    mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
+/// Raises `flag` on Ctrl-C, termination or hang-up. A second signal exits at once with `status`.
+pub fn raise_on_interrupt(flag: &Flag, status: i32) -> io::Result<()> {
+    let signalled = Arc::new(AtomicBool::new(false));
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        if signal == libc::SIGHUP && is_ignored(signal) {
+            continue; // Started under nohup.
+        }
+        signal_hook::flag::register_conditional_shutdown(signal, status, signalled.clone())?;
+        signal_hook::flag::register(signal, signalled.clone())?;
+        signal_hook::flag::register(signal, flag.is_raised.clone())?;
+        signal_hook::low_level::pipe::register(signal, flag.writer.try_clone()?)?;
+    }
+    Ok(())
+}
+
+#[allow(unsafe_code)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// The exit status by which a shell reports a program that died of `signal`.
+pub fn shell_status(signal: i32) -> u8 {
+    128 + signal as u8
 }
 
 /// A signal's name and usual cause.

@@ -1,40 +1,29 @@
 //! Messages between the judge and a launcher.
 
-use super::features::Features;
+use crate::exec::Capabilities;
+use crate::exec::job::{Job, Probe, Report};
 use crate::exec::policy::Grant;
-use crate::exec::{Activity, Exit, LimitExceeded, Policy};
-use crate::model::Limits;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::fs::File;
-use std::sync::Arc;
-use std::time::Duration;
 
 pub const LAUNCHER_ARGUMENT: &str = "--serve-as-launcher";
 
 /// The folders within a launcher's own.
 pub const WORK_FOLDER: &str = "work";
 pub const SHARED_FOLDER: &str = "shm";
+/// These name the working folder, unless a job sets them.
+pub const FOLDER_VARIABLES: [&str; 2] = ["HOME", "TMPDIR"];
 
 /// The judge's first message.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
     pub is_confined: bool,
+    /// Whether to do without what only Linux has.
+    pub is_portable: bool,
+    /// The tool with which the portable back end isolates programs, if there is one.
+    pub sandbox_exec: Option<OsString>,
     /// An existing folder, on or in which the launcher makes its own.
     pub base: OsString,
-}
-
-/// An invocation, once its files are in place and its paths are those inside the sandbox.
-#[derive(Serialize, Deserialize)]
-pub struct Job {
-    pub argv: Vec<OsString>,
-    pub env: Vec<OsString>,
-    pub current_folder: OsString,
-    pub shared_folder: Option<OsString>,
-    pub opens_terminals: bool,
-    pub policy: Arc<Policy>,
-    pub limits: Limits,
-    pub wall: Duration,
 }
 
 /// What a job's standard streams are, and so which descriptors come with it.
@@ -68,11 +57,8 @@ pub enum Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// Comes with a descriptor of `folder`.
-    Ready {
-        folder: OsString,
-        features: Features,
-    },
+    /// Comes with a descriptor of the launcher's folder.
+    Ready(Offer),
     Finished(Report),
     /// The launcher's own failure, which must never look like the program's.
     Failed(String),
@@ -80,34 +66,12 @@ pub enum Reply {
     Resized,
 }
 
-/// Why the launcher killed a job.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub enum StopReason {
-    Limit(LimitExceeded),
-    Asked,
-}
-
-/// A job that has ended.
+/// What a launcher found that it can do.
 #[derive(Serialize, Deserialize)]
-pub struct Report {
-    pub exit: Exit,
-    pub stopped: Option<StopReason>,
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub peak_memory: u64,
-    pub stack_bytes: u64,
-    pub output_bytes: u64,
-    pub stderr: Vec<u8>,
-    /// The file that came with `Setup` holds all of stderr, of which `stderr` has only the ends.
-    pub has_long_stderr: bool,
-    /// The judge's copy of that file.
-    #[serde(skip)]
-    pub long_stderr: Option<File>,
-}
-
-/// A job at one moment.
-#[derive(Serialize, Deserialize)]
-pub struct Probe {
-    pub activity: Activity,
-    pub cpu: Duration,
+pub struct Offer {
+    /// Its own folder, as programs name it.
+    pub folder: OsString,
+    pub capabilities: Capabilities,
+    /// It sees the user's files on read-only mounts.
+    pub has_read_only_view: bool,
 }

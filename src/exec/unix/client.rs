@@ -1,18 +1,17 @@
 //! The judge's end of one launcher.
 
-use super::Pty;
 use super::channel::Channel;
-use super::features::Features;
 use super::protocol::{
-    Job, LAUNCHER_ARGUMENT, Probe, Reply, Report, Request, SHARED_FOLDER, Setup, WORK_FOLDER,
-    Wiring,
+    LAUNCHER_ARGUMENT, Offer, Reply, Request, SHARED_FOLDER, Setup, WORK_FOLDER, Wiring,
 };
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
+use crate::exec::job::{self, Job, Probe, Report, SMALLEST_FOLDER, Stdin, Streams};
 use crate::exec::policy::{Access, Grant};
 use crate::model::Limits;
 use crate::os::files;
 use crate::os::poll::{self, Interest};
+use rustix::fs::{Mode, OFlags};
 use std::fs::{DirBuilder, File};
 use std::io::{self, IsTerminal};
 use std::net::Shutdown;
@@ -25,31 +24,6 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 const REACHING: &str = "reach the process that starts programs";
-/// The bytes that any job may write in its working folder.
-const SMALLEST_FOLDER: u64 = 256 << 20;
-
-pub enum Stdin {
-    /// A sealed file in memory.
-    Open(OwnedFd),
-    /// A file that the launcher opens, which spares copying a large one.
-    Path(PathBuf),
-}
-
-/// The launcher enforces a job's `wall` only with `Files`. On pipes or a terminal a job also waits
-/// for others, and only the judge can tell whose time that is.
-pub enum Streams<'a> {
-    Files {
-        stdin: Stdin,
-        stdout: BorrowedFd<'a>,
-    },
-    Pipes {
-        stdin: BorrowedFd<'a>,
-        stdout: BorrowedFd<'a>,
-    },
-    Terminal(&'a Pty),
-    /// stdin, stdout and stderr, which are the user's own.
-    Attached([BorrowedFd<'a>; 3]),
-}
 
 /// A launcher process, which may still be setting itself up.
 pub(super) struct Connection {
@@ -57,6 +31,7 @@ pub(super) struct Connection {
     process: Child,
     /// Held to notice its removal, which takes the launcher's working folder with it.
     base: File,
+    base_path: PathBuf,
     /// Where the launcher writes the whole of a long stderr.
     long_stderr: File,
 }
@@ -85,29 +60,28 @@ impl Connection {
             .stderr(Stdio::null())
             .spawn()
             .doing("start the process that starts programs")?;
-        Ok(Self { channel, process, base, long_stderr })
+        Ok(Self { channel, process, base, base_path: setup.base.clone().into(), long_stderr })
     }
 
     pub fn into_launcher(self) -> Result<Launcher> {
         match self.receive()? {
-            (Reply::Ready { folder, features }, mut descriptors) if !descriptors.is_empty() => {
-                Ok(Launcher {
-                    connection: self,
-                    features,
-                    work_inside: Path::new(&folder).join(WORK_FOLDER),
-                    folder: descriptors.remove(0),
-                    state: State::Idle,
-                    room: 0,
-                    has_failed: false,
-                })
-            }
+            (Reply::Ready(offer), mut descriptors) if !descriptors.is_empty() => Ok(Launcher {
+                connection: self,
+                work_inside: Path::new(&offer.folder).join(WORK_FOLDER),
+                offer,
+                folder: descriptors.remove(0),
+                state: State::Idle,
+                room: 0,
+                has_failed: false,
+            }),
             (Reply::Failed(cause), _) => Err(Error::machine(cause)),
             _ => Err(Error::machine(format!("cannot {REACHING}"))),
         }
     }
 
     pub fn has_lost_its_folder(&self) -> bool {
-        is_removed(self.base.as_fd())
+        // On macOS a removed folder still counts its links, so its path is tried too.
+        is_removed(self.base.as_fd()) || (cfg!(target_os = "macos") && !self.base_path.exists())
     }
 
     /// Tells the launcher to end its program, remove its folder and exit.
@@ -150,7 +124,7 @@ pub struct Launcher {
     /// Declared first, so that it is closed before the launcher is waited for.
     folder: OwnedFd,
     pub(super) connection: Connection,
-    pub(super) features: Features,
+    pub(super) offer: Offer,
     work_inside: PathBuf,
     state: State,
     /// The bytes that the judge has put in the working folder, on top of what a job may.
@@ -167,13 +141,22 @@ impl Launcher {
 
     /// The working folder, as the judge reaches it. Programs may have left links and pipes in it.
     pub fn work(&self) -> PathBuf {
-        files::path_of(self.folder.as_fd()).join(WORK_FOLDER)
+        self.own_folder().join(WORK_FOLDER)
+    }
+
+    fn own_folder(&self) -> PathBuf {
+        // The launcher may have mounted it where the judge cannot see.
+        #[cfg(target_os = "linux")]
+        if crate::os::uses_linux_features() {
+            return files::path_of(self.folder.as_fd());
+        }
+        self.offer.folder.clone().into()
     }
 
     /// Whether a job can be given the user's own file at `real_path` as its stdin. That needs a
     /// read-only mount, or the job could change the file's mode. The launcher has its own /dev/shm.
     pub fn can_open_safely(&self, real_path: &Path) -> bool {
-        self.features.namespaces && !real_path.starts_with("/dev")
+        self.offer.has_read_only_view && !real_path.starts_with("/dev")
     }
 
     /// Call this before putting files of `bytes` in the working folder.
@@ -188,8 +171,7 @@ impl Launcher {
 
     /// The most that the working folder holds during a job.
     pub fn folder_bytes(&self, limits: &Limits) -> u64 {
-        // Rounding spares a change of size between most jobs.
-        SMALLEST_FOLDER.max(limits.output * 2) + self.room.next_multiple_of(64 << 20)
+        job::folder_bytes(limits, self.room)
     }
 
     pub fn start(&mut self, job: Job, streams: Streams) -> Result<()> {
@@ -218,7 +200,7 @@ impl Launcher {
     pub fn finish(&mut self, cancel: &Cancel) -> Result<Report> {
         while self.is_running() {
             cancel.check()?;
-            let sources = std::iter::once(self.as_fd()).chain(cancel.descriptors());
+            let sources = std::iter::once(self.as_fd()).chain(cancel.sources());
             if poll::wait(sources.map(Interest::Read), None).doing(REACHING)?[0] {
                 self.receive()?;
             }
@@ -269,8 +251,8 @@ impl Launcher {
         self.state = State::Idle;
         self.room = 0;
         for name in [WORK_FOLDER, SHARED_FOLDER] {
-            if !files::is_tidy(self.folder.as_fd(), name).unwrap_or(false) {
-                let folder = files::path_of(self.folder.as_fd()).join(name);
+            if !is_tidy(self.folder.as_fd(), name).unwrap_or(false) {
+                let folder = self.own_folder().join(name);
                 files::empty_folder(&folder).doing("empty the working folder")?;
             }
         }
@@ -301,7 +283,7 @@ impl Launcher {
                 self.state = State::Ended(Err(Error::machine(cause)));
                 self.has_failed = true;
             }
-            Reply::Ready { .. } | Reply::Resized => {}
+            Reply::Ready(_) | Reply::Resized => {}
         }
         Ok(None)
     }
@@ -316,12 +298,34 @@ impl AsFd for Launcher {
 
 /// Lets a program open /dev/stdin, where that leads to a file or a terminal.
 fn grant_for(stdin: BorrowedFd) -> Option<Grant> {
+    #[cfg(target_os = "linux")]
     let path = files::path_of(stdin).canonicalize().ok()?;
+    #[cfg(not(target_os = "linux"))]
+    let path = PathBuf::from(rustix::fs::getpath(stdin).ok()?.to_str().ok()?);
     // The launcher has its own /dev/shm.
     let is_reachable = path.is_file() && !path.starts_with("/dev");
     let access =
         if stdin.is_terminal() { Access::Write } else { is_reachable.then_some(Access::Read)? };
     Some(Grant { path: path.into(), access })
+}
+
+/// Whether the folder `name` in `parent` is as `empty_folder` would leave it. This is much quicker.
+fn is_tidy(parent: BorrowedFd, name: &str) -> io::Result<bool> {
+    let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let folder = rustix::fs::openat(parent, name, flags, Mode::empty())?;
+    #[cfg(target_os = "linux")]
+    let mut buffer = [std::mem::MaybeUninit::uninit(); 512];
+    #[cfg(target_os = "linux")]
+    let mut entries = rustix::fs::RawDir::new(&folder, &mut buffer);
+    #[cfg(not(target_os = "linux"))]
+    let mut entries = rustix::fs::Dir::read_from(&folder)?;
+    #[allow(clippy::while_let_on_iterator, reason = "a `RawDir` is no iterator")]
+    while let Some(entry) = entries.next() {
+        if !matches!(entry?.file_name().to_bytes(), b"." | b"..") {
+            return Ok(false);
+        }
+    }
+    Ok(rustix::fs::fstat(&folder)?.st_mode & 0o7777 == 0o700)
 }
 
 fn is_removed(folder: BorrowedFd) -> bool {

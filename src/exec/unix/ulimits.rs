@@ -1,10 +1,10 @@
 //! The limits that the judge inherits from the user's shell. They are raised where that is allowed.
 //! One that remains must not become a verdict, so a failure that it can explain is an error.
 
-use super::{Completed, Exit, MAX_TASKS};
 use crate::error::{Error, Result};
+use crate::exec::{Completed, Exit, MAX_TASKS};
 use crate::model::Limits;
-use crate::os::signals::{SIGABRT, SIGBUS, SIGKILL, SIGSEGV, SIGXCPU, SIGXFSZ};
+use libc::{SIGABRT, SIGBUS, SIGKILL, SIGSEGV, SIGXCPU, SIGXFSZ};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// What runtimes and compilers print when they are refused memory, a task or a file.
@@ -34,6 +34,11 @@ const NO_FILE: &[&str] = &["too many open files"];
 
 /// With fewer open files than this, runtimes may fail to start.
 const ENOUGH_FILES: u64 = 256;
+/// macOS may refuse more than this, even where its hard limit says that there is none.
+const MOST_FILES_ON_MACOS: u64 = 10_240;
+/// macOS never allows much more, so this is no shell's doing. Compiled programs are linked with a
+/// larger stack, which the limit does not bind.
+const STACK_ON_MACOS: u64 = 63 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -80,8 +85,14 @@ impl Ulimits {
             if inherited == up_to(None) || setrlimit(resource, up_to(None)).is_ok() {
                 continue;
             }
-            let _ = setrlimit(resource, up_to(inherited.maximum));
-            if let Some(value) = inherited.maximum {
+            if setrlimit(resource, up_to(inherited.maximum)).is_err() && kind == Kind::Files {
+                let current = Some(MOST_FILES_ON_MACOS.max(inherited.current.unwrap_or(0)));
+                let _ = setrlimit(resource, Rlimit { current, ..inherited });
+            }
+            let is_the_systems_own = |value: &u64| {
+                cfg!(target_os = "macos") && kind == Kind::Stack && *value >= STACK_ON_MACOS
+            };
+            if let Some(value) = inherited.maximum.filter(|value| !is_the_systems_own(value)) {
                 ceilings.push(Ceiling { kind, value });
             }
         }

@@ -1,6 +1,6 @@
 //! Messages with descriptors attached, over a Unix socket.
 
-use rustix::io::retry_on_intr;
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
@@ -12,6 +12,12 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+
+// macOS lacks both flags. There, the judge ignores SIGPIPE and the launcher blocks it anyway.
+#[cfg(target_os = "linux")]
+const FLAGS: (SendFlags, RecvFlags) = (SendFlags::NOSIGNAL, RecvFlags::CMSG_CLOEXEC);
+#[cfg(not(target_os = "linux"))]
+const FLAGS: (SendFlags, RecvFlags) = (SendFlags::empty(), RecvFlags::empty());
 
 pub struct Channel(pub UnixStream);
 
@@ -26,7 +32,7 @@ impl Channel {
             control.push(SendAncillaryMessage::ScmRights(descriptors));
         }
         let parts = [IoSlice::new(&frame)];
-        let sent = retry_on_intr(|| sendmsg(&self.0, &parts, &mut control, SendFlags::NOSIGNAL))?;
+        let sent = retry_on_intr(|| sendmsg(&self.0, &parts, &mut control, FLAGS.0))?;
         (&self.0).write_all(&frame[sent..])
     }
 
@@ -36,12 +42,16 @@ impl Channel {
         let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let mut parts = [IoSliceMut::new(&mut length)];
-        let flags = RecvFlags::CMSG_CLOEXEC;
-        let received = retry_on_intr(|| recvmsg(&self.0, &mut parts, &mut control, flags))?;
+        let received = retry_on_intr(|| recvmsg(&self.0, &mut parts, &mut control, FLAGS.1))?;
         let mut descriptors = Vec::new();
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(passed) = message {
                 descriptors.extend(passed);
+            }
+        }
+        if cfg!(not(target_os = "linux")) {
+            for descriptor in &descriptors {
+                fcntl_setfd(descriptor, FdFlags::CLOEXEC)?;
             }
         }
         (&self.0).read_exact(&mut length[received.bytes..])?;

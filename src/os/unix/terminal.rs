@@ -1,10 +1,37 @@
-//! Asking a question at the terminal.
+//! The user's terminal.
 
 use super::poll::{self, Interest};
 use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
+
+/// What a user presses, on a line of its own, to end the input.
+pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";
+/// The user's terminal, wherever stdout leads.
+pub const DEVICE: &str = "/dev/tty";
+
+/// The columns of the terminal behind `stream`, if it is one.
+pub fn width(stream: impl AsFd) -> Option<usize> {
+    let size = rustix::termios::tcgetwinsize(stream).ok()?;
+    (size.ws_col > 0).then_some(size.ws_col.into())
+}
+
+/// Whether `stream` is a terminal that obeys the sequences for colours.
+pub fn accepts_colours(stream: impl AsFd) -> bool {
+    stream.as_fd().is_terminal()
+}
+
+/// Whether the terminal, if there is one, can show a full screen.
+pub fn has_cursor_control() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name != "dumb")
+}
+
+/// stdin, with no buffer that could hold back what `poll` has announced.
+pub fn unbuffered_stdin() -> io::Result<File> {
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
 
 /// A line from stdin, without its end; `None` if there is none, or if `should_stop` came to hold.
 /// The question is shown only at a terminal, where a secret answer is not.

@@ -1,10 +1,5 @@
 //! The launcher's handling of signals.
 
-use super::checked;
-use std::fs::File;
-use std::io;
-use std::os::fd::FromRawFd;
-
 /// Blocks every signal, so that only the loss of the judge ends the launcher, and restores
 /// default handling, which children would otherwise inherit from the user's shell.
 pub fn block_and_reset_all() {
@@ -15,7 +10,7 @@ pub fn block_and_reset_all() {
     }
 }
 
-pub(super) fn set_mask(block_all: bool) {
+pub fn set_mask(block_all: bool) {
     // SAFETY: all zeros is the empty set, and the set outlives the calls.
     unsafe {
         let mut set: libc::sigset_t = std::mem::zeroed();
@@ -26,14 +21,12 @@ pub(super) fn set_mask(block_all: bool) {
     }
 }
 
-/// A file that is readable when a child has ended. Reading it never blocks.
-pub fn child_exits() -> io::Result<File> {
-    // SAFETY: the set outlives the calls, and the result is a new descriptor.
+pub fn unblock_child_exits() {
+    // SAFETY: all zeros is the empty set, and the set outlives the calls.
     unsafe {
         let mut set: libc::sigset_t = std::mem::zeroed();
         libc::sigaddset(&mut set, libc::SIGCHLD);
-        let descriptor = libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK);
-        Ok(File::from_raw_fd(checked(descriptor)? as i32))
+        libc::sigprocmask(libc::SIG_UNBLOCK, &set, std::ptr::null_mut());
     }
 }
 
