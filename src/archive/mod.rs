@@ -125,7 +125,9 @@ impl<'a> Unpacker<'a> {
 fn relative_path(archive: &Path, name: &str) -> Result<PathBuf> {
     let parts: Vec<&str> =
         name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    if name.starts_with(['/', '\\']) || parts.contains(&"..") {
+    // On Windows a colon names a drive, or a hidden part of a file.
+    let has_drive = cfg!(windows) && name.contains(':');
+    if name.starts_with(['/', '\\']) || parts.contains(&"..") || has_drive {
         return Err(Error::at(archive, format!("the entry {name:?} lies outside the archive")));
     }
     if parts.len() > MAX_DEPTH {

@@ -4,6 +4,7 @@ use super::{FileFacts, UnpackLimits, Unpacker, relative_path};
 use crate::error::{Context, Error, Result};
 use crate::os::RealPath;
 use crate::os::files::{is_executable, make_link};
+use crate::os::with_slashes;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
@@ -99,7 +100,7 @@ pub fn pack(folder: &Path, zip: &Path) -> Result<()> {
             continue;
         }
         builder.add(
-            &inner.to_string_lossy(),
+            &with_slashes(&inner),
             File::open(&path).doing(WRITING)?,
             is_executable(&path),
         )?;
@@ -155,7 +156,7 @@ pub fn files_in_zip(
         let size = entry.take(room + 1).read_to_end(&mut contents).at(label)?;
         let Some(left) = room.checked_sub(size as u64) else { return Ok(None) };
         room = left;
-        files.insert(name.to_string_lossy().into_owned(), contents);
+        files.insert(with_slashes(&name), contents);
     }
     Ok(Some(files))
 }

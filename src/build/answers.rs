@@ -50,7 +50,7 @@ impl ProblemBuilder<'_> {
                 path.display()
             ))));
         }
-        let mut runnable = self.builder.command(&["cat".into()])?;
+        let mut runnable = self.builder.cat()?;
         runnable.label = path.display().to_string();
         runnable.identity = identity.finish();
         runnable.answers = Some(answers);

@@ -2,8 +2,11 @@
 
 use super::template::Command;
 use super::{Builder, Runnable};
+use crate::error::Result;
 use crate::exec::PolicyBuilder;
-use crate::exec::{Specimen, stand_in_for, stand_in_for_checker, stand_in_for_specimen};
+use crate::exec::{
+    Specimen, stand_in_for, stand_in_for_cat, stand_in_for_checker, stand_in_for_specimen,
+};
 use crate::model::Program;
 use crate::standard_checkers::StandardChecker;
 use std::ffi::OsString;
@@ -22,6 +25,14 @@ impl Builder<'_> {
 
     pub fn specimen(&self, specimen: Specimen) -> Runnable {
         self.stand_in(specimen.name().into(), stand_in_for_specimen(specimen))
+    }
+
+    /// A program that prints its input.
+    pub(super) fn cat(&self) -> Result<Runnable> {
+        if cfg!(windows) {
+            return Ok(self.stand_in("cat".into(), stand_in_for_cat()));
+        }
+        self.command(&["cat".into()])
     }
 
     /// The launcher's executable, which the environment's `entry` turns into another program.

@@ -27,7 +27,7 @@ pub fn resolve_all(row: &mut Row, file: &Path, is_own_file: bool) -> Vec<PathBuf
                 waiting_option = Some(option);
                 continue;
             }
-            let is_relative = !written.starts_with(['/', '{', '~']);
+            let is_relative = !written.starts_with(['{', '~']) && !Path::new(written).has_root();
             let real = super::full_path(file, written.as_ref()).real_path().ok();
             match real.filter(|_| !(is_relative && is_own_file)) {
                 Some(real) => {

@@ -14,7 +14,7 @@ pub struct User(pub(super) String);
 impl User {
     /// `$JUDGE_USER`, or else the login name.
     pub fn from_environment() -> crate::error::Result<Self> {
-        for variable in ["JUDGE_USER", "USER", "LOGNAME"] {
+        for variable in ["JUDGE_USER", "USER", "LOGNAME", "USERNAME"] {
             let name = std::env::var(variable).unwrap_or_default();
             if !name.is_empty() {
                 return name.parse().map_err(|cause| Error::new(format!("${variable}: {cause}")));

@@ -4,11 +4,14 @@
 use super::Specimen;
 use crate::standard_checkers::StandardChecker;
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 /// Holds the name of the program that this process is to be.
 pub(super) const VARIABLE: &str = "JUDGE_EMBEDDED_PROGRAM";
+
+const CAT: &str = "cat";
 
 /// Defines `PROGRAMS`: each is named by the end of its source's path, once that is unpacked.
 #[allow(warnings, clippy::all, reason = "they are linted where they are written")]
@@ -32,11 +35,21 @@ pub fn stand_in_for_specimen(specimen: Specimen) -> OsString {
     format!("{VARIABLE}={}", specimen.name()).into()
 }
 
+/// The environment entry with which a launcher's executable copies its input to its output.
+pub fn stand_in_for_cat() -> OsString {
+    format!("{VARIABLE}={CAT}").into()
+}
+
 /// Runs the program that the environment asks for, if any, and returns its exit status.
 pub fn run_if_asked() -> Option<u8> {
     let wanted = std::env::var_os(VARIABLE)?;
     if let Some(checker) = wanted.to_str().and_then(StandardChecker::named) {
         return Some(checker.run());
+    }
+    if wanted == CAT {
+        let mut stdout = io::stdout();
+        let copied = io::copy(&mut io::stdin(), &mut stdout).and_then(|_| stdout.flush());
+        return Some(copied.is_err().into());
     }
     if let Some(specimen) = Specimen::ALL.into_iter().find(|specimen| wanted == specimen.name()) {
         specimen.run();

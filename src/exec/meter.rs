@@ -1,5 +1,7 @@
 //! Adds up what a program's processes use, from samples of them. It makes no system call itself.
 
+#![cfg_attr(windows, allow(dead_code, reason = "a job object adds up time and memory itself"))]
+
 use std::collections::HashMap;
 use std::time::Duration;
 

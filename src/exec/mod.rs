@@ -54,7 +54,7 @@ pub use completed::{Activity, Completed, Exit, LimitExceeded, MAX_STDERR_BYTES};
 pub use conversation::{Conversation, Silence};
 pub use coprocess::{Coprocess, Heard};
 pub use denial::{denial_hint, hidden_path_hint};
-pub use embedded::{stand_in_for, stand_in_for_checker, stand_in_for_specimen};
+pub use embedded::{stand_in_for, stand_in_for_cat, stand_in_for_checker, stand_in_for_specimen};
 pub use executor::{Executor, retry_if_disturbed};
 pub use file_set::{FileEntry, FileSet};
 pub use invocation::{Invocation, MAX_TASKS, in_workspace};

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     About, CasePattern, Difficulty, Expectation, Problem, Program, ReferenceSolution, Verdict,
 };
+use crate::os::with_slashes;
 use crate::spec;
 use crate::standard_checkers::StandardChecker;
 use crate::text::{natural_order, read_toml};
@@ -126,7 +127,7 @@ fn unread_site_file(problem: &Problem) -> Option<String> {
 fn add_submissions(loader: &Loader, problem: &mut Problem) -> Result<()> {
     let root = problem.root.clone();
     let submission = |path: &Path, expected: &Expectation| ReferenceSolution {
-        name: path.strip_prefix(&root).unwrap_or(path).to_string_lossy().into_owned(),
+        name: with_slashes(path.strip_prefix(&root).unwrap_or(path)),
         program: Program::source(path),
         expected: expected.clone(),
     };

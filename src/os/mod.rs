@@ -48,6 +48,11 @@ impl RealPath for Path {
     }
 }
 
+/// `path` as a name for a case or an archive's entry, which has the same slashes on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// A path that starts the running program again.
 pub fn own_executable() -> PathBuf {
     if cfg!(target_os = "linux") {

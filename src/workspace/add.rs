@@ -57,7 +57,9 @@ pub fn add(host: &Host, owner: Owner, case: NewCase) -> Result<Vec<PathBuf>> {
     if input.is_empty() && answer.is_none() {
         return Err(Error::new("the case is empty; pass --input and --answer, or two files"));
     }
-    if let Some(name) = name.filter(|name| name.is_empty() || name.contains('/')) {
+    if let Some(name) =
+        name.filter(|name| name.is_empty() || name.contains(std::path::is_separator))
+    {
         return Err(Error::new(format!("{name:?} is no name for a case")));
     }
     let folder = match owner {

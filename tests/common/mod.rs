@@ -25,7 +25,9 @@ macro_rules! needs {
 
 pub fn is_installed(program: &str) -> bool {
     let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let is_found = std::env::split_paths(&search_path).any(|folder| folder.join(program).is_file());
+    let file_name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    let is_found =
+        std::env::split_paths(&search_path).any(|folder| folder.join(&file_name).is_file());
     if !is_found {
         skip(&format!("{program} is not installed"));
     }
@@ -38,6 +40,30 @@ pub fn skip(reason: &str) {
     let name = std::thread::current().name().unwrap_or_default().to_owned();
     // Written directly, since the harness hides what a passing test prints.
     std::io::stderr().write_all(format!("skipped {name}: {reason}\n").as_bytes()).unwrap();
+}
+
+/// The judge.exe that `.ci/wine` has asked the tests to use in place of their own judge.
+pub fn judge_under_wine() -> Option<PathBuf> {
+    std::env::var_os("JUDGE_TEST_EXE").map(PathBuf::from)
+}
+
+/// The name of the back end under test.
+pub fn backend() -> &'static str {
+    if cfg!(windows) || judge_under_wine().is_some() {
+        return "windows";
+    }
+    let is_portable = std::env::var_os("JUDGE_BACKEND").is_some_and(|name| name == "portable");
+    if is_portable || cfg!(target_os = "macos") { "portable" } else { "linux" }
+}
+
+/// Returns from a test of something that only the Linux back end promises.
+#[macro_export]
+macro_rules! linux_only {
+    () => {
+        if $crate::common::backend() != "linux" {
+            return;
+        }
+    };
 }
 
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
@@ -60,11 +86,18 @@ pub struct Folder(TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        Self::with_prefix(".tmp")
+    }
+
+    /// Both the project and the judge's own folders are under one whose name starts with `prefix`.
+    pub fn with_prefix(prefix: &str) -> Self {
+        let folder = Self(tempfile::Builder::new().prefix(prefix).tempdir().unwrap());
         fs::create_dir_all(folder.root()).unwrap();
         fs::create_dir_all(folder.home()).unwrap();
         // A header made in the background would outlive the test.
-        fs::write(folder.home().join("judge.toml"), "precompile = false\n").unwrap();
+        let further = std::env::var("JUDGE_TEST_SETTINGS").unwrap_or_default();
+        fs::write(folder.home().join("judge.toml"), format!("precompile = false\n{further}"))
+            .unwrap();
         folder
     }
 
@@ -111,6 +144,10 @@ impl Folder {
     /// The judge with `arguments`, which are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.command_of(JUDGE);
+        if let Some(executable) = judge_under_wine() {
+            command = self.command_of(std::env::var_os("WINELOADER").unwrap());
+            command.arg(executable);
+        }
         command.args(shlex::split(arguments).unwrap());
         command
     }

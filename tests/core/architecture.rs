@@ -54,12 +54,41 @@ fn a_module_imports_only_those_before_it() {
     assert!(upward.is_empty(), "{upward:#?}");
 }
 
-#[test]
-fn only_the_executor_knows_of_its_back_end_and_only_that_is_unsafe() {
-    let back_end = regex::Regex::new(r"\bLaunchers?\b|\bLandlock\b|linux::|unsafe_code").unwrap();
+/// Asserts that `pattern` is in no file of the product, except under the `allowed` paths.
+#[track_caller]
+fn assert_only_in(allowed: &[&str], pattern: &str) {
+    let pattern = regex::Regex::new(pattern).unwrap();
+    let is_allowed =
+        |file: &PathBuf| allowed.iter().any(|path| file.starts_with(root().join(path)));
     let files = ["src", "judge"].into_iter().flat_map(|folder| rust_files(&root().join(folder)));
-    for file in files.filter(|file| !file.starts_with(root().join("src/exec"))) {
+    for file in files.filter(|file| !is_allowed(file)) {
         let code = code_of(&file);
-        assert_eq!(back_end.find(&code).map(|found| found.as_str()), None, "{}", file.display());
+        assert_eq!(pattern.find(&code).map(|found| found.as_str()), None, "{}", file.display());
     }
+}
+
+#[test]
+fn only_the_executor_knows_of_its_back_ends() {
+    assert_only_in(&["src/exec"], r"\bLaunchers?\b|\bLandlock\b|linux::");
+}
+
+#[test]
+fn only_the_back_ends_and_two_files_of_os_are_unsafe() {
+    let allowed = [
+        "src/exec/linux",
+        "src/exec/portable",
+        "src/exec/unix",
+        "src/exec/windows/job_object.rs",
+        "src/os/unix/signals.rs",
+        "src/os/windows/calls.rs",
+    ];
+    assert_only_in(&allowed, "unsafe_code");
+}
+
+#[test]
+fn paths_are_resolved_in_the_way_that_suits_windows_too() {
+    // A server runs only on Linux.
+    let allowed =
+        ["src/os", "src/exec/linux", "src/exec/unix", "src/server", "judge/commands/server"];
+    assert_only_in(&allowed, r"\.canonicalize\(\)");
 }

@@ -7,6 +7,7 @@ mod conditional;
 use super::{Files, check_depth};
 use crate::build::includes::{find_header, search_path, values_of};
 use crate::error::{Error, Result};
+use crate::os::with_slashes;
 use crate::text::{CLine, HeaderName, c_lines};
 use condition::{Macros, evaluate, sounds_local};
 use conditional::{Conditional, Opening};
@@ -208,7 +209,7 @@ impl Bundler<'_, '_> {
         let system = SYSTEM_FOLDERS.map(PathBuf::from);
         let is_wanted = |path: &PathBuf| {
             let is_systems = system.iter().any(|folder| path.starts_with(folder));
-            !is_systems || path.to_string_lossy().contains(ATCODER_LIBRARY)
+            !is_systems || with_slashes(path).contains(ATCODER_LIBRARY)
         };
         // The source's own folder comes last, and a program there may be called `map` or `set`.
         let reach = self.files.reach;

@@ -2,6 +2,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::formats::keys::Keys;
+use crate::os::with_slashes;
 use crate::text::natural_order;
 use regex::{Regex, RegexBuilder};
 use serde_json::{Map, Value, json};
@@ -75,7 +76,7 @@ fn file_names(folder: &Path) -> Result<Vec<String>> {
             if path.symlink_metadata().at(&path)?.is_dir() {
                 pending.push(path);
             } else {
-                names.push(path.strip_prefix(folder).unwrap_or(&path).display().to_string());
+                names.push(with_slashes(path.strip_prefix(folder).unwrap_or(&path)));
             }
         }
     }

@@ -9,6 +9,7 @@ pub use pattern::find_by_pattern;
 use crate::error::Result;
 use crate::model::{Case, Data};
 use crate::os::files::is_program;
+use crate::os::with_slashes;
 use crate::text::natural_order;
 use naming::{Confidence, Naming, Role};
 use std::collections::{BTreeMap, HashSet};
@@ -172,7 +173,7 @@ fn sort_and_name(cases: &mut [Case], folder: &Path) {
         if !names.insert(case.name.clone())
             && let Some(path) = case.input.path()
         {
-            case.name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
+            case.name = with_slashes(path.strip_prefix(folder).unwrap_or(path));
         }
         let name = case.name.to_lowercase();
         case.is_sample =

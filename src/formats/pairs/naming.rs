@@ -3,6 +3,7 @@
 //! An input and its answer have paths that differ only in a word, such as `in` and `out`. Taking
 //! that word away leaves a key that the two share.
 
+use crate::os::with_slashes;
 use std::ops::Range;
 use std::path::Path;
 
@@ -54,7 +55,7 @@ pub struct Naming {
 
 /// `None` if the file cannot belong to a case.
 pub fn read(relative: &Path) -> Option<Naming> {
-    let path = relative.to_string_lossy();
+    let path = with_slashes(relative);
     let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
     let (stem, extension) = split_extension(&path[name_start..]);
     if BACKUP_EXTENSIONS.contains(&&*extension) {

@@ -3,6 +3,7 @@
 use super::{Found, sort_and_name};
 use crate::error::{Error, Result};
 use crate::model::{Case, CasePattern, Data};
+use crate::os::with_slashes;
 use glob::Pattern;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -33,7 +34,7 @@ pub fn find_by_pattern(folder: &Path, pattern: &CasePattern) -> Result<Found> {
 type Matches = BTreeMap<String, PathBuf>;
 
 fn matching(folder: &Path, (before, after): (&str, &str)) -> Result<Matches> {
-    let start = folder.join(before).to_string_lossy().into_owned();
+    let start = with_slashes(&folder.join(before));
     let wildcard = format!("{}*{}", Pattern::escape(&start), Pattern::escape(after));
     let options =
         glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
@@ -42,7 +43,7 @@ fn matching(folder: &Path, (before, after): (&str, &str)) -> Result<Matches> {
     let mut matches = Matches::new();
     for path in paths {
         let path = path.map_err(|error| Error::at(error.path(), error.error().to_string()))?;
-        let text = path.to_string_lossy();
+        let text = with_slashes(&path);
         // The matches of `./x` come back as `x`.
         let rest = text.trim_start_matches("./").strip_prefix(start.trim_start_matches("./"));
         if let Some(name) = rest.and_then(|rest| rest.strip_suffix(after))
