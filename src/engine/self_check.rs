@@ -9,9 +9,10 @@ use serde::Serialize;
 use std::time::Duration;
 
 const ROOMY: Limits = Limits::new(10, 1024, 1);
-/// What starting the judge's own executable may add to a specimen's figures.
+/// What starting the judge's own executable may add to a specimen's time.
 const STARTING_TIME: Duration = Duration::from_millis(150);
-const STARTING_BYTES: u64 = 48 << 20;
+/// How much two runs of that executable may differ in the memory that is its own.
+const MEMORY_ERROR: u64 = 12 << 20;
 /// A specimen's clock and the judge's may each be a tick out.
 const CLOCK_ERROR: Duration = Duration::from_millis(35);
 
@@ -33,16 +34,19 @@ pub fn self_checks(builder: &Builder) -> Result<Vec<SelfCheck>> {
         Ok(SelfCheck { name, passed: verdict == wanted, detail })
     };
     let brief = Limits { cpu: Duration::from_millis(100), ..ROOMY };
-    let small = Limits { memory: Specimen::ALLOCATED_BYTES / 2, ..ROOMY };
+    let burn = judge(builder, Specimen::Burn, ROOMY)?;
+    // That one allocates nothing, so this is the size of the executable itself.
+    let base_bytes = burn.0.peak_memory;
+    let small = Limits { memory: base_bytes + Specimen::ALLOCATED_BYTES / 2, ..ROOMY };
     Ok(vec![
-        check_time(builder)?,
-        check_memory(builder)?,
+        check_time(burn),
+        check_memory(judge(builder, Specimen::Allocate, ROOMY)?, base_bytes),
         expect("crash", "a program that aborts", Specimen::Crash, ROOMY, Verdict::RuntimeError)?,
         expect("timeout", "an endless loop", Specimen::Spin, brief, Verdict::TimeLimit)?,
         expect("sleep", "an endless sleep", Specimen::Sleep, brief, Verdict::TimeLimit)?,
         expect(
             "excess",
-            "twice the memory limit",
+            "passing the memory limit",
             Specimen::Allocate,
             small,
             Verdict::MemoryLimit,
@@ -50,8 +54,7 @@ pub fn self_checks(builder: &Builder) -> Result<Vec<SelfCheck>> {
     ])
 }
 
-fn check_time(builder: &Builder) -> Result<SelfCheck> {
-    let (run, verdict) = judge(builder, Specimen::Burn, ROOMY)?;
+fn check_time((run, verdict): (Completed, Verdict)) -> SelfCheck {
     let known = Specimen::BURN_TIME;
     // Wall time also counts waiting for a core, so nothing bounds it from above.
     let is_close = run.cpu + CLOCK_ERROR >= known
@@ -62,19 +65,15 @@ fn check_time(builder: &Builder) -> Result<SelfCheck> {
         known.as_millis(),
         run.cpu.as_millis()
     );
-    Ok(SelfCheck { name: "time", passed: is_close && verdict == Verdict::Accepted, detail })
+    SelfCheck { name: "time", passed: is_close && verdict == Verdict::Accepted, detail }
 }
 
-fn check_memory(builder: &Builder) -> Result<SelfCheck> {
-    let (run, verdict) = judge(builder, Specimen::Allocate, ROOMY)?;
+fn check_memory((run, verdict): (Completed, Verdict), base_bytes: u64) -> SelfCheck {
     let known = Specimen::ALLOCATED_BYTES;
-    let is_close = (known..known + STARTING_BYTES).contains(&run.peak_memory);
-    let detail = format!(
-        "a program with a block of {} MiB is measured as {} MiB",
-        known >> 20,
-        run.peak_memory >> 20
-    );
-    Ok(SelfCheck { name: "memory", passed: is_close && verdict == Verdict::Accepted, detail })
+    let measured = run.peak_memory.saturating_sub(base_bytes);
+    let is_close = measured.abs_diff(known) <= MEMORY_ERROR;
+    let detail = format!("a block of {} MiB is measured as {} MiB", known >> 20, measured >> 20);
+    SelfCheck { name: "memory", passed: is_close && verdict == Verdict::Accepted, detail }
 }
 
 /// By the same path as a solution's run.

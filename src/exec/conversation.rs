@@ -10,6 +10,7 @@ use super::{Activity, Completed, Executor, Invocation, Relay, Workspace};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::model::Speaker;
+use crate::os;
 use crate::os::pipes::{Stream, stream_of};
 use crate::os::poll::{self, AsSource, Interest};
 use std::time::{Duration, Instant};
@@ -168,8 +169,8 @@ impl Conversation<'_> {
 
     /// Nothing is relayed meanwhile, so neither side can wake the other between the two probes.
     fn look(&mut self, length: Duration) -> Result<Option<Silence>> {
-        let solution = self.solution.activity()?;
-        let interactor = self.interactor.activity()?;
+        let solution = self.solution.activity(&self.replies)?;
+        let interactor = self.interactor.activity(&self.questions)?;
         // A side that spoke or ended just before its probe looked idle, but had been at work.
         if self.collect()? || self.wait(Duration::ZERO)?.0 {
             return Ok(None);
@@ -179,10 +180,17 @@ impl Conversation<'_> {
 }
 
 impl Side<'_> {
-    fn activity(&mut self) -> Result<Option<Activity>> {
+    fn activity(&mut self, input: &Relay) -> Result<Option<Activity>> {
         if self.completed.is_some() {
             return Ok(None);
         }
-        Ok(Some(self.workspace.launcher.probe()?.activity))
+        let activity = self.workspace.launcher.probe()?.activity;
+        // Only Linux shows what a program is blocked on. Elsewhere, one that leaves its input unread
+        // is at least not waiting for more.
+        if activity == Activity::Blocked && !os::uses_linux_features() && input.unheard_bytes() > 0
+        {
+            return Ok(Some(Activity::Sleeping));
+        }
+        Ok(Some(activity))
     }
 }

@@ -11,7 +11,7 @@ const LONGEST_LIFE: Duration = Duration::from_secs(20);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Specimen {
-    /// Computes until its own clock has counted `BURN_TIME`.
+    /// Computes for `BURN_TIME` by its own clock.
     Burn,
     /// Fills `ALLOCATED_BYTES`, and holds them for a moment.
     Allocate,
@@ -48,7 +48,7 @@ impl Specimen {
             Self::Allocate => {
                 let _held = fill(Self::ALLOCATED_BYTES);
                 // Some systems show the memory only of a process that is alive.
-                std::thread::sleep(Duration::from_millis(300));
+                std::thread::sleep(Duration::from_millis(600));
             }
             Self::Crash => std::process::abort(),
             Self::Spin => compute_for(LONGEST_LIFE),
@@ -65,7 +65,8 @@ impl Specimen {
 
 fn compute_for(time: Duration) {
     let started = Instant::now();
-    while own_cpu_time() < time && started.elapsed() < LONGEST_LIFE {
+    let end = own_cpu_time() + time;
+    while own_cpu_time() < end && started.elapsed() < LONGEST_LIFE {
         for step in 0..10_000 {
             black_box(step);
         }

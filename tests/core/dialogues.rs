@@ -1,6 +1,6 @@
 //! Interactive problems.
 
-use crate::common::{Folder, c_main};
+use crate::common::{Folder, backend, c_main};
 
 /// Says 20, and accepts 21.
 const JURY: &str = r#"int reply = 0; puts("20"); fflush(stdout); scanf("%d", &reply); return reply == 21 ? 42 : 43;"#;
@@ -63,7 +63,10 @@ fn a_broken_interactor_is_not_the_solutions_fault() {
     let waits = r#"return scanf("%d", &n) != 1;"#;
     expect(waits, "abort();", "JE");
     expect(waits, "return 0;", "JE");
-    expect(waits, "sleep(100);", "JE");
+    if backend() == "linux" {
+        expect(waits, "sleep(100);", "JE");
+    }
+    expect(r#"puts("?"); fflush(stdout); getchar();"#, "sleep(100);", "JE");
     expect("", "usleep(50000); abort();", "JE");
     // It reads to the end only to be sure that nothing follows, and then has a bug of its own.
     expect(r#"puts("21");"#, "while (getchar() != EOF) {} abort();", "JE");
@@ -135,6 +138,7 @@ fn a_testlib_checker_reads_what_the_interactor_wrote() {
 
 #[test]
 fn the_transcript_is_bounded() {
+    crate::linux_only!();
     let folder = pair(
         r#"while (scanf("%d", &n) == 1) { printf("? %d\n", n); fflush(stdout); }"#,
         r#"for (int i = 1, n; i <= 1000; i++) { printf("%d\n", i); fflush(stdout); scanf(" ? %d", &n); } fputs("too many questions", stderr); return 43;"#,

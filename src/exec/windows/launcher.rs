@@ -7,6 +7,7 @@ use super::supervise::{Progress, Supervisor};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::exec::job::{self, Job, Probe, Report, Stdin, Streams};
+use crate::exec::watchdog::Watchdog;
 use crate::exec::{Capabilities, SandboxMode};
 use crate::model::Limits;
 use crate::os::pipes::{Stream, stream_of};
@@ -144,7 +145,9 @@ impl Lease<'_> {
         let starting = format!("start {}", Path::new(&job.argv[0]).display());
         let mut command = self.command_for(&job);
         let (stdout, stderr) = connect(&mut command, streams).doing(&starting)?;
+        let long_stderr = files::memory_file().doing(&starting)?;
         let (processes, first) = JobObject::spawn(&mut command).doing(&starting)?;
+        let watchdog = Watchdog::start();
         // It has copies of the program's ends of the pipes, whose closing would otherwise not show.
         drop(command);
         let progress = Arc::new(Progress::new().doing(&starting)?);
@@ -158,7 +161,9 @@ impl Lease<'_> {
             facilities: self.facilities,
             progress: progress.clone(),
         };
-        let thread = Builder::new().spawn(move || supervisor.run(stderr)).doing(&starting)?;
+        let thread = Builder::new()
+            .spawn(move || supervisor.run(watchdog, stderr, long_stderr))
+            .doing(&starting)?;
         self.running = Some((progress, thread));
         Ok(())
     }

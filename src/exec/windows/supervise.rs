@@ -8,7 +8,7 @@ use crate::exec::stderr::StderrCapture;
 use crate::exec::watchdog::{Sample, Watchdog};
 use crate::exec::{Activity, Exit, MAX_TASKS};
 use crate::os::poll::Flag;
-use crate::os::{self, files, signals};
+use crate::os::{self, signals};
 use crate::sync::lock;
 use std::fs::File;
 use std::io::{self, PipeReader};
@@ -68,13 +68,18 @@ struct Meters {
 }
 
 impl Supervisor {
-    pub fn run(mut self, stderr: Option<PipeReader>) -> Result<Report> {
-        let long_stderr = files::memory_file().doing(WATCHING)?;
+    /// `long_stderr` is an empty file, for the whole of what comes from `stderr` if that is much.
+    pub fn run(
+        mut self,
+        watchdog: Watchdog,
+        stderr: Option<PipeReader>,
+        long_stderr: File,
+    ) -> Result<Report> {
         let mut report = std::thread::scope(|scope| {
             let capture = StderrCapture::new(&long_stderr);
             let drain = || stderr.map(|pipe| capture.finish(pipe)).unwrap_or_default();
             let drainer = os::spawn_scoped(scope, drain).doing(WATCHING)?;
-            let mut report = self.watch_to_the_end()?;
+            let mut report = self.watch_to_the_end(watchdog)?;
             (report.stderr, report.has_long_stderr) = drainer.join().unwrap_or_default();
             Result::Ok(report)
         })?;
@@ -84,8 +89,7 @@ impl Supervisor {
         Ok(report)
     }
 
-    fn watch_to_the_end(&mut self) -> Result<Report> {
-        let mut watchdog = Watchdog::start();
+    fn watch_to_the_end(&mut self, mut watchdog: Watchdog) -> Result<Report> {
         let mut meters =
             Meters { peak_memory: 0, cpu: Duration::ZERO, last_progress: Instant::now() };
         let stopped = self.watch(&mut watchdog, &mut meters);
