@@ -32,10 +32,10 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn start() -> Self {
-        let now = Instant::now();
+    /// For a job that began at `started`.
+    pub fn new(started: Instant) -> Self {
         let interval = interval(Duration::ZERO, Duration::ZERO);
-        Self { started: now, sampled: now, interval, idle: IdleMeter::default() }
+        Self { started, sampled: started, interval, idle: IdleMeter::default() }
     }
 
     pub fn age(&self) -> Duration {

@@ -188,7 +188,9 @@ impl Settings {
 
     /// As `cleans_cases`, for a case with these options.
     pub(crate) fn cleans_under(&self, case_options: &CaseOptions) -> bool {
-        self.compare.map_or(!case_options.is_verbatim, |mode| mode != CompareMode::Exact)
+        // On Windows a program's output loses its carriage returns, so an answer must too.
+        let cleans_for = |mode| mode != CompareMode::Exact || cfg!(windows);
+        self.compare.map_or(!case_options.is_verbatim, cleans_for)
     }
 
     pub(crate) fn usual_options(&self) -> &CaseOptions {

@@ -1,6 +1,6 @@
 //! Talking to a program on a terminal.
 
-use crate::common::{Folder, c_main};
+use crate::common::{Folder, backend, c_main};
 use crate::{assert_fails, assert_passes, check_in, needs, one_check};
 
 /// Asks until it is given a positive number, and doubles it.
@@ -38,6 +38,7 @@ fn rejected_input_is_asked_for_again() {
     let steps = "run, reject: -1, reject: '', prompt: 'N: ', send: 2, expect: twice that is 4";
     assert_passes(&check_in(&folder, steps));
     assert_fails(&check_in(&folder, "run, prompt, reject: 5"), "but it ended");
+    crate::linux_only!();
     let silent = c_main(r#"printf("N: "); while (getchar() != EOF);"#);
     assert_fails(&one_check(&silent, "run, reject: 5"), "no new prompt");
     let slow = c_main(r#"printf("N: "); getchar(); puts("thanks"); usleep(400000);"#);
@@ -52,7 +53,8 @@ fn exit_statuses_are_told_from_crashes_and_waiting() {
     }
     assert_fails(&check_in(&folder, "run, eof"), "expected exit status 0, not 3");
     assert_fails(&check_in(&folder, "run, send: 1, exit: failure"), "other than 0");
-    assert_fails(&check_in(&folder, "run, exit"), "waiting for more input");
+    let waiting = if backend() == "linux" { "waiting for more input" } else { "or waiting" };
+    assert_fails(&check_in(&folder, "run, exit"), waiting);
     assert_fails(&check_in(&folder, "run, send: 1, send: 2"), "ended before it read \"2\"");
     let crasher = with_program(r#"puts("ok"); raise(SIGSEGV);"#);
     for turn in ["exit: failure", "exit: any", "expect: ok", "prompt"] {
@@ -66,6 +68,7 @@ fn a_slow_program_is_waited_for() {
         getchar(); puts("one"); system("sleep 0.3"); puts("two");"#;
     let folder = with_program(body);
     assert_passes(&check_in(&folder, r#"run, prompt: 'A: ', send: x, expect: "one\ntwo""#));
+    crate::linux_only!();
     assert_fails(&check_in(&folder, "run, prompt, send: x, expect: one"), "two");
 }
 
@@ -128,6 +131,7 @@ fn long_input_and_control_characters_arrive_whole() {
 
 #[test]
 fn a_prompt_left_in_a_buffer_gets_advice() {
+    crate::linux_only!();
     let body = r#"char c; printf("N: "); read(0, &c, 1);"#;
     let check = one_check(&c_main(body), "run, prompt");
     assert_fails(&check, "expected a prompt, but nothing was printed");

@@ -56,7 +56,7 @@ pub fn backend() -> &'static str {
     if is_portable || cfg!(target_os = "macos") { "portable" } else { "linux" }
 }
 
-/// Returns from a test of something that only the Linux back end promises.
+/// Ends a test here, unless it is on the Linux back end, which alone promises what follows.
 #[macro_export]
 macro_rules! linux_only {
     () => {

@@ -39,7 +39,8 @@ fn a_crash_is_named_in_plain_words() {
 #[test]
 fn each_limit_has_its_verdict() {
     expect("while (clock() < 30 * CLOCKS_PER_SEC) {}", "-t 0.5", "TLE");
-    let hog = "char *volatile block = malloc(200 << 20); memset(block, 1, 200 << 20);
+    let hog = "volatile char *block = malloc(200 << 20);
+               for (int i = 0; i < 200 << 20; i += 4096) block[i] = 1;
                while (clock() < 30 * CLOCKS_PER_SEC) {}";
     expect(hog, &format!("-m 64 {AMPLE}"), "MLE");
     let flood =
@@ -65,8 +66,11 @@ fn a_recursion_may_use_a_hundred_mebibytes_of_stack() {
 }
 
 #[test]
-fn line_ends_never_decide_a_verdict() {
-    let folder = Folder::with_case("1 2\r\n", "3\r\n4\r\n");
+fn the_systems_own_line_ends_pass_even_an_exact_comparison() {
+    let folder = Folder::with_case("1 2\r\n", "3\n4\n");
+    if backend() == "windows" {
+        folder.write("tests/2.in", "").write("tests/2.out", "3\r\n4\r\n");
+    }
     folder.write("a.c", c_program(r#"puts("3"); puts("4");"#).replace('\n', "\r\n"));
     folder.write("a.py", "print(3)\r\nprint(4)\r\n");
     folder.write("file.c", c_program(r#"fputs("3\n4\n", fopen("out.txt", "w"));"#));

@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 
 /// People keep copies of these for their own compiler, but the site's must be used there.
 const SITES_OWN: [&str; 6] = ["bits/", "ext/", "boost/", "Eigen/", "gmp.h", "gmpxx.h"];
-const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
+const SYSTEM_FOLDERS: &[&str] =
+    if cfg!(unix) { &["/usr/local/include", "/usr/include"] } else { &[] };
 /// Only AtCoder has this library, so it is copied in even where it is installed with the system's.
 const ATCODER_LIBRARY: &str = "atcoder/";
 
@@ -206,7 +207,7 @@ impl Bundler<'_, '_> {
         if SITES_OWN.iter().any(|start| header.name.starts_with(start)) {
             return None;
         }
-        let system = SYSTEM_FOLDERS.map(PathBuf::from);
+        let system: Vec<PathBuf> = SYSTEM_FOLDERS.iter().map(PathBuf::from).collect();
         let is_wanted = |path: &PathBuf| {
             let is_systems = system.iter().any(|folder| path.starts_with(folder));
             !is_systems || with_slashes(path).contains(ATCODER_LIBRARY)

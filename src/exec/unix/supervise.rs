@@ -18,7 +18,7 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How soon a job whose processes were killed is checked for survivors.
 const KILL_INTERVAL: Duration = Duration::from_millis(5);
@@ -138,7 +138,7 @@ impl<'a, Control: ProcessControl> Supervisor<'a, Control> {
             Wiring::Attached(grant) => grant.clone(),
             Wiring::Files | Wiring::Pipes => None,
         };
-        let watchdog = Watchdog::start();
+        let watchdog = Watchdog::new(Instant::now());
         let is_on_terminal = matches!(wiring, Wiring::Terminal(_));
         // Only a job on pipes or a terminal is ever asked whether it is reading.
         let mut stdin = None;

@@ -10,7 +10,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation::WAIT_TIMEOUT;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
@@ -56,17 +56,19 @@ struct ProcessList {
 }
 
 impl JobObject {
-    /// Starts `command` in a new job object, and out of reach of the user's Ctrl-C.
-    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+    /// Starts `command` in a new job object, and out of reach of the user's Ctrl-C. Also returns
+    /// the moment at which it was let go.
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child, Instant)> {
         let job = Self::new()?;
         // It starts suspended, or it could start another process before it is in the job.
         let mut child =
             command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let started = Instant::now();
         if let Err(error) = job.adopt_and_resume(&child) {
             let _ = child.kill();
             return Err(error);
         }
-        Ok((job, child))
+        Ok((job, child, started))
     }
 
     fn new() -> io::Result<Self> {

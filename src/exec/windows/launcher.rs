@@ -146,8 +146,8 @@ impl Lease<'_> {
         let mut command = self.command_for(&job);
         let (stdout, stderr) = connect(&mut command, streams).doing(&starting)?;
         let long_stderr = files::memory_file().doing(&starting)?;
-        let (processes, first) = JobObject::spawn(&mut command).doing(&starting)?;
-        let watchdog = Watchdog::start();
+        let (processes, first, started) = JobObject::spawn(&mut command).doing(&starting)?;
+        let watchdog = Watchdog::new(started);
         // It has copies of the program's ends of the pipes, whose closing would otherwise not show.
         drop(command);
         let progress = Arc::new(Progress::new().doing(&starting)?);

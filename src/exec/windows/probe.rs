@@ -26,7 +26,7 @@ impl Facilities {
         let mut command = Command::new(executable);
         command.env(VARIABLE, Specimen::Probe.name());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (job, mut child) = JobObject::spawn(&mut command).doing(PROBING)?;
+        let (job, mut child, _) = JobObject::spawn(&mut command).doing(PROBING)?;
         if let Some(stdout) = &mut child.stdout {
             // It prints once it has done its work.
             stdout.read_exact(&mut [0]).doing(PROBING)?;
