@@ -42,7 +42,8 @@ pub fn exceeded(completed: &Completed) -> Option<Judgement> {
         }
         LimitExceeded::Cpu => {
             let seconds = limits.cpu.as_secs_f64();
-            (Verdict::TimeLimit, format!("used more than {seconds} s of CPU time"))
+            let clock = if completed.is_timed_by_wall { "wall" } else { "CPU" };
+            (Verdict::TimeLimit, format!("used more than {seconds} s of {clock} time"))
         }
         LimitExceeded::Wall => {
             let seconds = completed.wall.as_secs_f64();

@@ -12,6 +12,7 @@ use crate::cancel::Cancel;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::formats::Loader;
 use crate::host::Host;
+use crate::os::RealPath;
 use crate::os::files::is_program;
 use base64::Engine;
 use serde_json::{Value, json};
@@ -50,7 +51,7 @@ pub struct Sent {
 pub fn send(host: &Host, request: &SubmitRequest, cancel: &Cancel) -> Result<Sent> {
     let login = Login::read(&host.config)?;
     let path = request.path.clone().unwrap_or(".".into());
-    let real = path.canonicalize().at(&path)?;
+    let real = path.real_path().at(&path)?;
     let folder = if real.is_dir() { &real } else { real.parent().unwrap_or(&real) };
     let origin = origin_of(folder);
     let fetched_as =

@@ -5,6 +5,7 @@ use crate::engine::Session;
 use crate::error::Result;
 use crate::host::Host;
 use crate::model::{Case, Data, GeneratorCall, Problem, Program, Verdict};
+use crate::os::RealPath;
 use crate::spec::{self, Purpose, Spec};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -115,7 +116,7 @@ impl StressPrograms {
                 .or_else(|| existing(path.with_file_name(spec::FILE_NAME)))
         });
         let folder = |program: &Program| {
-            Path::new(".").join(program.path()?).with_file_name("").canonicalize().ok()
+            Path::new(".").join(program.path()?).with_file_name("").real_path().ok()
         };
         // The user's own description comes before a generator that lies in someone else's folder.
         generator.take_if(|generator| {
@@ -181,7 +182,7 @@ impl StressPrograms {
 }
 
 fn is_same_file(first: &Program, second: &Program) -> bool {
-    let real_path = |program: &Program| program.path()?.canonicalize().ok();
+    let real_path = |program: &Program| program.path()?.real_path().ok();
     real_path(first).is_some_and(|path| Some(path) == real_path(second))
 }
 

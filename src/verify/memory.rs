@@ -11,6 +11,7 @@ use crate::evaluate::{CaseFile, Evaluator};
 use crate::model::{
     Case, CaseOptions, CaseResult, CheckerScore, Data, Limits, Settings, TimeSource, Verdict,
 };
+use crate::os::RealPath;
 use crate::sync::lock;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -59,10 +60,7 @@ impl<'a> Memory<'a> {
     pub fn open(session: &'a Session<'a>, is_fresh: bool) -> Self {
         let mut key = Key::new("verification");
         key.add(
-            std::path::Path::new(".")
-                .join(&session.problem.root)
-                .canonicalize()
-                .unwrap_or_default(),
+            std::path::Path::new(".").join(&session.problem.root).real_path().unwrap_or_default(),
         );
         // Another build of the judge may rule differently.
         key.add_stamp(&std::env::current_exe().unwrap_or_default());

@@ -48,6 +48,7 @@ fn other_causes_in_c() {
 
 #[test]
 fn an_endless_recursion_keeps_its_verdict() {
+    crate::linux_only!();
     let source = "int f(int n) { volatile char b[999]; b[0] = n; return f(n + 1) + b[0]; }\nint main(void) { return f(0); }\n";
     let run = Folder::with_case("", "").write("a.c", source).test("a.c -m 128");
     assert!(["MLE", "RE"].contains(&text(&run["verdict"])), "{run}");
@@ -80,6 +81,7 @@ fn in_rust_the_overflow_is_found_before_the_index_that_it_spoils() {
 
 #[test]
 fn an_endless_recursion_in_rust() {
+    crate::linux_only!();
     let source = "use std::hint::black_box;\nfn f(n: u64) -> u64 { let a = black_box([n; 99]); f(n + 1) + black_box(a)[0] }\nfn main() { f(0); }\n";
     let run = Folder::with_case("", "").write("a.rs", source).test("a.rs -m 128");
     assert_has(text(&run["message"]), &["a.rs:2: stack exhausted"]);

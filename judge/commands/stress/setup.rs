@@ -6,6 +6,7 @@ use crate::commands::subject::Subject;
 use judge::internal::engine::Session;
 use judge::internal::error::{Error, Result};
 use judge::internal::host::Host;
+use judge::internal::os::RealPath;
 use judge::internal::os::files::is_executable;
 use judge::internal::stress::{Description, Generator, Schedule, StressPrograms, StressRunner};
 use judge::{Problem, Program};
@@ -34,7 +35,7 @@ pub fn problem_for(subject: &Subject, app: &App, host: &Host) -> Result<Problem>
             let mut problem = Problem::default();
             problem.root =
                 subject.solution.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
-            let folder = Path::new(".").join(&problem.root).canonicalize().unwrap_or_default();
+            let folder = Path::new(".").join(&problem.root).real_path().unwrap_or_default();
             problem.name = folder.file_name().unwrap_or_default().to_string_lossy().into();
             // They count as the problem's own as soon as a case is saved.
             problem.validators.extend(StressPrograms::named(host, &problem, &["validator"]));

@@ -10,6 +10,7 @@ use super::{Session, Trust};
 use crate::error::{ErrorKind, Result};
 use crate::language::Language;
 use crate::model::{Case, CaseResult, Program, Run, Verdict};
+use crate::os::RealPath;
 use crate::text::clean_reader;
 use diagnosis::Frame;
 use std::ffi::OsString;
@@ -220,7 +221,7 @@ fn own_frames<'a>(
     source: &Path,
     label: &str,
 ) -> Vec<(String, &'a Frame)> {
-    let folder = Path::new(".").join(source).with_file_name("").canonicalize().unwrap_or_default();
+    let folder = Path::new(".").join(source).with_file_name("").real_path().unwrap_or_default();
     let mut frames: Vec<(String, &Frame)> = Vec::new();
     for frame in &diagnosis.frames {
         let Ok(within) = frame.path.strip_prefix(&folder) else { continue };

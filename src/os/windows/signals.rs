@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use windows_sys::Win32::Foundation as status;
 
 pub const SIGSEGV: i32 = status::STATUS_ACCESS_VIOLATION;
+pub const SIGABRT: i32 = status::STATUS_STACK_BUFFER_OVERRUN;
 pub const SIGPIPE: i32 = status::STATUS_PIPE_BROKEN;
 /// The code with which the judge ends a program.
 pub const SIGKILL: i32 = status::STATUS_CANCELLED;
@@ -24,11 +25,7 @@ const EXCEPTIONS: [(i32, &str, &str); 13] = [
     (status::STATUS_STACK_OVERFLOW, "a stack overflow", "an endless recursion"),
     (status::STATUS_INTEGER_DIVIDE_BY_ZERO, "a division by zero", "an integer / or % by zero"),
     (status::STATUS_INTEGER_OVERFLOW, "an overflow", "the least integer divided by -1"),
-    (
-        status::STATUS_STACK_BUFFER_OVERRUN,
-        "an abort",
-        "a failed assertion, an uncaught exception or an overrun array",
-    ),
+    (SIGABRT, "an abort", "a failed assertion, an uncaught exception or an overrun array"),
     (
         status::STATUS_HEAP_CORRUPTION,
         "a damaged heap",

@@ -58,7 +58,9 @@ impl<'a> Forks<'a> {
         let tool = Path::new(tool).file_name()?.to_str()?;
         let is_harmless =
             |flag: &OsString| ["-B", "-X", "dev", "-O", "-OO"].iter().any(|known| flag == known);
-        let suits = program.language.is_some()
+        // The server reads its figures as Linux gives them.
+        let suits = cfg!(target_os = "linux")
+            && program.language.is_some()
             && (tool.starts_with("python3") || tool.starts_with("pypy3") || tool == "python")
             && flags.iter().all(is_harmless)
             && Path::new(script).is_file()
