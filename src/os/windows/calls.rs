@@ -81,11 +81,11 @@ pub fn set_console_mode(stream: BorrowedHandle, mode: u32) -> io::Result<()> {
     checked(unsafe { SetConsoleMode(stream.as_raw_handle(), mode) })
 }
 
-pub fn console_width(stream: BorrowedHandle) -> Option<usize> {
+pub fn console_screen(stream: BorrowedHandle) -> Option<CONSOLE_SCREEN_BUFFER_INFO> {
     let mut screen = CONSOLE_SCREEN_BUFFER_INFO::default();
     // SAFETY: the handle is open, and only `screen` is written.
     checked(unsafe { GetConsoleScreenBufferInfo(stream.as_raw_handle(), &mut screen) }).ok()?;
-    usize::try_from(screen.srWindow.Right - screen.srWindow.Left + 1).ok()
+    Some(screen)
 }
 
 /// Has `handler` called, on a new thread, for Ctrl-C, Ctrl-Break and the closing of the console.

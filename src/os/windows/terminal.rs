@@ -3,7 +3,7 @@
 use super::calls;
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Write};
-use std::os::windows::io::AsHandle;
+use std::os::windows::io::{AsHandle, BorrowedHandle};
 use windows_sys::Win32::System::Console::{ENABLE_ECHO_INPUT, ENABLE_VIRTUAL_TERMINAL_PROCESSING};
 
 /// What a user presses, on a line of its own, to end the input.
@@ -13,7 +13,8 @@ pub const DEVICE: &str = "CONOUT$";
 
 /// The columns of the console behind `stream`, if it is one.
 pub fn width(stream: impl AsHandle) -> Option<usize> {
-    calls::console_width(stream.as_handle())
+    let window = calls::console_screen(stream.as_handle())?.srWindow;
+    usize::try_from(window.Right - window.Left + 1).ok()
 }
 
 /// Whether `stream` is a terminal that obeys the sequences for colours. A console is asked to.
@@ -22,10 +23,24 @@ pub fn accepts_colours(stream: impl AsHandle) -> bool {
     match calls::console_mode(stream) {
         Ok(mode) => {
             calls::set_console_mode(stream, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING).is_ok()
+                && obeys_sequences(stream).unwrap_or(false)
         }
         // Git Bash's terminal is no console, and always obeys them.
         Err(_) => stream.is_terminal(),
     }
+}
+
+/// Wine's console agrees to obey sequences, and then shows them as text, which moves the cursor.
+fn obeys_sequences(console: BorrowedHandle) -> io::Result<bool> {
+    let column = || calls::console_screen(console).map(|screen| screen.dwCursorPosition.X);
+    let mut screen = File::from(console.try_clone_to_owned()?);
+    let before = column();
+    screen.write_all(b"\x1b[0m")?;
+    if column() == before {
+        return Ok(true);
+    }
+    screen.write_all(b"\r    \r")?;
+    Ok(false)
 }
 
 /// Whether the terminal, if there is one, can show a full screen.
