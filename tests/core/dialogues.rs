@@ -63,11 +63,12 @@ fn a_broken_interactor_is_not_the_solutions_fault() {
     let waits = r#"return scanf("%d", &n) != 1;"#;
     expect(waits, "abort();", "JE");
     expect(waits, "return 0;", "JE");
+    // Only that back end can tell an interactor that sleeps from one that waits for input.
     if backend() == "linux" {
         expect(waits, "sleep(100);", "JE");
+        expect("", "usleep(50000); abort();", "JE");
     }
     expect(r#"puts("?"); fflush(stdout); getchar();"#, "sleep(100);", "JE");
-    expect("", "usleep(50000); abort();", "JE");
     // It reads to the end only to be sure that nothing follows, and then has a bug of its own.
     expect(r#"puts("21");"#, "while (getchar() != EOF) {} abort();", "JE");
 }
