@@ -64,12 +64,8 @@ impl Site {
 
 /// Returns once the server is cancelled.
 pub fn listen(server: Arc<Server>, listener: std::net::TcpListener) -> Result<()> {
-    // Threads are kept, since the allocator holds on to memory for each that has ever hashed.
     let pool = |&(_, threads): &(Pool, usize)| {
-        Builder::new_current_thread()
-            .max_blocking_threads(threads)
-            .thread_keep_alive(Duration::MAX / 4)
-            .build()
+        Builder::new_current_thread().max_blocking_threads(threads).build()
     };
     let pools: Vec<Runtime> =
         THREADS.iter().map(pool).collect::<std::io::Result<_>>().doing("start threads")?;
