@@ -97,7 +97,7 @@ fn described_rounds(bench: &Bench) {
 }
 
 fn python_rounds(bench: &Bench) {
-    const PYTHON_ROUNDS: usize = 300;
+    const PYTHON_ROUNDS: usize = 100;
     bench.write("gen.py", PYTHON_GENERATOR);
     bench.write("sum.py", "input()\nprint(sum(map(int, input().split())))\n");
     bench.write("loop.sh", SHELL_LOOP);

@@ -7,7 +7,7 @@ failures=0
 expect() {
     name=$1 wanted=$2
     shift 2
-    report=$($through judge test --format json "$@" 2>&1)
+    report=$($through /usr/bin/judge test --format json "$@" 2>&1)
     found=$(echo "$report" | grep -o '"verdict":"[A-Z]*"' | head -n 1 | cut -d '"' -f 4)
     if [ "$found" = "$wanted" ]; then
         echo "ok $name"
