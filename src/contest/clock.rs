@@ -5,9 +5,9 @@ use jiff::civil::Time;
 use jiff::tz::TimeZone;
 
 pub const MINUTE: i64 = 60_000;
-const UNITS: [(&str, i64); 4] =
-    [("d", 1440 * MINUTE), ("h", 60 * MINUTE), ("m", MINUTE), ("s", 1000)];
-pub const MAX_DURATION: i64 = 366 * UNITS[0].1;
+pub const DAY: i64 = 24 * 60 * MINUTE;
+const UNITS: [(&str, i64); 4] = [("d", DAY), ("h", 60 * MINUTE), ("m", MINUTE), ("s", 1000)];
+pub const MAX_DURATION: i64 = 366 * DAY;
 
 /// Since 1970.
 pub fn now() -> i64 {

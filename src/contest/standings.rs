@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 /// What an accepted solution of an unscored problem is worth.
-const FULL_SCORE: f64 = 100.0;
+pub const FULL_SCORE: f64 = 100.0;
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Standings {

@@ -5,13 +5,13 @@ use crate::archive::{self, UnpackLimits};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::text::read_toml;
+use crate::workspace::new::MARKER;
 use crate::workspace::starter::Starter;
 use crate::workspace::{new, quoted};
 use std::path::{Path, PathBuf};
 use ureq::http::Method;
 
 const LIMITS: UnpackLimits = UnpackLimits { bytes: 256 << 20, entries: 5000 };
-pub(super) const MARKER: &str = "problem.toml";
 
 pub struct Fetched {
     pub problem: RemoteProblem,

@@ -1,7 +1,7 @@
 //! Sends a solution to the server, and waits for its verdict.
 
 use super::connection::Connection;
-use super::fetch::{MARKER, origin_of};
+use super::fetch::origin_of;
 use super::report::Report;
 use super::terms::{FILES, MAX_UPLOAD_BYTES, SourceFiles, api_id};
 use super::{Login, RemoteContest, RemoteProblem, is_plain_id};
@@ -14,6 +14,7 @@ use crate::formats::Loader;
 use crate::host::Host;
 use crate::os::RealPath;
 use crate::os::files::is_program;
+use crate::workspace::new::MARKER;
 use base64::Engine;
 use serde_json::{Value, json};
 use std::io::Cursor;

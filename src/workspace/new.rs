@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-pub(super) const MARKER: &str = "problem.toml";
+pub const MARKER: &str = "problem.toml";
 
 /// Makes `folder` for `problem` and returns the new files.
 /// A folder that was started for the same problem gains only a starter that it lacks.

@@ -17,13 +17,12 @@ pub use time::{parse_deadline, parse_site_time};
 use super::Gradebook;
 use super::class::by_name;
 use super::results::{CheckResult, Heading, Marking, Outcome, Person, Sheet, TimeSource, rounded};
-use crate::contest::clock::MINUTE;
+use crate::contest::clock::DAY;
 use crate::error::{Error, Result};
 use crate::text::count;
 use marks::{Marks, StudentMarks};
 use std::path::Path;
 
-const DAY: i64 = 24 * 60 * MINUTE;
 const ABSENT: &str = "nothing was handed in";
 
 pub struct Term {

@@ -3,7 +3,7 @@
 use super::attempts::{Attempts, JOIN_CODES};
 use super::secrets::{self, digest_of, hash_password, is_same_code, verify_password};
 use super::{end_sessions, fold};
-use crate::contest::clock::{self, MINUTE};
+use crate::contest::clock::{self, DAY};
 use crate::error::Result;
 use crate::server::Server;
 use crate::server::records::{Account, Contest, Session};
@@ -14,7 +14,6 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Mutex;
 
-const DAY: i64 = 24 * 60 * MINUTE;
 pub const SESSION_MS: i64 = 30 * DAY;
 const MAX_SESSIONS_OF_AN_ACCOUNT: i64 = 50;
 

@@ -6,6 +6,7 @@ use super::endpoint::Endpoint;
 use super::time::{absolute, relative};
 use crate::contest::Scoring;
 use crate::contest::clock::{self, MINUTE};
+use crate::contest::standings::FULL_SCORE;
 use crate::model::Verdict;
 use crate::remote::terms::{FILES, api_id};
 use crate::server::Server;
@@ -19,8 +20,6 @@ use crate::server::viewer::Viewer;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
-/// What an accepted solution of a problem without points is worth, where points rank.
-pub const FULL_SCORE: f64 = 100.0;
 pub const JUDGEMENT_TYPES: [(&str, Verdict); 8] = [
     ("AC", Verdict::Accepted),
     ("WA", Verdict::WrongAnswer),

@@ -1,8 +1,9 @@
 //! The API's objects that belong to one submission: itself, its judgements and their runs.
 
 use super::endpoint::Endpoint;
-use super::objects::{FULL_SCORE, JUDGEMENT_TYPES, Lens, seconds};
+use super::objects::{JUDGEMENT_TYPES, Lens, seconds};
 use super::time::{absolute, relative};
+use crate::contest::standings::FULL_SCORE;
 use crate::model::Verdict;
 use crate::remote::terms::api_id;
 use crate::server::records::{Judging, Standing, Submission, SubmissionKind};
