@@ -17,7 +17,7 @@ pub const PATIENCE: Duration = Duration::from_secs(600);
 #[macro_export]
 macro_rules! needs {
     ($($program:expr),+) => {
-        if !$($crate::common::is_installed($program))&&+ {
+        if ![$($program),+].into_iter().all($crate::common::is_installed) {
             return;
         }
     };
