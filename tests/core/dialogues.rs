@@ -63,14 +63,29 @@ fn a_broken_interactor_is_not_the_solutions_fault() {
     let waits = r#"return scanf("%d", &n) != 1;"#;
     expect(waits, "abort();", "JE");
     expect(waits, "return 0;", "JE");
-    // Only that back end can tell an interactor that sleeps from one that waits for input.
+    expect("", "sleep(3); abort();", "JE");
+    // Only that back end can tell a brief sleep from a wait for input.
     if backend() == "linux" {
-        expect(waits, "sleep(100);", "JE");
         expect("", "usleep(50000); abort();", "JE");
     }
     expect(r#"puts("?"); fflush(stdout); getchar();"#, "sleep(100);", "JE");
     // It reads to the end only to be sure that nothing follows, and then has a bug of its own.
     expect(r#"puts("21");"#, "while (getchar() != EOF) {} abort();", "JE");
+}
+
+#[test]
+fn an_interactor_that_hangs_is_told_from_one_that_waits_unseen() {
+    let waits = r#"return scanf("%d", &n) != 1;"#;
+    let polls = |descriptors: u8| {
+        format!(
+            "int poll(void *, long, int); int input[2] = {{0, 1}}; poll(input, {descriptors}, -1); return 43;"
+        )
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| expect(waits, "sleep(100);", "JE"));
+        scope.spawn(|| expect(waits, &polls(0), "JE"));
+        scope.spawn(|| assert!(expect(waits, &polls(1), "TLE").contains("did you flush")));
+    });
 }
 
 #[test]

@@ -23,6 +23,8 @@ use verdict::{InteractorEnd, complains_of_end_of_input};
 const SETTLING: Duration = Duration::from_millis(300);
 /// An interactor that polls its input is never seen to wait. It gets the end of it after this long.
 const POLLING_GRACE: Duration = Duration::from_secs(1);
+/// An interactor that has not stirred this long after the end of its input was not waiting for any.
+const WAKING: Duration = Duration::from_secs(1);
 /// A solution that leaves more replies unread than a pipe holds has stopped listening.
 const PIPE_BYTES: u64 = 64 << 10;
 
@@ -40,6 +42,8 @@ struct Dialogue<'a> {
     silence_since_end: Duration,
     /// The interactor was waiting for input when that was closed, and had had the last word.
     was_left_unanswered: bool,
+    /// How long it has been blocked since then. One that was really waiting would have woken.
+    stillness_since_closing: Duration,
     interactor_end: Option<InteractorEnd>,
 }
 
@@ -82,6 +86,7 @@ impl<'a> Dialogue<'a> {
             has_solution_ended: false,
             silence_since_end: Duration::ZERO,
             was_left_unanswered: false,
+            stillness_since_closing: Duration::ZERO,
             interactor_end: None,
         })
     }
@@ -99,7 +104,12 @@ impl<'a> Dialogue<'a> {
             self.note_interactors_end();
             self.pass_on_end_of_replies();
             let Some(silence) = silence else { continue };
-            if let Some(timeout) = self.clock.observe(silence) {
+            if let Some(mut timeout) = self.clock.observe(silence) {
+                let is_unproven =
+                    timeout == Timeout::Deadlock && silence.interactor == Some(Activity::Blocked);
+                if is_unproven && !self.wakes_at_end_of_input()? {
+                    timeout = Timeout::InteractorSlept;
+                }
                 self.time_out(timeout);
                 break;
             }
@@ -169,7 +179,7 @@ impl<'a> Dialogue<'a> {
         let Conversation { questions, replies, .. } = &self.conversation;
         let met_end_of_input = questions.is_closed();
         // One that reads to the end only to be sure that nothing follows neither loops nor complains.
-        let missed_more_input = self.was_left_unanswered
+        let missed_more_input = (self.was_left_unanswered && self.stillness_since_closing < WAKING)
             || completed.limit_exceeded.is_some()
             || complains_of_end_of_input(&completed.stderr_text());
         self.interactor_end = Some(InteractorEnd {
@@ -199,7 +209,13 @@ impl<'a> Dialogue<'a> {
         // A dying program closes its output a moment before it is seen to end.
         let has_closed_output =
             questions.is_speaker_done() && silence.solution != Some(Activity::Running);
-        if questions.is_closed() || !(has_ended || has_closed_output) || !questions.is_delivered() {
+        if questions.is_closed() {
+            if silence.interactor == Some(Activity::Blocked) {
+                self.stillness_since_closing += silence.length;
+            }
+            return;
+        }
+        if !(has_ended || has_closed_output) || !questions.is_delivered() {
             return;
         }
         self.silence_since_end += silence.length;
@@ -214,6 +230,27 @@ impl<'a> Dialogue<'a> {
             questions.close();
             self.was_left_unanswered = is_waiting && self.last_speaker != Some(Speaker::Solution);
         }
+    }
+
+    /// Tells an interactor that waits for input from one that hangs, where that cannot be seen.
+    /// It ends the dialogue.
+    fn wakes_at_end_of_input(&mut self) -> Result<bool> {
+        self.conversation.stop_solution()?;
+        self.conversation.questions.close();
+        let mut waited = Duration::ZERO;
+        while waited < WAKING {
+            let mut has_spoken = false;
+            let silence = self.conversation.step(|speaker, _| {
+                has_spoken |= speaker == Speaker::Interactor;
+            })?;
+            let is_running = silence.is_some_and(|now| now.interactor == Some(Activity::Running));
+            let has_ended = self.conversation.completed(Speaker::Interactor).is_some();
+            if has_spoken || is_running || has_ended {
+                return Ok(true);
+            }
+            waited += silence.map_or(Duration::ZERO, |silence| silence.length);
+        }
+        Ok(false)
     }
 
     fn time_out(&mut self, timeout: Timeout) {
