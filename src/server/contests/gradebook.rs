@@ -17,8 +17,16 @@ pub struct HandedIn {
     pub days_late: u32,
 }
 
-/// Every student's last hand-in before the deadline, or else their last of all. The deadline is the
-/// one that holds now, so an extension covers what came before it was granted.
+/// A student's last hand-in before the deadline, or else their last of all. The deadline is the one
+/// that holds now, so an extension covers what came before it was granted.
+pub fn counting_hand_in<'a>(
+    contest: &Contest,
+    own: impl Iterator<Item = &'a Submission>,
+) -> Option<&'a Submission> {
+    own.max_by_key(|one| (days_late(contest, one) == 0, one.arrived_ms))
+}
+
+/// For every student, in the order of their usernames.
 pub fn hand_ins(mirror: &Mirror, contest: &Contest, problem: &ServedProblem) -> Vec<HandedIn> {
     let accounts = mirror.entrants_of(contest).map(|entrant| &mirror.accounts[&entrant.account]);
     let of_student = |student: &Account| {
@@ -26,7 +34,7 @@ pub fn hand_ins(mirror: &Mirror, contest: &Contest, problem: &ServedProblem) -> 
         let own = own.filter(|one| {
             one.problem == problem.id && !one.is_struck && one.kind != SubmissionKind::Trial
         });
-        let submission = own.max_by_key(|one| (days_late(contest, one) == 0, one.arrived_ms));
+        let submission = counting_hand_in(contest, own);
         HandedIn {
             student: student.clone(),
             days_late: submission.map_or(0, |one| days_late(contest, one)),

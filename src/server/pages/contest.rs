@@ -6,7 +6,7 @@ use crate::contest::Scoring;
 use crate::contest::clock;
 use crate::model::Verdict;
 use crate::server::contests::schedule::Phase;
-use crate::server::contests::{self, gradebook::days_late};
+use crate::server::contests::{self, gradebook::counting_hand_in};
 use crate::server::http::{Reply, Request};
 use crate::server::mirror::Mirror;
 use crate::server::records::{Contest, Role, ServedProblem, Submission};
@@ -97,7 +97,7 @@ fn own_best<'a>(
     let own = mirror.submissions_of(contest, Some(request.viewer.id()?));
     let own = own.filter(|one| one.problem == problem.id && !one.is_struck);
     if contest.is_assignment {
-        return own.max_by_key(|one| days_late(contest, one) == 0);
+        return counting_hand_in(contest, own);
     }
     let sign = if mirror.package_of(problem).facts.is_minimised { -1.0 } else { 1.0 };
     let worth = |one: &Submission| {
