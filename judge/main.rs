@@ -10,6 +10,7 @@ mod verbose;
 use app::{App, Status};
 use clap::Parser;
 use judge::ErrorKind;
+use judge::internal::exec::with_quick_launcher;
 use std::process::ExitCode;
 
 /// Judges competitive-programming solutions: builds them, runs them isolated and under limits,
@@ -31,17 +32,26 @@ pub struct Cli {
 fn main() -> ExitCode {
     judge::serve_if_launcher();
     let Cli { command, global } = Cli::parse();
+    // `test` is typed most often, and is often so short that starting is much of it.
+    let status = if matches!(command, commands::Command::Test(_)) {
+        with_quick_launcher(|| start(global, command))
+    } else {
+        start(global, command)
+    };
+    ExitCode::from(status.code())
+}
+
+fn start(global: options::Global, command: commands::Command) -> Status {
     if global.verbose {
         verbose::enable();
     }
-    let status = match App::new(global) {
+    match App::new(global) {
         Ok(app) => run(&app, command),
         Err(error) => {
             eprintln!("error: {error}");
             Status::Unjudged
         }
-    };
-    ExitCode::from(status.code())
+    }
 }
 
 fn run(app: &App, command: commands::Command) -> Status {

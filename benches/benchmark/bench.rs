@@ -49,13 +49,7 @@ impl Bench {
     }
 
     pub fn time_ending_with(&self, line: &str, status: i32) -> f64 {
-        let mut command = self.command(line);
-        command.stdout(Stdio::null()).stderr(Stdio::null());
-        let started = Instant::now();
-        let ended = command.status().unwrap_or_else(|error| panic!("{line:.80}: {error}"));
-        let seconds = started.elapsed().as_secs_f64();
-        assert_eq!(ended.code(), Some(status), "{line:.80}");
-        seconds
+        time_command(self.command(line), status)
     }
 
     /// The peak resident MiB of `line` and what it waits for, by GNU time, if that is installed.
@@ -68,6 +62,21 @@ impl Bench {
         let report = fs::read_to_string(self.path(".peak")).ok()?;
         Some(report.lines().last()?.parse::<f64>().ok()? / 1024.0)
     }
+}
+
+/// The seconds that `command` takes. It must exit with `status`.
+pub fn time_command(mut command: Command, status: i32) -> f64 {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let started = Instant::now();
+    let ended = command.status();
+    let seconds = started.elapsed().as_secs_f64();
+    let code = ended.map(|ended| ended.code());
+    assert!(
+        matches!(code, Ok(Some(code)) if code == status),
+        "{:.200}: {code:?}",
+        format!("{command:?}")
+    );
+    seconds
 }
 
 /// Says so if it is not.

@@ -1,6 +1,6 @@
 //! What `judge test` costs, with isolation on.
 
-use crate::bench::{Bench, is_installed, ratio};
+use crate::bench::{Bench, is_installed, ratio, time_command};
 use std::time::{Duration, Instant};
 
 const ADD: &str = "#include <stdio.h>\nint main(void) { long a, b; return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", a + b) < 0; }\n";
@@ -10,6 +10,8 @@ const PLAIN_OPENING: &str = "#include <bits/stdc++.h>\n";
 const TEMPLATE_OPENING: &str = "#pragma GCC optimize(\"O3,unroll-loops\")\n#define _USE_MATH_DEFINES\n\
     #include <bits/stdc++.h>\n#include <ext/pb_ds/assoc_container.hpp>\n#include <ext/pb_ds/tree_policy.hpp>\n\
     using namespace std;\n#define all(v) (v).begin(), (v).end()\n";
+/// If it is set, the full path of an earlier build, with which starting is compared.
+const EARLIER_JUDGE: &str = "JUDGE_EARLIER";
 const TEST: &str = "judge test --sandbox require";
 
 pub fn run(bench: &Bench) {
@@ -57,6 +59,17 @@ fn tiny_cases(bench: &Bench, has_oj: bool) {
                 || bench.time(&floor),
             );
         }
+    }
+    if let Ok(earlier) = std::env::var(EARLIER_JUDGE) {
+        let arguments = "test --sandbox require add.c -p 3";
+        let time_earlier = || {
+            let mut command = bench.command(&format!("'{earlier}' {arguments}"));
+            // Two builds may not agree on what a cache holds.
+            command.env("JUDGE_HOME", bench.path(".earlier"));
+            time_command(command, 0)
+        };
+        let time_this = || bench.time(&format!("judge {arguments}"));
+        ratio("3 tiny cases: judge / the earlier judge", 401, time_this, time_earlier);
     }
     write_sums(bench, 5000);
     let judge = |count: u32| bench.time(&format!("{TEST} add.c -p {count} -j 1"));

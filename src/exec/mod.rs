@@ -65,6 +65,15 @@ pub use specimen::Specimen;
 pub use terminal::{TerminalRun, Typed};
 pub use workspace::Workspace;
 
+/// Does `work`, with a launcher that costs less to start than the usual one. It is for the very start
+/// of a command, since a launcher's size counts towards the memory of the programs that it starts.
+pub fn with_quick_launcher<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_os = "linux")]
+    return linux::with_forked_launcher(work);
+    #[cfg(not(target_os = "linux"))]
+    work()
+}
+
 /// Call this first in `main`. The judge starts programs through copies of the running
 /// executable; in such a copy, this function does that work and never returns.
 pub fn serve_if_launcher() {

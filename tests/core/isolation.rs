@@ -220,6 +220,24 @@ fn processes_are_bounded_and_none_survives() {
 }
 
 #[test]
+fn a_launcher_shows_neither_the_users_arguments_nor_environment() {
+    let folder = Folder::with_case("", "0");
+    let body = r#"char *files[] = {"cmdline", "environ"}, path[40]; int marks = 0;
+        for (int i = 0; i < 2; i++) {
+            sprintf(path, "/proc/%d/%s", getppid(), files[i]);
+            FILE *file = fopen(path, "r");
+            for (int letter; file && (letter = fgetc(file)) != EOF;) marks += letter == '@';
+        }
+        printf("%d", marks);"#;
+    folder.write("private@.c", c_main(body));
+    for sandbox in ["auto", "off"] {
+        let mut command = folder.command(&format!("test private@.c --sandbox {sandbox}"));
+        command.env("TOKEN", "private@");
+        Ran::of(command).exits(0);
+    }
+}
+
+#[test]
 fn the_working_folder_is_bounded() {
     let fill = r#"static char block[1 << 20] = {1}, name[16];
         for (int i = 0; i < 600; i++) { sprintf(name, "%d", i); if (write(creat(name, 0600), block, sizeof block) <= 0) return puts("full") < 0; }

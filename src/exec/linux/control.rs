@@ -1,7 +1,7 @@
 //! Enters the best isolation on offer, and controls a job's processes from inside it.
 
 use super::footprint::Footprint;
-use super::namespace::{self, Namespaces};
+use super::namespace::{self, Entry};
 use super::procfs::{self, Descendants};
 use super::sampler::Sampler;
 use super::sandbox::Sandbox;
@@ -33,19 +33,10 @@ impl Control {
     /// With namespaces, it is a child of this process that goes on. The parent then gets `None`,
     /// once that child has ended.
     pub fn enter(setup: &Setup) -> io::Result<Option<Self>> {
-        let proc = File::open("/proc")?;
-        let identity = namespace::identity();
-        let ways: &[Namespaces] = match (setup.is_confined, identity.0) {
-            (false, _) => &[],
-            (true, 0) => &[Namespaces::Privileged, Namespaces::Unprivileged],
-            (true, _) => &[Namespaces::Unprivileged],
-        };
-        for &way in ways {
-            match namespace::fork_into(way) {
-                Ok(None) => match Sandbox::in_namespaces(setup, way, identity) {
-                    Ok(sandbox) => return Self::new(sandbox, proc).map(Some),
-                    Err(_) => std::process::exit(TRY_ANOTHER_WAY),
-                },
+        let first_entry = setup.is_confined.then(Entry::preferred);
+        for entry in std::iter::successors(first_entry, Entry::fallback) {
+            match namespace::fork_into(entry.way) {
+                Ok(None) => return Self::inside(setup, entry).map(Some),
                 Ok(Some(child)) => match children::wait_until_ended(child) {
                     Reaping::Ended(ended) if ended.status.code() == Some(TRY_ANOTHER_WAY) => {}
                     _ => return Ok(None),
@@ -53,7 +44,18 @@ impl Control {
                 Err(_) => {}
             }
         }
-        Self::new(Sandbox::plain(setup)?, proc).map(Some)
+        Self::new(Sandbox::plain(setup)?, File::open("/proc")?).map(Some)
+    }
+
+    /// For a process that was just forked into namespaces. It exits if they are not to be used.
+    pub(super) fn inside(setup: &Setup, entry: Entry) -> io::Result<Self> {
+        let proc = File::open("/proc")?;
+        if setup.is_confined
+            && let Ok(sandbox) = Sandbox::in_namespaces(setup, entry)
+        {
+            return Self::new(sandbox, proc);
+        }
+        std::process::exit(TRY_ANOTHER_WAY)
     }
 
     fn new(mut sandbox: Sandbox, proc: File) -> io::Result<Self> {

@@ -8,6 +8,7 @@ mod broker;
 mod control;
 mod features;
 mod footprint;
+mod fork;
 mod landlock;
 mod namespace;
 pub mod procfs;
@@ -18,3 +19,4 @@ mod spawn;
 mod tracer;
 
 pub use control::Control;
+pub use fork::with_forked_launcher;

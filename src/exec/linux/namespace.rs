@@ -2,6 +2,7 @@
 
 use crate::exec::unix::checked;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::process::{getegid, geteuid};
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -19,9 +20,31 @@ pub enum Namespaces {
     Unprivileged,
 }
 
+/// How a launcher enters its namespaces.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub way: Namespaces,
+    /// The effective user and group ids, which cannot be read from inside a new user namespace.
+    pub identity: (u32, u32),
+}
+
+impl Entry {
+    pub fn preferred() -> Self {
+        let identity = (geteuid().as_raw(), getegid().as_raw());
+        let way = if identity.0 == 0 { Namespaces::Privileged } else { Namespaces::Unprivileged };
+        Self { way, identity }
+    }
+
+    /// What to try if this one fails.
+    pub fn fallback(&self) -> Option<Self> {
+        let unprivileged = Self { way: Namespaces::Unprivileged, ..*self };
+        (self.way == Namespaces::Privileged).then_some(unprivileged)
+    }
+}
+
 /// Like `fork`: the child's id in the parent, `None` in the child.
 ///
-/// The caller must have one thread, which is so in the launcher.
+/// The caller must have one thread.
 pub fn fork_into(namespaces: Namespaces) -> io::Result<Option<i32>> {
     let flags = match namespaces {
         Namespaces::Privileged => libc::CLONE_NEWPID | libc::CLONE_NEWNS,
@@ -31,12 +54,6 @@ pub fn fork_into(namespaces: Namespaces) -> io::Result<Option<i32>> {
     let child =
         checked(unsafe { libc::syscall(libc::SYS_clone, flags | libc::SIGCHLD, 0, 0, 0, 0) })?;
     Ok((child != 0).then_some(child as i32))
-}
-
-/// The effective user and group ids.
-pub fn identity() -> (u32, u32) {
-    use rustix::process::{getegid, geteuid};
-    (geteuid().as_raw(), getegid().as_raw())
 }
 
 /// Keeps the user's own ids inside a new user namespace.

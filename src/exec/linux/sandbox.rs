@@ -4,7 +4,7 @@ use super::broker::{Broker, SHARED_FOLDER_OF_JOB};
 use super::features::Features;
 use super::footprint::Footprint;
 use super::landlock::{Abi, Ruleset};
-use super::namespace::{self, Namespaces, SHARED_MEMORY, TERMINALS};
+use super::namespace::{self, Entry, Namespaces, SHARED_MEMORY, TERMINALS};
 use super::procfs::{self, CONTROLLING_TERMINAL};
 use super::seccomp::Filter;
 use super::spawn;
@@ -49,7 +49,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// Sets up the namespaces that this process was just forked into.
-    pub fn in_namespaces(setup: &Setup, way: Namespaces, identity: (u32, u32)) -> io::Result<Self> {
+    pub fn in_namespaces(setup: &Setup, Entry { way, identity }: Entry) -> io::Result<Self> {
         if way == Namespaces::Unprivileged {
             namespace::map_identity(identity)?;
         }

@@ -1,9 +1,8 @@
 //! The judge's end of one launcher.
 
 use super::channel::Channel;
-use super::protocol::{
-    LAUNCHER_ARGUMENT, Offer, Reply, Request, SHARED_FOLDER, Setup, WORK_FOLDER, Wiring,
-};
+use super::launcher_process::LauncherProcess;
+use super::protocol::{Offer, Reply, Request, SHARED_FOLDER, Setup, WORK_FOLDER, Wiring};
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::exec::job::{self, Job, Probe, Report, SMALLEST_FOLDER, Stdin, Streams};
@@ -17,10 +16,7 @@ use std::io::{self, IsTerminal};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::DirBuilderExt;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 const REACHING: &str = "reach the process that starts programs";
@@ -28,7 +24,8 @@ const REACHING: &str = "reach the process that starts programs";
 /// A launcher process, which may still be setting itself up.
 pub(super) struct Connection {
     channel: Channel,
-    process: Child,
+    /// Waited for when it is dropped.
+    _process: LauncherProcess,
     /// Held to notice its removal, which takes the launcher's working folder with it.
     base: File,
     base_path: PathBuf,
@@ -45,22 +42,18 @@ impl Connection {
             .create(base)
             .and_then(|()| File::open(base))
             .at(base)?;
-        let (near, far) = UnixStream::pair().doing(REACHING)?;
-        let channel = Channel(near);
         let long_stderr = files::memory_file().doing(REACHING)?;
-        channel.send(setup, &[long_stderr.as_fd()]).doing(REACHING)?;
-        let process = Command::new(executable)
-            .arg0("judge")
-            .arg(LAUNCHER_ARGUMENT)
-            .env_clear()
-            .current_dir("/")
-            .process_group(0)
-            .stdin(OwnedFd::from(far))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .doing("start the process that starts programs")?;
-        Ok(Self { channel, process, base, base_path: setup.base.clone().into(), long_stderr })
+        let (socket, process) =
+            LauncherProcess::start(executable).doing("start the process that starts programs")?;
+        let connection = Self {
+            channel: Channel(socket),
+            _process: process,
+            base,
+            base_path: setup.base.clone().into(),
+            long_stderr,
+        };
+        connection.channel.send(setup, &[connection.long_stderr.as_fd()]).doing(REACHING)?;
+        Ok(connection)
     }
 
     pub fn into_launcher(self) -> Result<Launcher> {
@@ -109,7 +102,6 @@ impl Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         self.hang_up();
-        let _ = self.process.wait();
     }
 }
 

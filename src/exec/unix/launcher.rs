@@ -17,32 +17,51 @@ use std::time::Duration;
 pub fn serve_if_asked() {
     let role = std::env::args_os().nth(1).unwrap_or_default();
     if role == LAUNCHER_ARGUMENT {
-        signals::block_and_reset_all();
-        exit(i32::from(start().is_err()));
+        let (link, setup) = JudgeLink::accept();
+        #[cfg(target_os = "linux")]
+        if !setup.is_portable {
+            match crate::exec::linux::Control::enter(&setup).transpose() {
+                Some(control) => link.serve_and_exit(control),
+                None => exit(0),
+            }
+        }
+        link.serve_and_exit(portable::Control::new(&setup));
     }
     if role == portable::PROBE_ARGUMENT {
         exit(portable::serve_as_probe());
     }
 }
 
-fn start() -> io::Result<()> {
-    let channel = Channel(children::take_only_stdin()?.into());
-    let (setup, mut descriptors): (Setup, Vec<_>) = channel.receive()?;
-    // The sandbox's filter would stop this process from making a memory file of its own.
-    let long_stderr = File::from(descriptors.pop().ok_or(io::ErrorKind::InvalidData)?);
-    let fail =
-        |error| channel.send(&Reply::Failed(format!("cannot make a working folder: {error}")), &[]);
-    #[cfg(target_os = "linux")]
-    if !setup.is_portable {
-        return match crate::exec::linux::Control::enter(&setup) {
-            Ok(Some(control)) => serve(&channel, &long_stderr, control),
-            Ok(None) => Ok(()),
-            Err(error) => fail(error),
+/// A launcher's end of its connection.
+pub struct JudgeLink {
+    channel: Channel,
+    /// The sandbox's filter would stop this process from making a memory file of its own.
+    long_stderr: File,
+}
+
+impl JudgeLink {
+    /// Takes the judge's socket, which is this process's standard input, and waits for the set-up.
+    /// If none comes, the judge has gone, and the process exits.
+    pub fn accept() -> (Self, Setup) {
+        signals::block_and_reset_all();
+        let receive = || -> io::Result<(Self, Setup)> {
+            let channel = Channel(children::take_only_stdin()?.into());
+            let (setup, mut descriptors): (Setup, Vec<_>) = channel.receive()?;
+            let long_stderr = File::from(descriptors.pop().ok_or(io::ErrorKind::InvalidData)?);
+            Ok((Self { channel, long_stderr }, setup))
         };
+        receive().unwrap_or_else(|_| exit(1))
     }
-    match portable::Control::new(&setup) {
-        Ok(control) => serve(&channel, &long_stderr, control),
-        Err(error) => fail(error),
+
+    pub fn serve_and_exit(self, control: io::Result<impl ProcessControl>) -> ! {
+        let outcome = match control {
+            Ok(control) => serve(&self.channel, &self.long_stderr, control),
+            Err(error) => {
+                let cause = format!("cannot make a working folder: {error}");
+                self.channel.send(&Reply::Failed(cause), &[])
+            }
+        };
+        exit(i32::from(outcome.is_err()))
     }
 }
 

@@ -14,6 +14,7 @@ mod channel;
 pub mod children;
 mod client;
 pub mod launcher;
+pub mod launcher_process;
 mod pool;
 pub mod protocol;
 mod pty;
