@@ -24,6 +24,10 @@ macro_rules! needs {
 }
 
 pub fn is_installed(program: &str) -> bool {
+    // Wine has a PATH of its own, on which `.ci/wine` puts every tool.
+    if judge_under_wine().is_some() {
+        return true;
+    }
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let file_name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     let is_found =

@@ -34,6 +34,7 @@ fn add_stores_a_case() {
 
 #[test]
 fn stress_finds_and_shrinks_a_failure() {
+    crate::needs!(crate::python());
     let folder = Folder::new();
     let generator = "import random, sys\nrandom.seed(sys.argv[1])\n\
                      print(random.randint(50, 99), random.randint(1, 9))";
@@ -48,6 +49,7 @@ fn stress_finds_and_shrinks_a_failure() {
 
 #[test]
 fn verify_checks_inputs_and_solutions() {
+    crate::needs!(crate::python());
     let folder = with_problem();
     let validator = "import re, sys\nsys.exit(42 if re.fullmatch(rb'\\d+ \\d+\\n', sys.stdin.buffer.read()) else 43)";
     folder.write("sum/validator.py", validator).write("sum/main.c", printing("a + b"));

@@ -21,6 +21,7 @@ fn doctor_proves_its_verdicts_with_no_compiler() {
 
 #[test]
 fn wall_time_is_used_only_where_cpu_time_is_missing_and_is_called_so() {
+    crate::needs!(crate::python());
     let folder = Folder::with_case("", "");
     folder.write("a.py", "import time\nwhile time.process_time() < 30: pass");
     let ran = folder.judge("test a.py -t 0.5");

@@ -1,6 +1,6 @@
 //! What must work on every system and every back end. Unlike the other tests, these build on Windows.
 //!
-//! They need a C and a C++ compiler, and Python. `.ci/wine` runs them on a judge.exe.
+//! `.ci/wine` runs them on a judge.exe.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -17,6 +17,11 @@ fn c_program(body: &str) -> String {
     let headers =
         ["stdio", "stdlib", "string", "time"].map(|name| format!("#include <{name}.h>\n"));
     format!("{}int main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n", headers.concat())
+}
+
+/// The name of Python's command on the system under test.
+fn python() -> &'static str {
+    if common::backend() == "windows" { "python" } else { "python3" }
 }
 
 /// A program that reads `a` and `b`, and prints `expression`.

@@ -67,6 +67,7 @@ fn a_recursion_may_use_a_hundred_mebibytes_of_stack() {
 
 #[test]
 fn the_systems_own_line_ends_pass_even_an_exact_comparison() {
+    crate::needs!(crate::python());
     let folder = Folder::with_case("1 2\r\n", "3\n4\n");
     if backend() == "windows" {
         folder.write("tests/2.in", "").write("tests/2.out", "3\r\n4\r\n");
@@ -81,6 +82,7 @@ fn the_systems_own_line_ends_pass_even_an_exact_comparison() {
 
 #[test]
 fn paths_may_have_spaces_and_any_letters() {
+    crate::needs!("g++", crate::python());
     let folder = Folder::with_prefix("Иван 課題 ");
     let source = "#include <bits/stdc++.h>\n#include \"sum.h\"\n\
                   int main() { int a, b; std::cin >> a >> b; std::cout << sum(a, b) << '\\n'; }";
@@ -113,9 +115,10 @@ fn java_is_found_on_the_path() {
 
 #[test]
 fn a_command_is_found_without_its_file_extension() {
+    let python = crate::python();
+    crate::needs!(python);
     let folder = Folder::with_case("", "a \"b\" c\\\n");
     folder.write("lib/echo.py", "import sys; print(sys.argv[1])");
-    let python = if backend() == "windows" { "python" } else { "python3" };
     folder.write("problem.toml", "time_limit = 60");
     let mut command = folder.command("test -c");
     command.arg(format!(r#"{python} lib/echo.py 'a "b" c\'"#));
@@ -162,6 +165,7 @@ fn a_dialogue_is_relayed_to_its_last_word() {
 
 #[test]
 fn bundled_problems_need_no_compiler_for_their_own_programs() {
+    crate::needs!("g++");
     let guess = r#"long long low = 1, high; char reply[9] = ""; std::cin >> high;
         while (reply[0] != 'c') {
             long long middle = (low + high) / 2;
