@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use judge::internal::spec::{Purpose, Spacing, Spec};
+use judge::internal::spec::{Spacing, Spec};
 
 /// A description may fairly ask for millions of values, which would only slow the search.
 const MAX_READ_BYTES: usize = 4096;
@@ -12,10 +12,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut parts = data.splitn(2, |&byte| byte == 0);
     let text = String::from_utf8_lossy(parts.next().unwrap_or_default());
     let input = parts.next();
-    if let Some(input) = input {
-        Spec::draft(&[input], Purpose::Shrinking);
-        Spec::draft(&[input], Purpose::Showing { largest_size: 100 });
-    }
     let Ok(spec) = Spec::parse("fuzz", &text) else { return };
     if let Some(input) = input {
         let is_valid = spec.validate(input, Spacing::Loose).is_ok();
