@@ -33,10 +33,11 @@ impl Control {
     /// With namespaces, it is a child of this process that goes on. The parent then gets `None`,
     /// once that child has ended.
     pub fn enter(setup: &Setup) -> io::Result<Option<Self>> {
+        let proc = File::open("/proc")?;
         let first_entry = setup.is_confined.then(Entry::preferred);
         for entry in std::iter::successors(first_entry, Entry::fallback) {
             match namespace::fork_into(entry.way) {
-                Ok(None) => return Self::inside(setup, entry).map(Some),
+                Ok(None) => return Self::inside(setup, entry, proc).map(Some),
                 Ok(Some(child)) => match children::wait_until_ended(child) {
                     Reaping::Ended(ended) if ended.status.code() == Some(TRY_ANOTHER_WAY) => {}
                     _ => return Ok(None),
@@ -44,12 +45,12 @@ impl Control {
                 Err(_) => {}
             }
         }
-        Self::new(Sandbox::plain(setup)?, File::open("/proc")?).map(Some)
+        Self::new(Sandbox::plain(setup)?, proc).map(Some)
     }
 
     /// For a process that was just forked into namespaces. It exits if they are not to be used.
-    pub(super) fn inside(setup: &Setup, entry: Entry) -> io::Result<Self> {
-        let proc = File::open("/proc")?;
+    /// `proc` is /proc as it was opened outside them, where it stays writable.
+    pub(super) fn inside(setup: &Setup, entry: Entry, proc: File) -> io::Result<Self> {
         if setup.is_confined
             && let Ok(sandbox) = Sandbox::in_namespaces(setup, entry)
         {

@@ -7,11 +7,17 @@ use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
 
+/// Every mapping adds to the cost of a fork, so the stripes are wide while programs are forked.
+const WIDE_STRIPE: usize = 256 << 10;
+/// The launcher's code lies scattered through the judge's, so most of a wide stripe would be waste.
+const NARROW_STRIPE: usize = 64 << 10;
+
 #[derive(Default)]
 pub struct Footprint {
     peak_control: Option<File>,
     code: Vec<Range<usize>>,
     has_grown: bool,
+    has_narrow_stripes: bool,
 }
 
 impl Footprint {
@@ -24,8 +30,17 @@ impl Footprint {
             Mode::empty(),
         );
         let code = find_code();
-        code.iter().cloned().for_each(stripe);
-        Self { peak_control: opened.ok().map(File::from), code, has_grown: true }
+        code.iter().for_each(|range| stripe(range, WIDE_STRIPE));
+        Self {
+            peak_control: opened.ok().map(File::from),
+            code,
+            has_grown: true,
+            has_narrow_stripes: false,
+        }
+    }
+
+    pub fn can_shrink(&self) -> bool {
+        self.peak_control.is_some()
     }
 
     /// Notes that code has run which a quick job does not need.
@@ -40,6 +55,9 @@ impl Footprint {
             && let Some(control) = &mut self.peak_control
         {
             self.has_grown = false;
+            if !std::mem::replace(&mut self.has_narrow_stripes, true) {
+                self.code.iter().for_each(|range| stripe(range, NARROW_STRIPE));
+            }
             self.code.iter().cloned().for_each(release);
             let _ = control.write(RESET_PEAK);
         }
@@ -48,12 +66,14 @@ impl Footprint {
 
 /// Makes each stripe of the code a mapping of its own. On recent kernels, touching one page can map
 /// 2 MiB of a file, but never past the end of a mapping.
-fn stripe(code: Range<usize>) {
-    const STRIPE: usize = 256 << 10;
-    for start in (code.start.next_multiple_of(STRIPE)..code.end).step_by(2 * STRIPE) {
-        let length = STRIPE.min(code.end - start);
-        // SAFETY: this advice changes only what a core dump holds.
-        unsafe { libc::madvise(start as *mut c_void, length, libc::MADV_DONTDUMP) };
+fn stripe(code: &Range<usize>, width: usize) {
+    // SAFETY: both kinds of advice change only what a core dump holds.
+    let advise = |start: usize, length: usize, advice: c_int| unsafe {
+        libc::madvise(start as *mut c_void, length, advice);
+    };
+    advise(code.start, code.len(), libc::MADV_DODUMP);
+    for start in (code.start.next_multiple_of(width)..code.end).step_by(2 * width) {
+        advise(start, width.min(code.end - start), libc::MADV_DONTDUMP);
     }
 }
 

@@ -15,6 +15,7 @@ use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
 use std::ffi::c_char;
 use std::fs::File;
 use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 
@@ -40,6 +41,7 @@ fn fork_launcher() -> io::Result<(UnixStream, LauncherProcess)> {
     // The launcher inherits these, and a user namespace keeps those that it was made under.
     Ulimits::raise();
     let (near, far) = UnixStream::pair()?;
+    let proc = File::open("/proc")?;
     let entry = Entry::preferred();
     match namespace::fork_into(entry.way)?.and_then(Pid::from_raw) {
         Some(child) => {
@@ -47,8 +49,8 @@ fn fork_launcher() -> io::Result<(UnixStream, LauncherProcess)> {
             Ok((near, LauncherProcess(child)))
         }
         None if leave_the_judge(&far).is_ok() => {
-            let (link, setup) = JudgeLink::accept();
-            link.serve_and_exit(Control::inside(&setup, entry))
+            let (link, setup) = JudgeLink::accept(Some(proc.as_raw_fd()));
+            link.serve_and_exit(Control::inside(&setup, entry, proc))
         }
         None => std::process::exit(1),
     }

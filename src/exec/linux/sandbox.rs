@@ -154,7 +154,8 @@ impl Sandbox {
         }
         self.jobs_started += 1;
         let borrows_memory = self.jobs_started > JOBS_BEFORE_BORROWING
-            && job.limits.memory >= LEAST_LIMIT_FOR_BORROWING;
+            && job.limits.memory >= LEAST_LIMIT_FOR_BORROWING
+            && self.footprint.can_shrink();
         if borrows_memory {
             self.footprint.shrink();
         }

@@ -5,7 +5,7 @@ use crate::model::Limits;
 use rustix::process::{Resource, Rlimit};
 use std::ffi::c_int;
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::time::Duration;
 
 const OPEN_DESCRIPTORS: &str = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
@@ -68,14 +68,14 @@ pub fn spawn_when_free<T>(mut spawn: impl FnMut() -> io::Result<T>) -> io::Resul
     Err(io::ErrorKind::ExecutableFileBusy.into())
 }
 
-/// Closes whatever the user's shell left open, and returns the launcher's standard input.
-pub fn take_only_stdin() -> io::Result<OwnedFd> {
+/// Closes whatever else is open but `kept`, and returns the launcher's standard input.
+pub fn take_only_stdin(kept: Option<RawFd>) -> io::Result<OwnedFd> {
     let names = std::fs::read_dir(OPEN_DESCRIPTORS)?.flatten();
     let open: Vec<i32> =
         names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    // SAFETY: this runs first in a new process, where nothing owns a descriptor yet.
+    // SAFETY: this runs first in a new process, where nothing will use those descriptors again.
     unsafe {
-        for &descriptor in open.iter().filter(|&&descriptor| descriptor > 2) {
+        for &descriptor in open.iter().filter(|&&open| open > 2 && Some(open) != kept) {
             libc::close(descriptor);
         }
         let copy = checked(libc::fcntl(0, libc::F_DUPFD_CLOEXEC, 3))?;

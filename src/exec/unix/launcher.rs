@@ -9,7 +9,7 @@ use crate::exec::job::Probe;
 use crate::exec::{Activity, portable};
 use std::fs::File;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, RawFd};
 use std::process::exit;
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use std::time::Duration;
 pub fn serve_if_asked() {
     let role = std::env::args_os().nth(1).unwrap_or_default();
     if role == LAUNCHER_ARGUMENT {
-        let (link, setup) = JudgeLink::accept();
+        let (link, setup) = JudgeLink::accept(None);
         #[cfg(target_os = "linux")]
         if !setup.is_portable {
             match crate::exec::linux::Control::enter(&setup).transpose() {
@@ -41,11 +41,11 @@ pub struct JudgeLink {
 
 impl JudgeLink {
     /// Takes the judge's socket, which is this process's standard input, and waits for the set-up.
-    /// If none comes, the judge has gone, and the process exits.
-    pub fn accept() -> (Self, Setup) {
+    /// If none comes, the judge has gone, and the process exits. Other descriptors are closed, but for `kept`.
+    pub fn accept(kept: Option<RawFd>) -> (Self, Setup) {
         signals::block_and_reset_all();
         let receive = || -> io::Result<(Self, Setup)> {
-            let channel = Channel(children::take_only_stdin()?.into());
+            let channel = Channel(children::take_only_stdin(kept)?.into());
             let (setup, mut descriptors): (Setup, Vec<_>) = channel.receive()?;
             let long_stderr = File::from(descriptors.pop().ok_or(io::ErrorKind::InvalidData)?);
             Ok((Self { channel, long_stderr }, setup))
