@@ -1,6 +1,7 @@
 //! What `judge test` costs, with isolation on.
 
-use crate::bench::{Bench, is_installed, ratio, time_command};
+use crate::bench::{Bench, JUDGE, is_installed, ratio, time_command};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 const ADD: &str = "#include <stdio.h>\nint main(void) { long a, b; return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", a + b) < 0; }\n";
@@ -60,20 +61,26 @@ fn tiny_cases(bench: &Bench, has_oj: bool) {
             );
         }
     }
-    if let Ok(earlier) = std::env::var(EARLIER_JUDGE) {
-        let arguments = "test --sandbox require add.c -p 3";
-        let time_earlier = || {
-            let mut command = bench.command(&format!("'{earlier}' {arguments}"));
-            // Two builds may not agree on what a cache holds.
-            command.env("JUDGE_HOME", bench.path(".earlier"));
-            time_command(command, 0)
-        };
-        let time_this = || bench.time(&format!("judge {arguments}"));
-        ratio("3 tiny cases: judge / the earlier judge", 401, time_this, time_earlier);
+    if let Some(earlier) = std::env::var_os(EARLIER_JUDGE) {
+        compare_starts(bench, earlier.as_ref());
     }
     write_sums(bench, 5000);
     let judge = |count: u32| bench.time(&format!("{TEST} add.c -p {count} -j 1"));
     ratio("5,000 cases / 500 cases", 5, || judge(5000), || judge(500));
+}
+
+fn compare_starts(bench: &Bench, earlier: &Path) {
+    // Both are copied, since a file that a linker has just written starts a tenth slower than its copy.
+    for (name, original) in [("this", Path::new(JUDGE)), ("earlier", earlier)] {
+        std::fs::copy(original, bench.path(name)).expect("a copy of a judge");
+    }
+    let time = |name: &str| {
+        let mut command = bench.command(&format!("./{name} test --sandbox require add.c -p 3"));
+        // Two builds may not agree on what a cache holds.
+        command.env("JUDGE_HOME", bench.path(format!(".{name}")));
+        time_command(command, 0)
+    };
+    ratio("3 tiny cases: judge / the earlier judge", 401, || time("this"), || time("earlier"));
 }
 
 fn large_output(bench: &Bench, has_oj: bool) {

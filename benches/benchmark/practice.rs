@@ -54,7 +54,8 @@ fn fill(bench: &Bench, size: u32) {
          SELECT n, 'user' || (n % 2) * (n / 2 % {USERS}), 1 + n / 7 % {PROBLEMS}, submitted_ms + n, file,
                 language, size, iif(n % 11, 'WA', 'AC'), score, cpu_ms, memory_kib, passed, cases
          FROM numbers, submissions WHERE id = 1;
-         INSERT INTO details SELECT id, source, report FROM submissions, details WHERE submission = 1 AND id > 1;
+         INSERT INTO details (submission, source, report, format)
+         SELECT id, source, report, format FROM submissions, details WHERE submission = 1 AND id > 1;
          INSERT INTO attempts
          SELECT 1, lower(hex(randomblob(8))), (SELECT sitting FROM contests), user, problem - 1, id * 100, 0,
                 verdict, score, 0, size, id
