@@ -39,7 +39,8 @@ impl Bench {
             other => Command::new(other),
         };
         command.args(&words[1..]).current_dir(self.path("")).env("JUDGE_HOME", self.path(".judge"));
-        command.stdin(Stdio::null());
+        // Cargo sets this. The judge would pass it on, and its programs would search where the floor's do not.
+        command.env_remove("LD_LIBRARY_PATH").stdin(Stdio::null());
         command
     }
 
