@@ -46,6 +46,19 @@ impl<'a> Terminal<'a> {
         }
     }
 
+    /// The same for a snapshot, which must not catch a frame that is only half drawn.
+    #[track_caller]
+    fn settles_on(&self, pattern: &str) -> String {
+        let mut screen = self.shows(pattern);
+        for _ in 0..20 {
+            std::thread::sleep(Duration::from_millis(500));
+            if std::mem::replace(&mut screen, self.shows(pattern)) == screen {
+                break;
+            }
+        }
+        screen
+    }
+
     #[track_caller]
     fn is_restored_after(&self, status: i32) {
         self.shows(r"(?m)^\$$");
@@ -99,7 +112,7 @@ fn a_round_from_import_to_the_clipboard() {
     folder.write("2099/a/main.c", "int main( {");
     terminal.shows(r"(?s)\[a\] CE.*error");
     folder.write("2099/a/main.c", format!("#include <sum.h>\n{}", printing("SUM")));
-    assert_snapshot!(terminal.shows(r"\[a\] AC"));
+    assert_snapshot!(terminal.settles_on(r"\[a\] AC"));
 
     terminal.keys(&["c"]).shows("(?s)copy the bundle: done.*copied to tmux");
     assert!(terminal.tmux(&["show-buffer"]).starts_with("#define SUM"));
@@ -117,7 +130,7 @@ fn cases_are_added_edited_and_accepted() {
     let terminal = Terminal::running(&folder, "watch");
     terminal.shows("no test cases");
     terminal.keys(&["a", "20 22", "Tab", "41"]);
-    assert_snapshot!(terminal.shows(r"(?s)b.c +!.*20 22 .*41"));
+    assert_snapshot!(terminal.settles_on(r"(?s)b.c +!.*20 22 .*41"));
     terminal.keys(&["C-s"]).shows(r#"expected "41", got "42""#);
 
     terminal.keys(&["o"]).shows("replace the answer of user-1");
